@@ -1,0 +1,18 @@
+# Run by textune_embed: writes FILES into OUTPUT as raw string literals.
+set(rows "")
+foreach(path IN LISTS FILES)
+  file(READ ${path} text)
+  file(RELATIVE_PATH name ${FOLDER} ${path})
+  string(APPEND rows "    {\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include <map>
+#include <string>
+#include <string_view>
+namespace textune {
+const std::map<std::string, std::string_view>& ${FUNCTION}() {
+  static const std::map<std::string, std::string_view> files{
+${rows}  };
+  return files;
+}
+}
+")

@@ -1,0 +1,38 @@
+add_library(textune_settings INTERFACE)
+target_include_directories(textune_settings INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+target_compile_definitions(textune_settings INTERFACE TEXTUNE_VERSION="${PROJECT_VERSION}")
+target_compile_options(textune_settings INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  $<$<BOOL:${TEXTUNE_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(textune_settings INTERFACE fmt::fmt)
+
+# The current folder as the library textune_NAME. HOT code is optimised in every build type.
+function(textune_library name)
+  cmake_parse_arguments(arg "HOT" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(NOT sources)
+    add_library(textune_${name} INTERFACE)
+    target_link_libraries(textune_${name} INTERFACE textune_settings ${arg_PUBLIC})
+    return()
+  endif()
+  add_library(textune_${name} STATIC ${sources})
+  target_link_libraries(textune_${name} PUBLIC textune_settings ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(arg_HOT)
+    target_compile_options(textune_${name} PRIVATE -O2)
+  endif()
+endfunction()
+
+# Compiles the text files under `folder` that match the globs into `target`, as
+#   const std::map<std::string, std::string_view>& textune::FUNCTION();
+# keyed by their paths within the folder.
+function(textune_embed target function folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE globs)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${globs})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(OUTPUT ${output} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DFOLDER=${folder} "-DFILES=${files}"
+            -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

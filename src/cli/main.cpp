@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <new>
+
+#include "cli/command.hpp"
+#include "model/error.hpp"
+
+namespace textune {
+namespace {
+
+void add_option(CLI::App& app, const Option& option) {
+  CLI::Option* added = std::visit(
+      [&]<class Target>(Target* target) {
+        if constexpr (std::is_same_v<Target, bool>) {
+          return app.add_flag(option.names, *target, option.help);
+        } else {
+          return app.add_option(option.names, *target, option.help);
+        }
+      },
+      option.target);
+  added->required(option.required);
+  // A repeatable flag takes one value at a time, so that it can't swallow a positional.
+  if (option.names.starts_with('-')) added->allow_extra_args(false);
+  if (!option.choices.empty()) added->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Measures whether textures or plain global loads are faster for an access pattern.",
+               "textune");
+  app.set_version_flag("--version", "textune " TEXTUNE_VERSION);
+  app.require_subcommand(0, 1);
+  const std::vector<Command> commands = all_commands();
+  for (const Command& command : commands) {
+    CLI::App* parser = app.add_subcommand(command.name, command.summary);
+    if (command.summary.empty()) parser->group("");
+    parser->footer("Example:\n  " + command.example);
+    for (const Option& option : command.options) add_option(*parser, option);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see --help", error.what()));
+  }
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run();
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return exit_bad_input;
+}
+
+int fail(const char* message, ExitStatus status) {
+  std::fprintf(stderr, "textune: %s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace textune
+
+int main(int argc, char** argv) {
+  using namespace textune;
+  try {
+    const int status = dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) return fail("can't write to standard output", exit_bad_input);
+    return status;
+  } catch (const InputError& error) {
+    return fail(error.what(), exit_bad_input);
+  } catch (const UnavailableError& error) {
+    return fail(error.what(), exit_unavailable);
+  } catch (const std::bad_alloc&) {
+    return fail("out of host memory; use a smaller image or fewer problems", exit_bad_input);
+  } catch (const std::exception& error) {
+    return fail(error.what(), exit_check_failed);
+  }
+}

@@ -1,0 +1,1 @@
+textune_library(codegen PUBLIC textune_space textune_reference)

@@ -1,0 +1,1 @@
+textune_library(compare PUBLIC textune_io textune_tuner)

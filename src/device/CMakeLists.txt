@@ -1,0 +1,1 @@
+textune_library(device PUBLIC textune_model PRIVATE cuda_headers Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,8 @@
+find_package(TIFF REQUIRED)
+find_package(PNG REQUIRED)
+textune_library(io PUBLIC textune_space nlohmann_json::nlohmann_json PRIVATE TIFF::TIFF PNG::PNG)
+file(GLOB_RECURSE texel_loops CONFIGURE_DEPENDS data/*.cpp)
+set_source_files_properties(${texel_loops} PROPERTIES COMPILE_OPTIONS -O2)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/problem_json.cpp)
+  textune_embed(textune_io suite_files ${PROJECT_SOURCE_DIR}/bench/suites *.json)
+endif()

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/device_info.hpp"
+
+namespace textune {
+
+enum class Status { ok, unsupported, wrong, over_error, dropped, compile_failed, crashed, timeout };
+constexpr auto names_of(Status) {
+  return std::to_array<std::string_view>({"ok", "unsupported", "wrong", "over_error", "dropped",
+                                          "compile_failed", "crashed", "timeout"});
+}
+
+/// One variant of one problem on one device. Each field is a JSON key of the same name.
+struct Case {
+  std::string id;  ///< problem_id + "/" + the variant's id
+  std::string problem_id;
+  std::string device;
+  std::string problem;  ///< JSON text here, an object in the file.
+  std::string variant;  ///< Likewise.
+  Status status = Status::ok;
+  std::string reason;
+
+  std::vector<double> samples_ms;
+  double time_ms = 0;  ///< The median. Null in the file where there are no samples.
+  std::array<double, 2> interval_ms{};  ///< 95%, of the median.
+  int throttled_samples = 0;
+  /// How many of `samples_ms`, in order, each fresh worker process took.
+  std::vector<int> process_samples;
+  /// A fixed kernel's time beside each sample; empty where none was run.
+  std::vector<double> calibration_ms;
+
+  double setup_ms = 0;   ///< create_ms + update_ms
+  double create_ms = 0;  ///< Creating and destroying objects, by the host's clock.
+  double update_ms = 0;  ///< Copying, converting and building mips.
+  std::int64_t extra_bytes = 0;
+
+  std::optional<double> max_error;           ///< Of one fetch, against float64.
+  std::optional<double> supersampled_error;  ///< RMS, for gradient fetches.
+  double fetches = 0;                        ///< Sampling calls in one launch.
+  double outside_share = 0;                  ///< Of those, the share that lie outside the image.
+  std::int64_t source_bytes = 0;             ///< The stored texels: the working set.
+  std::int64_t output_bytes = 0;
+  std::optional<double> bandwidth_share;   ///< Of the device's copy bandwidth.
+  std::optional<double> texel_rate_share;  ///< Of its cached texel rate.
+
+  std::optional<int> evaluation;    ///< In a tune, from 1: when the search tried it,
+  std::optional<double> elapsed_s;  ///< and how long into the problem's search.
+};
+
+struct Best {
+  std::string case_id;  ///< "case" in the file.
+  std::string device;
+  std::string problem_id;
+  std::vector<std::string> ties;
+  std::string global;  ///< The id of the best global case; empty if there is none.
+  std::optional<double> speedup_over_global;
+  std::optional<std::int64_t> break_even_launches;  ///< Null: it never pays.
+  std::string baseline;  ///< The id of the user's baseline, where they named one.
+  std::optional<double> speedup_over_baseline;
+  std::vector<std::string> front;  ///< Cases that no other beats in both time and error.
+  std::string verdict;             ///< The answer in a sentence.
+};
+
+/// In the file, the fields of `info` stand beside the others.
+struct DeviceRecord {
+  DeviceInfo info;
+  std::optional<double> copy_gb_per_s;  ///< Bytes read plus bytes written.
+  std::optional<double> cached_gtexels_per_s;
+  std::vector<std::string> other_tenants;
+};
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+};
+
+struct Results {
+  std::string command;  ///< "sweep", "tune", "rerun" or "merge"
+  std::string tool_version;
+  std::string date;  ///< ISO 8601, UTC
+  std::string spec_hash;
+  std::string kernel_hash;
+  std::optional<Shard> shard;
+  std::vector<DeviceRecord> devices;
+  std::vector<Case> cases;
+  std::vector<Best> best;
+};
+
+/// Throws InputError for a truncated, foreign or newer file.
+Results read_results(const std::filesystem::path& path);
+/// Replaces the file atomically, and creates its folder.
+void write_results(const Results& results, const std::filesystem::path& path);
+
+// One line of JSON each, for journals and the worker's pipe.
+std::string to_json_text(const Case& measured);
+std::string to_json_text(const Best& best);
+std::string to_json_text(const DeviceRecord& device);
+Case parse_case(std::string_view text);
+Best parse_best(std::string_view text);
+DeviceRecord parse_device(std::string_view text);
+
+}  // namespace textune

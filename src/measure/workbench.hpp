@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "device/device.hpp"
+#include "io/results.hpp"
+#include "model/problem.hpp"
+#include "model/variant.hpp"
+
+namespace textune {
+
+/// A variant that has been compiled, set up and verified.
+struct Trial {
+  /// Everything but the timing. `ok` and `over_error` trials can be launched.
+  Case result;
+  Launch launch;
+  /// Queues what must precede each launch, untimed: restoring in-out buffers. May be empty.
+  std::function<void()> reset;
+  /// Keeps alive what `launch` points to.
+  std::vector<std::shared_ptr<const void>> resources;
+};
+
+/// A case with its identity filled in, and nothing measured.
+Case unmeasured_case(const Problem& problem, const Variant& variant, const DeviceInfo& device);
+
+/// One problem on one device. It uploads the data and works out the reference once.
+class Workbench {
+ public:
+  /// Throws InputError for bad data files.
+  Workbench(Device& device, const Problem& problem);
+  ~Workbench();
+
+  /// Compiles the variants as one batch. A bad kernel fails only its own `prepare`.
+  void compile(std::span<const Variant> variants);
+  /// Fills the disk cache for a later `compile` of the same batch, on another thread.
+  void compile_ahead(std::span<const Variant> variants);
+
+  /// Refusals, compile errors, failed allocations and wrong output become the trial's status.
+  /// A DeviceError of kind `fault` is thrown on, since the process is then of no more use.
+  Trial prepare(const Variant& variant);
+
+  /// What the first input's sampler returns on the device. Throws InputError where it is refused.
+  std::vector<Texel> sample(const Variant& variant, std::span<const Coordinate> coordinates);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace textune

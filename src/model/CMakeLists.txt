@@ -1,0 +1,1 @@
+textune_library(model HOT)

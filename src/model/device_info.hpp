@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "model/image.hpp"
+
+namespace textune {
+
+enum class Backend { cuda, opencl };
+constexpr auto names_of(Backend) { return std::to_array<std::string_view>({"cuda", "opencl"}); }
+
+enum class DeviceKind { gpu, cpu };
+constexpr auto names_of(DeviceKind) { return std::to_array<std::string_view>({"gpu", "cpu"}); }
+
+/// What a runtime may lack, or get wrong.
+enum class Feature {
+  textures,        ///< Any at all.
+  linear_texture,  ///< A 1D texture over a buffer.
+  pitch2d,         ///< A 2D texture over a buffer.
+  mipmaps,         ///< With explicit-level and gradient fetches, and anisotropy.
+  cubemaps,
+  gather,
+  surfaces,
+  border_colour,  ///< Other than 0.
+  address_per_axis,
+  normalized_layers,  ///< Layers stay whole numbers under normalised coordinates.
+  f64,
+};
+constexpr auto names_of(Feature) {
+  return std::to_array<std::string_view>({"textures", "linear_texture", "pitch2d", "mipmaps",
+                                          "cubemaps", "gather", "surfaces", "border_colour",
+                                          "address_per_axis", "normalized_layers", "f64"});
+}
+
+struct Limits {
+  /// The largest box (width, height, slices) of each kind of resource. The keys are "linear",
+  /// "pitch2d", "gather" and the image types' names, the last also with "mipmapped_" or
+  /// "surface_" in front.
+  std::map<std::string, Extent> max_box;
+  std::int64_t max_pitch_bytes = 0;
+  std::int64_t base_alignment_bytes = 512;
+  std::int64_t pitch_alignment_bytes = 32;
+  std::int64_t memory_bytes = 0;
+  std::int64_t max_allocation_bytes = 0;
+  std::int64_t shared_bytes = 0;
+  std::int64_t constant_bytes = 0;
+  int max_threads = 1024;
+  std::array<int, 3> max_block{1024, 1024, 64};
+  Extent max_grid{2147483647, 65535, 65535};
+};
+
+struct DeviceInfo {
+  std::string id;  ///< "cuda:0"
+  std::string name;
+  Backend backend = Backend::cuda;
+  DeviceKind kind = DeviceKind::gpu;
+  bool integrated = false;
+  bool watchdog = false;     ///< A display limits how long a kernel may run.
+  std::string uuid;          ///< The same for one physical device in every process; may be empty.
+  std::string architecture;  ///< "sm_90", or empty
+  std::string driver;
+  std::string compiler;
+  int compute_units = 0;
+  double clock_mhz = 0;
+  std::int64_t l1_bytes = 0;  ///< 0 where it is not known.
+  std::int64_t l2_bytes = 0;  ///< The last level of cache.
+  int weight_bits = 8;        ///< Fraction bits of the linear filter's weights; 23 for full float.
+  Limits limits;
+  std::map<Feature, std::string> lacks;  ///< With the reason.
+  /// Formats of 1, 2 or 4 channels, by name, that textures can't hold or misread; with the reason.
+  std::map<std::string, std::string> lacks_formats;
+};
+
+}  // namespace textune

@@ -1,0 +1,172 @@
+#include "model/format.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace textune {
+namespace {
+
+using enum ChannelKind;
+constexpr auto scalar_table = std::to_array<ScalarTraits>({
+    {1, unsigned_integer, false, 255},           // u8
+    {1, signed_integer, false, 127},             // i8
+    {2, unsigned_integer, false, 65535},         // u16
+    {2, signed_integer, false, 32767},           // i16
+    {4, unsigned_integer, false, 4294967295.0},  // u32
+    {4, signed_integer, false, 2147483647},      // i32
+    {1, unsigned_integer, true, 255},            // unorm8
+    {1, signed_integer, true, 127},              // snorm8
+    {2, unsigned_integer, true, 65535},          // unorm16
+    {2, signed_integer, true, 32767},            // snorm16
+    {1, unsigned_integer, true, 255},            // srgb8
+    {2, floating, false, 0},                     // f16
+    {4, floating, false, 0},                     // f32
+    {8, floating, false, 0},                     // f64
+    {4, unsigned_integer, true, 1023},           // rgb10a2
+});
+static_assert(scalar_table.size() == names_of(Scalar{}).size());
+
+template <class T>
+T read_as(const std::byte* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+template <class T>
+void write_as(T value, std::byte* bytes) {
+  std::memcpy(bytes, &value, sizeof value);
+}
+
+double read_code(const ScalarTraits& type, const std::byte* bytes) {
+  if (type.kind == floating) {
+    if (type.bytes == 2) return half_to_double(read_as<std::uint16_t>(bytes));
+    return type.bytes == 4 ? read_as<float>(bytes) : read_as<double>(bytes);
+  }
+  if (type.kind == signed_integer) {
+    if (type.bytes == 1) return read_as<std::int8_t>(bytes);
+    return type.bytes == 2 ? read_as<std::int16_t>(bytes) : read_as<std::int32_t>(bytes);
+  }
+  if (type.bytes == 1) return read_as<std::uint8_t>(bytes);
+  return type.bytes == 2 ? read_as<std::uint16_t>(bytes) : read_as<std::uint32_t>(bytes);
+}
+
+std::int64_t round_code(double code, double lowest, double highest) {
+  if (std::isnan(code)) return 0;
+  return static_cast<std::int64_t>(std::nearbyint(std::clamp(code, lowest, highest)));
+}
+
+void write_code(const ScalarTraits& type, double code, std::byte* bytes) {
+  if (type.kind == floating) {
+    if (type.bytes == 2) write_as(double_to_half(code), bytes);
+    if (type.bytes == 4) write_as(static_cast<float>(code), bytes);
+    if (type.bytes == 8) write_as(code, bytes);
+    return;
+  }
+  const double most_negative = type.normalized ? -type.max_code : -type.max_code - 1;
+  const auto whole =
+      round_code(code, type.kind == signed_integer ? most_negative : 0, type.max_code);
+  std::memcpy(bytes, &whole, type.bytes);  // Little-endian, as every supported host is.
+}
+
+std::uint32_t packed_max_code(int channel) { return channel == 3 ? 3 : 1023; }
+
+}  // namespace
+
+const ScalarTraits& traits(Scalar scalar) { return scalar_table[static_cast<std::size_t>(scalar)]; }
+
+int texel_bytes(Format format) {
+  return format.scalar == Scalar::rgb10a2 ? 4 : traits(format.scalar).bytes * format.channels;
+}
+
+std::string to_string(Format format) {
+  std::string name(name_of(format.scalar));
+  if (format.channels == 1 || format.scalar == Scalar::rgb10a2) return name;
+  return name + "x" + std::to_string(format.channels);
+}
+
+std::optional<Format> parse_format(std::string_view name) {
+  const auto cross = name.find('x');
+  const auto scalar = from_name<Scalar>(name.substr(0, cross));
+  if (!scalar) return std::nullopt;
+  const bool packed = scalar == Scalar::rgb10a2;
+  if (cross == std::string_view::npos) return Format{*scalar, packed ? 4 : 1};
+  int channels = 0;
+  const char* end = name.data() + name.size();
+  if (std::from_chars(name.data() + cross + 1, end, channels).ptr != end) return std::nullopt;
+  if (packed || channels < 1 || channels > max_channels) return std::nullopt;
+  return Format{*scalar, channels};
+}
+
+bool is_srgb_channel(Format format, int channel) {
+  return format.scalar == Scalar::srgb8 && channel < (format.channels == 2 ? 1 : 3);
+}
+
+double srgb_to_linear(double encoded) {
+  return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double linear_to_srgb(double linear) {
+  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+}
+
+double half_to_double(std::uint16_t bits) {
+  const int exponent = (bits >> 10) & 31;
+  const int fraction = bits & 1023;
+  double magnitude =
+      std::ldexp(exponent == 0 ? fraction : fraction + 1024, std::max(exponent, 1) - 25);
+  if (exponent == 31) {
+    magnitude = fraction == 0 ? std::numeric_limits<double>::infinity()
+                              : std::numeric_limits<double>::quiet_NaN();
+  }
+  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+std::uint16_t double_to_half(double value) {
+  if (std::isnan(value)) return 0x7fff;
+  const int sign = std::signbit(value) ? 0x8000 : 0;
+  const double magnitude = std::abs(value);
+  if (magnitude >= 65520) return static_cast<std::uint16_t>(sign | 0x7c00);
+  const int exponent = magnitude < 0x1p-14 ? -14 : std::ilogb(magnitude);
+  // A fraction that rounds up to 2048 carries into the exponent by itself.
+  const auto steps = static_cast<int>(std::nearbyint(std::ldexp(magnitude, 10 - exponent)));
+  return static_cast<std::uint16_t>(sign | (((exponent + 14) << 10) + steps));
+}
+
+Texel decode(Format format, const std::byte* texel) {
+  Texel value{};
+  const ScalarTraits& type = traits(format.scalar);
+  for (int c = 0; c < format.channels; ++c) {
+    if (format.scalar == Scalar::rgb10a2) {
+      const double code = (read_as<std::uint32_t>(texel) >> (10 * c)) & packed_max_code(c);
+      value[c] = code / packed_max_code(c);
+      continue;
+    }
+    value[c] = read_code(type, texel + static_cast<std::ptrdiff_t>(c) * type.bytes);
+    if (type.normalized) value[c] = std::max(value[c] / type.max_code, -1.0);
+    if (is_srgb_channel(format, c)) value[c] = srgb_to_linear(value[c]);
+  }
+  return value;
+}
+
+void encode(Format format, const Texel& value, std::byte* texel) {
+  if (format.scalar == Scalar::rgb10a2) {
+    std::int64_t word = 0;
+    for (int c = 0; c < 4; ++c) {
+      word |= round_code(value[c] * packed_max_code(c), 0, packed_max_code(c)) << (10 * c);
+    }
+    write_as(static_cast<std::uint32_t>(word), texel);
+    return;
+  }
+  const ScalarTraits& type = traits(format.scalar);
+  for (int c = 0; c < format.channels; ++c) {
+    const double stored = is_srgb_channel(format, c) ? linear_to_srgb(value[c]) : value[c];
+    write_code(type, type.normalized ? stored * type.max_code : stored,
+               texel + static_cast<std::ptrdiff_t>(c) * type.bytes);
+  }
+}
+
+}  // namespace textune

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "model/image.hpp"
+
+namespace textune {
+
+struct Problem;
+
+using PatternValue = std::variant<double, std::string, std::vector<double>>;
+
+struct Pattern {
+  std::string name = "stream";
+  std::map<std::string, PatternValue> parameters;  ///< Every parameter, defaults filled in.
+  bool operator==(const Pattern&) const = default;
+};
+
+struct PatternParameter {
+  /// `numbers` is a flat or nested list. `file` is the path of a .npy or CSV table; "" means none.
+  enum class Kind { number, integer, choice, numbers, file };
+  std::string name;
+  Kind kind = Kind::number;
+  PatternValue fallback;
+  std::string help;
+  double lowest = -1e30;
+  double highest = 1e30;
+  std::vector<std::string> choices;
+};
+
+struct PatternKind {
+  std::string name;
+  std::string summary;
+  std::vector<ImageType> image_types;  ///< Those it can read. The first is its default.
+  std::vector<PatternParameter> parameters;
+  bool full_levels_by_default = false;
+  int typical_fetches = 1;  ///< For each output, with default parameters: sizes default images.
+};
+
+std::span<const PatternKind> pattern_kinds();
+const PatternKind* find_pattern(std::string_view name);
+
+/// The shape of each `file` parameter's table, by parameter name.
+using TableShapes = std::map<std::string, std::vector<std::int64_t>>;
+
+/// The output's box where the spec gives none: the image's own, unless the pattern implies another.
+Extent default_output_box(const Problem& problem, const TableShapes& tables);
+
+/// Throws InputError where the parameters or tables don't suit the image or the output.
+void check_pattern(const Problem& problem, const TableShapes& tables);
+
+/// A bound on where an output reads, so that a block can load its footprint into shared memory.
+/// Output (x, y, z) samples within `margin` of matrix * (x + .5, y + .5, z + .5, 1), in texels
+/// of the level-0 box with centres at i + 0.5. The filter's own radius comes on top.
+struct Reach {
+  std::array<std::array<double, 4>, 3> matrix{};
+  std::array<double, 3> margin{};
+};
+std::optional<Reach> reach_of(const Problem& problem);
+
+}  // namespace textune

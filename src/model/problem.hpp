@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/image.hpp"
+#include "model/pattern.hpp"
+#include "model/sampler.hpp"
+#include "model/user_kernel.hpp"
+
+namespace textune {
+
+struct Input {
+  std::string name = "image";  ///< A C identifier: kernels name the input by it.
+  Image image;
+  Sampler sampler;
+  /// Absolute paths. None: seeded random. One: level 0, with the rest built on the device.
+  /// More: one for each level.
+  std::vector<std::string> data;
+  bool operator==(const Input&) const = default;
+};
+
+struct Output {
+  Extent box{1, 1, 1};  ///< Width, height and slices. Stored densely, channels interleaved.
+  Format format;        ///< Has as many channels as the first input.
+  bool operator==(const Output&) const = default;
+};
+
+enum class Source { device, host };
+constexpr auto names_of(Source) { return std::to_array<std::string_view>({"device", "host"}); }
+
+enum class Cache { warm, cold };
+constexpr auto names_of(Cache) { return std::to_array<std::string_view>({"warm", "cold"}); }
+
+/// Some of a variant's settings, by key, as text: {"storage": "array", "block": "16x16x1"}.
+/// A key that starts with an input's name and a dot applies to that input alone.
+using Pins = std::map<std::string, std::string>;
+
+/// What must be computed.
+struct Problem {
+  std::vector<Input> inputs{Input{}};
+  Pattern pattern;  ///< Not used where there is a `kernel`.
+  std::optional<UserKernel> kernel;
+  Output output;
+  std::optional<double> max_error;
+  std::optional<std::int64_t> reuse;
+  std::optional<std::int64_t> max_extra_bytes;
+  std::optional<Pins> baseline;  ///< The variant that the user ships today.
+  Source source = Source::device;
+  Cache cache = Cache::warm;
+  bool fixed_sizes = false;
+  std::uint64_t seed = 1;
+  bool operator==(const Problem&) const = default;
+};
+
+}  // namespace textune

@@ -1,0 +1,1 @@
+textune_library(reference HOT PUBLIC textune_model)

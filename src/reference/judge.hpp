@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/problem.hpp"
+#include "model/problem_data.hpp"
+#include "reference/pattern_model.hpp"
+
+namespace textune {
+
+/// How a variant computes, which decides how far from float64 it may honestly be.
+struct Arithmetic {
+  bool double_precision = false;  ///< Values and weights are f64. Coordinates are always f32.
+  /// Whether the texture unit blends. It is then given coordinates that were rescaled, folded or
+  /// merged (cubic through linear taps) in float32, and rounds its result to the stored format.
+  bool hardware_filter = false;
+  int weight_bits = 23;             ///< Fraction bits of the texture unit's weights.
+  bool hardware_decode = false;     ///< The texture unit decodes sRGB, from its coarse table.
+  bool hardware_levels = false;     ///< It blends mip levels,
+  bool hardware_gradients = false;  ///< and chooses level and anisotropic taps from gradients.
+  bool trilinear_optimisation = false;
+  Scalar stored = Scalar::f32;  ///< What the device holds: sampled = stored * scale + bias.
+  double scale = 1;
+  double bias = 0;
+  double storage_error = 0;  ///< The largest change that narrowing made to any texel.
+};
+
+struct Judgement {
+  std::optional<std::string> wrong;  ///< Where, what was expected, and what came.
+  /// The largest error of one fetch against float64. Infinite for a NaN that should not be there.
+  double max_error = 0;
+  /// The part of that which float32 rounding doesn't explain: what a limit of 0 must not exceed.
+  double error_beyond_rounding = 0;
+};
+
+/// Judges single fetches. The coordinates are exact float32 values; `image` has all its levels.
+Judgement judge_fetches(const HostImage& image, const Sampler& sampler,
+                        const Arithmetic& arithmetic, std::span<const Coordinate> coordinates,
+                        std::span<const Texel> values);
+
+/// Seeded float32 coordinates on and around every edge, in every layer, face and level.
+std::vector<Coordinate> edge_coordinates(const Image& image, const Sampler& sampler,
+                                         LevelFrom level_from, std::uint64_t seed);
+
+/// RMS distance of gradient fetches from a densely supersampled footprint on level 0.
+double supersampled_error(const HostImage& image, const Sampler& sampler,
+                          std::span<const Coordinate> coordinates, std::span<const Texel> values);
+
+/// What a pattern should write at a seeded sample of outputs that takes in every edge and slice.
+/// It keeps its float64 work, so that many variants can be judged cheaply.
+class ExpectedOutput {
+ public:
+  /// `image` must outlive this.
+  ExpectedOutput(const Problem& problem, const HostImage& image, const PatternModel& pattern);
+  ~ExpectedOutput();
+
+  /// `output` is the whole dense output. Returns what is wrong with it, if anything.
+  std::optional<std::string> judge(const Arithmetic& arithmetic, std::span<const std::byte> output);
+
+  /// A few thousand of the pattern's own fetches, rounded to float32, to measure error on.
+  [[nodiscard]] const std::vector<Coordinate>& coordinates() const;
+  [[nodiscard]] double outside_share() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace textune

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/problem_data.hpp"
+
+namespace textune {
+
+/// Builds the levels that `image` lacks. Each texel is the area-weighted mean of the decoded
+/// texels that it covers in the level before, rounded to the image's format.
+void build_levels(HostImage& image);
+
+/// Checks levels that a device built: each must be within rounding of what the one before gives.
+std::optional<std::string> judge_levels(const HostImage& image);
+
+}  // namespace textune

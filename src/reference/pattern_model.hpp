@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/problem.hpp"
+#include "model/problem_data.hpp"
+
+namespace textune {
+
+/// One sampling call. An output is the weighted sum of its taps.
+struct Tap {
+  Coordinate coordinate;
+  double weight = 1;
+  /// How far the kernel's float32 arithmetic may move each of `coordinate.at`, in its own units.
+  std::array<double, 3> slack{};
+  double weight_slack = 0;
+};
+
+/// One 4-byte field of the `Pattern` struct in the pattern's kernel file.
+struct PatternField {
+  std::string name;
+  std::variant<float, std::int32_t> value;
+};
+
+/// The host's half of a pattern: what its kernel is given, and what it should then read.
+struct PatternModel {
+  std::vector<PatternField> fields;  ///< In the struct's order; at least one.
+  std::vector<float> table;          ///< The kernel's `table` argument; may be empty.
+  double fetches_per_output = 1;
+  /// The taps of one output, worked out in float64.
+  std::function<std::vector<Tap>(const Extent& position)> taps;
+};
+
+PatternModel pattern_model(const Problem& problem, const ProblemData& data);
+
+/// The macros that specialise kernels/patterns/NAME.h. They depend on no data file.
+std::map<std::string, std::string> pattern_defines(const Problem& problem);
+
+/// Which sampling call the pattern makes.
+LevelFrom pattern_level_from(const Problem& problem);
+
+}  // namespace textune

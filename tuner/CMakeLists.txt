@@ -1,0 +1,1 @@
+textune_library(tuner HOT PRIVATE Eigen3::Eigen)
