@@ -1,0 +1,59 @@
+"""Fixtures for tests that use textune as a user does: through its command."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("TEXTUNE_BUILD_DIR", ROOT / "build"))
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return BUILD
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    folder = ROOT / os.environ.get("TEXTUNE_TEST_DATA", "../shared/data")
+    if not folder.is_dir():
+        pytest.skip(f"no test data in {folder}; set TEXTUNE_TEST_DATA")
+    return folder.resolve()
+
+
+@pytest.fixture
+def textune(tmp_path):
+    """Runs the command in the test's own folder, and checks its exit status unless that is None."""
+
+    def run(*arguments, status=0, env=None, timeout=600):
+        done = subprocess.run(
+            [BUILD / "bin/textune", *map(str, arguments)],
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+            check=False,
+        )
+        assert status in (None, done.returncode), f"{done.stderr}\n{done.stdout}"
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write_spec(tmp_path):
+    def write(spec, name="spec.json"):
+        path = tmp_path / name
+        path.write_text(json.dumps(spec))
+        return path
+
+    return write
