@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "io/spec.hpp"
+
+// The options point into these structs, so a command keeps them where they won't move.
+namespace textune {
+
+/// The SPEC positional and the flags that override it.
+struct SpecOptions {
+  std::string spec;
+  std::map<std::string, std::string> values;  ///< By flag.
+  std::map<std::string, bool> switches;       ///< By flag.
+  std::vector<std::string> data;
+  std::vector<std::string> assignments;  ///< Each is KEY=VALUE.
+
+  void add_to(std::vector<Option>& options);
+  [[nodiscard]] std::vector<Override> overrides() const;
+  /// Prints the spec's warnings to standard error.
+  [[nodiscard]] Spec load() const;
+};
+
+/// --device and --require-gpu.
+struct DeviceOptions {
+  std::string device;  ///< Empty for the default. Commands that use several split it at commas.
+  bool require_gpu = false;
+
+  void add_to(std::vector<Option>& options);
+};
+
+}  // namespace textune

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/device_info.hpp"
+#include "model/problem.hpp"
+
+namespace textune {
+
+/// One value that replaces the spec's. `value` is JSON, or plain text such as 1024x768.
+struct Override {
+  std::string key;  ///< "image.extent"
+  std::string value;
+  std::string flag;  ///< "--extent": what a message blames.
+};
+
+struct SpecProblem {
+  Problem problem;
+  std::vector<Pins> pins;  ///< The `variant` object with its sweeps expanded; empty if none.
+};
+
+/// A spec's distinct problems, in order, each built when it is asked for. Cheap to copy.
+class SpecProblems {
+ public:
+  struct Index;
+  explicit SpecProblems(std::shared_ptr<const Index> index) : index_(std::move(index)) {}
+
+  [[nodiscard]] std::size_t size() const;
+  SpecProblem operator[](std::size_t position) const;
+  /// Combinations of swept values that a constraint ruled out,
+  [[nodiscard]] std::uint64_t filtered() const;
+  /// and those that mean the same as an earlier one.
+  [[nodiscard]] std::uint64_t repeated() const;
+
+  struct Iterator {
+    const SpecProblems* problems;
+    std::size_t position;
+    SpecProblem operator*() const { return (*problems)[position]; }
+    Iterator& operator++() { return ++position, *this; }
+    bool operator==(const Iterator&) const = default;
+  };
+  [[nodiscard]] Iterator begin() const { return {this, 0}; }
+  [[nodiscard]] Iterator end() const { return {this, size()}; }
+
+ private:
+  std::shared_ptr<const Index> index_;
+};
+
+/// What to measure. Cheap to copy. Everything here throws InputError for bad input.
+class Spec {
+ public:
+  struct Parsed;
+
+  /// `name` is a JSON file, a built-in suite or a pattern.
+  static Spec load(const std::string& name, const std::vector<Override>& overrides = {});
+  /// Messages call the text `name`, and its relative paths start from `folder`.
+  static Spec parse(std::string_view text, const std::string& name,
+                    const std::filesystem::path& folder = ".",
+                    const std::vector<Override>& overrides = {});
+
+  [[nodiscard]] const std::string& name() const;
+  /// 16 hex digits over the content and the overrides, and the size and time of each file named.
+  /// Comments, spacing and the spec's own file name don't count.
+  [[nodiscard]] std::string hash() const;
+  /// One line each, for standard error.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+  /// Checks and counts every problem, at least one, so that indexing can't fail later. Default
+  /// sizes follow `device`, and a problem too large for its memory is refused. Without a device,
+  /// sizes are those of a CPU.
+  [[nodiscard]] SpecProblems problems(const DeviceInfo* device) const;
+
+ private:
+  explicit Spec(std::shared_ptr<const Parsed> parsed) : parsed_(std::move(parsed)) {}
+  std::shared_ptr<const Parsed> parsed_;
+};
+
+std::vector<std::string> suite_names();
+
+}  // namespace textune
