@@ -1,0 +1,217 @@
+#include "cli/verdict_table.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "io/problem_json.hpp"
+#include "io/variant_json.hpp"
+#include "run/best.hpp"
+#include "space/variant_settings.hpp"
+
+namespace textune {
+namespace {
+
+constexpr std::size_t most_tables = 8;
+constexpr std::size_t most_table_rows = 12;
+
+struct ProblemCases {
+  std::vector<const Case*> cases;
+  const Best* best = nullptr;
+};
+
+std::vector<ProblemCases> by_problem(const Results& results, const std::string& device) {
+  std::vector<ProblemCases> problems;
+  std::map<std::string_view, std::size_t> places;
+  for (const Case& measured : results.cases) {
+    if (measured.device != device) continue;
+    const auto [place, is_new] = places.try_emplace(measured.problem_id, problems.size());
+    if (is_new) problems.emplace_back();
+    problems[place->second].cases.push_back(&measured);
+  }
+  for (const Best& best : results.best) {
+    const auto place = places.find(best.problem_id);
+    if (best.device == device && place != places.end()) problems[place->second].best = &best;
+  }
+  return problems;
+}
+
+std::string in_bold(const std::string& text) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const bool styled = isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0');
+  return styled ? "\033[1m" + text + "\033[0m" : text;
+}
+
+bool was_timed(const Case& measured) { return !measured.samples_ms.empty(); }
+
+std::string remarks_on(const Case& measured, const Best& best) {
+  const auto among = [&](const std::vector<std::string>& ids) {
+    return std::ranges::count(ids, measured.id) > 0;
+  };
+  std::string remarks;
+  const auto add = [&](bool applies, std::string_view remark) {
+    if (applies) remarks.append(remarks.empty() ? "" : ", ").append(remark);
+  };
+  add(measured.id == best.case_id, "best");
+  add(among(best.ties), "tie");
+  add(measured.id == best.baseline, "baseline");
+  add(measured.id == best.global && measured.id != best.case_id, "best global");
+  add(measured.status == Status::over_error, "over error limit");
+  add(among(best.front) && measured.id != best.case_id, "on the time/error front");
+  return remarks;
+}
+
+/// The cases that the verdict names, and the fastest case of each other method.
+std::vector<const Case*> cases_to_show(const Problem& problem, std::vector<const Case*> cases,
+                                       const Best& best) {
+  std::erase_if(cases, [](const Case* measured) {
+    return !was_timed(*measured) || measured->status == Status::dropped;
+  });
+  std::ranges::stable_sort(cases, {}, [&](const Case* measured) {
+    return std::pair(measured->status != Status::ok, objective_ms(problem, *measured));
+  });
+  std::set<std::string> methods;
+  std::vector<const Case*> shown;
+  for (const Case* measured : cases) {
+    const bool is_new =
+        methods.insert(describe(problem, parse_variant(problem, measured->variant))).second;
+    if (!remarks_on(*measured, best).empty() || (is_new && shown.size() < most_table_rows)) {
+      shown.push_back(measured);
+    }
+  }
+  return shown;
+}
+
+std::string launch_shape(const Variant& variant) {
+  std::string shape = fmt::format("{}x{}", variant.block[0], variant.block[1]);
+  if (variant.block[2] > 1) shape += fmt::format("x{}", variant.block[2]);
+  if (variant.outputs_per_thread > 1) shape += fmt::format(" *{}", variant.outputs_per_thread);
+  for (const auto& [name, value] : variant.parameters) shape += fmt::format(" {}={}", name, value);
+  return shape;
+}
+
+/// Three significant digits, with no exponent for large numbers.
+std::string short_number(double value) {
+  return value >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+}
+
+using TableRow = std::vector<std::string>;
+
+TableRow table_row(const Problem& problem, const Case& measured, const Best& best) {
+  const Variant variant = parse_variant(problem, measured.variant);
+  return {describe(problem, variant),
+          launch_shape(variant),
+          fmt::format("{} ±{:.2g}", short_number(measured.time_ms),
+                      (measured.interval_ms[1] - measured.interval_ms[0]) / 2),
+          short_number(measured.setup_ms),
+          short_number(objective_ms(problem, measured)),
+          measured.max_error ? fmt::format("{:.2g}", *measured.max_error) : "-",
+          short_number(static_cast<double>(measured.extra_bytes) / (1 << 20)),
+          remarks_on(measured, best)};
+}
+
+void print_aligned(const std::vector<TableRow>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const TableRow& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const TableRow& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}  ", row[i], widths[i]);
+    fmt::print("{}\n", line.erase(line.find_last_not_of(' ') + 1));
+  }
+}
+
+void print_table(const Problem& problem, const ProblemCases& group) {
+  constexpr std::ptrdiff_t total_column = 4;
+  std::vector<TableRow> rows{
+      {"variant", "block", "kernel ms", "setup ms", "total ms", "max error", "extra MiB", ""}};
+  const Best best = group.best != nullptr ? *group.best : Best{};
+  for (const Case* measured : cases_to_show(problem, group.cases, best)) {
+    rows.push_back(table_row(problem, *measured, best));
+  }
+  if (!problem.reuse) {
+    for (TableRow& row : rows) row.erase(row.begin() + total_column);
+  }
+  if (rows.size() > 1) print_aligned(rows);
+}
+
+std::string verdict_on(const ProblemCases& group) {
+  if (group.best != nullptr) return group.best->verdict;
+  const Case& first = *group.cases.front();
+  return fmt::format("No variant can be used. The first is {}: {}", name_of(first.status),
+                     first.reason);
+}
+
+/// Failed checks and faults are counted by name, so that nobody takes them for mere skips.
+std::string tally(const std::vector<const Case*>& cases, bool explain) {
+  std::size_t timed = 0;
+  std::map<Status, int> skipped;
+  for (const Case* measured : cases) {
+    if (was_timed(*measured)) {
+      ++timed;
+    } else {
+      ++skipped[measured->status];
+    }
+  }
+  std::string text = fmt::format("{} measured", timed);
+  if (skipped.empty()) return text + ".";
+  std::string kinds;
+  for (const auto& [status, count] : skipped) {
+    kinds += fmt::format("{}{} {}", kinds.empty() ? "" : ", ", count, name_of(status));
+  }
+  return fmt::format("{}, {} skipped ({}{}).", text, cases.size() - timed, kinds,
+                     explain ? "" : "; --explain says why");
+}
+
+void print_reasons(const ProblemCases& group) {
+  for (const Case* measured : group.cases) {
+    if (measured->status == Status::ok) continue;
+    const std::size_t prefix = std::min(measured->problem_id.size() + 1, measured->id.size());
+    fmt::print("  {}: {}: {}\n", measured->id.substr(prefix), name_of(measured->status),
+               measured->reason);
+  }
+}
+
+void print_problem(const ProblemCases& group, bool tuned, bool explain) {
+  const Problem problem = parse_problem(group.cases.front()->problem);
+  fmt::print("\n{}\n", group.cases.front()->problem_id);
+  print_table(problem, group);
+  fmt::print("{}\n{} {} cache.{}\n", in_bold(verdict_on(group)), tally(group.cases, explain),
+             problem.cache == Cache::cold ? "Cold" : "Warm",
+             tuned && group.best != nullptr ? " Winner re-measured." : "");
+  if (explain) print_reasons(group);
+}
+
+void print_verdict_lines(const std::vector<ProblemCases>& problems) {
+  std::vector<const Case*> cases;
+  for (const ProblemCases& group : problems) {
+    fmt::print("{}\n  {}\n", in_bold(group.cases.front()->problem_id), verdict_on(group));
+    cases.insert(cases.end(), group.cases.begin(), group.cases.end());
+  }
+  fmt::print("{} problems: {}\n", problems.size(), tally(cases, false));
+}
+
+}  // namespace
+
+void print_verdicts(const Results& results, bool explain) {
+  for (const DeviceRecord& device : results.devices) {
+    const std::vector<ProblemCases> problems = by_problem(results, device.info.id);
+    if (problems.empty()) continue;
+    fmt::print("{} ({}, {})\n", device.info.name, device.info.id,
+               device.info.kind == DeviceKind::cpu ? "CPU" : "GPU");
+    if (problems.size() > most_tables && !explain) {
+      print_verdict_lines(problems);
+      continue;
+    }
+    for (const ProblemCases& group : problems) {
+      print_problem(group, results.command == "tune", explain);
+    }
+  }
+}
+
+}  // namespace textune

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/results.hpp"
+
+namespace textune {
+
+/// Prints each problem's table and verdict to stdout; for a run of many problems, the verdicts
+/// alone. `explain` prints every table, and why each skipped case was skipped.
+void print_verdicts(const Results& results, bool explain);
+
+}  // namespace textune

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "io/results.hpp"
+#include "model/device_info.hpp"
+#include "model/problem.hpp"
+#include "tuner/ranking.hpp"
+
+namespace textune {
+
+/// What a tune minimises: setup_ms + reuse * time_ms, or time_ms where there is no `reuse`.
+double objective_ms(const Problem& problem, const Case& measured);
+
+/// The rival's objective over the challenger's.
+double speedup(const Problem& problem, const Case& challenger, const Case& rival);
+
+/// The case by its objective and error. Its complexity is left at 0.
+tuner::Contender contender_of(const Problem& problem, const Case& measured);
+
+/// The first launch count at which `challenger` has cost less in all than `rival`. It is 0 where
+/// the challenger needs no more set-up, and nothing where it never pays.
+std::optional<std::int64_t> break_even_launches(const Case& challenger, const Case& rival);
+
+/// The winner among one problem's cases on one device. Nothing where no case is `ok`.
+std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
+                            std::span<const Case> cases);
+
+}  // namespace textune

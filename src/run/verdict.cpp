@@ -1,0 +1,92 @@
+#include "run/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include "io/variant_json.hpp"
+#include "run/best.hpp"
+#include "space/variant_settings.hpp"
+
+namespace textune {
+namespace {
+
+std::string method_name(const Problem& problem, const Case& measured) {
+  return describe(problem, parse_variant(problem, measured.variant));
+}
+
+std::string over_launches(const Problem& problem) {
+  if (!problem.reuse) return "";
+  return fmt::format(" over {} launch{}", *problem.reuse, *problem.reuse == 1 ? "" : "es");
+}
+
+bool within_noise(const Problem& problem, const Case& a, const Case& b) {
+  return tuner::overlap(contender_of(problem, a).interval, contender_of(problem, b).interval);
+}
+
+std::string times_as_fast(const Problem& problem, const Case& winner, const Case& rival,
+                          std::string_view rival_name) {
+  return fmt::format("{:.2f}x as fast as {}{}{}", speedup(problem, winner, rival), rival_name,
+                     over_launches(problem),
+                     within_noise(problem, winner, rival) ? ", which is within the noise" : "");
+}
+
+std::string against_baseline(const Problem& problem, const Case& winner, const Case& baseline) {
+  const std::string name = method_name(problem, baseline);
+  if (&baseline == &winner) {
+    return fmt::format("Keep your baseline ({}): nothing measured clearly beats it. ", name);
+  }
+  if (baseline.status != Status::ok) {
+    return fmt::format("Your baseline ({}) is {}: {}. ", name, name_of(baseline.status),
+                       baseline.reason);
+  }
+  return fmt::format("Your baseline ({}) can be beaten: the winner is {}. ", name,
+                     times_as_fast(problem, winner, baseline, "it"));
+}
+
+std::string global_wins(const Problem& problem, const Case& winner, const Case* texture) {
+  const std::string name = method_name(problem, winner);
+  if (texture == nullptr) return fmt::format("Use {}: no texture variant gave a result.", name);
+  if (tuner::tied(contender_of(problem, winner), contender_of(problem, *texture)) ||
+      within_noise(problem, winner, *texture)) {
+    return fmt::format("No measurable difference: use a pointer ({}).", name);
+  }
+  const auto launches = break_even_launches(*texture, winner);
+  const std::string outlook = launches && texture->time_ms < winner.time_ms
+                                  ? fmt::format("That would pay from launch {}.", *launches)
+                                  : "No texture is faster, at any launch count.";
+  return fmt::format("Use {}: {}. {}", name,
+                     times_as_fast(problem, winner, *texture, method_name(problem, *texture)),
+                     outlook);
+}
+
+std::string texture_wins(const Problem& problem, const Case& winner, const Case* global) {
+  const std::string name = method_name(problem, winner);
+  if (global == nullptr) return fmt::format("Use {}: no global variant gave a result.", name);
+  if (tuner::tied(contender_of(problem, winner), contender_of(problem, *global))) {
+    return "It ties with global loads.";
+  }
+  const std::int64_t launches = break_even_launches(winner, *global).value_or(0);
+  const std::string outlook =
+      launches > 1 ? fmt::format("from launch {}. Below that, use global loads.", launches)
+                   : "from the first launch.";
+  return fmt::format("Use {}: {}; it pays {}", name,
+                     times_as_fast(problem, winner, *global, "global loads"), outlook);
+}
+
+}  // namespace
+
+std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
+                             const Standings& standings) {
+  const Case& winner = *standings.winner;
+  std::string verdict;
+  if (standings.baseline != nullptr) {
+    verdict = against_baseline(problem, winner, *standings.baseline);
+  }
+  verdict += standings.global == &winner ? global_wins(problem, winner, standings.texture)
+                                         : texture_wins(problem, winner, standings.global);
+  if (device.kind == DeviceKind::cpu) {
+    verdict += " Measured on a CPU: this predicts nothing about GPUs.";
+  }
+  return verdict;
+}
+
+}  // namespace textune

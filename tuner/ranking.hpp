@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "tuner/statistics.hpp"
+
+namespace textune::tuner {
+
+struct Contender {
+  double cost = 0;
+  Interval interval{};
+  int complexity = 0;  ///< A tie goes to the lower.
+  double error = 0;
+};
+
+struct Ranking {
+  std::size_t winner = 0;
+  std::vector<std::size_t> ties;  ///< The others that tie with the cheapest, cheapest first.
+};
+
+bool overlap(const Interval& a, const Interval& b);
+
+/// Whether the two differ by less than matters (1%), or by little (2.5%) and less than can be told
+/// apart. Noise alone makes no tie, or a poor measurement would put a slow contender among the
+/// best.
+bool tied(const Contender& a, const Contender& b);
+
+/// `contenders` must not be empty.
+Ranking rank(std::span<const Contender> contenders);
+
+/// Those that no other beats in both cost and error, cheapest first.
+std::vector<std::size_t> pareto_front(std::span<const Contender> contenders);
+
+}  // namespace textune::tuner
