@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/results.hpp"
+
+namespace textune {
+
+/// Works out `time_ms` and `interval_ms` from the samples.
+void summarise_samples(Case& measured);
+
+/// Adds what another worker process measured of the same case. If that failed, the case has.
+void pool_process(Case& pooled, const Case& later);
+
+/// Sets the case's shares of the device's ceilings.
+void set_ceiling_shares(Case& measured, const DeviceRecord& device);
+
+}  // namespace textune

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "run/run_loop.hpp"
+
+namespace textune {
+
+struct SweepOptions {
+  /// Fresh worker processes that time each case. The regression gate wants at least three.
+  int processes = 3;
+  /// Exactly this many samples in each process, in place of stopping by confidence.
+  std::optional<int> samples;
+};
+
+/// Measures each problem on its `sweep_variants`. To time given variants again, as `rerun` does,
+/// change `command`, and give `problems` one set of pins for each variant.
+RunPlan sweep_plan(const SweepOptions& options);
+
+Results sweep(const Spec& spec, const SweepOptions& options, const RunOptions& run);
+
+}  // namespace textune
