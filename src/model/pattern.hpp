@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/image.hpp"
+#include "model/sampler.hpp"
 
 namespace textune {
 
@@ -21,10 +22,17 @@ struct Pattern {
   std::string name = "stream";
   std::map<std::string, PatternValue> parameters;  ///< Every parameter, defaults filled in.
   bool operator==(const Pattern&) const = default;
+
+  // A parameter's value, or its default where `parameters` lacks it.
+  [[nodiscard]] double number(const std::string& key) const;
+  [[nodiscard]] int integer(const std::string& key) const;
+  [[nodiscard]] const std::string& text(const std::string& key) const;
+  [[nodiscard]] std::vector<double> numbers(const std::string& key) const;
 };
 
 struct PatternParameter {
-  /// `numbers` is a flat or nested list. `file` is the path of a .npy or CSV table; "" means none.
+  /// `numbers` is one number, or a flat or nested list.
+  /// `file` is the path of a .npy or CSV table; "" means none.
   enum class Kind { number, integer, choice, numbers, file };
   std::string name;
   Kind kind = Kind::number;
@@ -35,6 +43,9 @@ struct PatternParameter {
   std::vector<std::string> choices;
 };
 
+/// The shape of each `file` parameter's table, by parameter name.
+using TableShapes = std::map<std::string, std::vector<std::int64_t>>;
+
 struct PatternKind {
   std::string name;
   std::string summary;
@@ -42,19 +53,26 @@ struct PatternKind {
   std::vector<PatternParameter> parameters;
   bool full_levels_by_default = false;
   int typical_fetches = 1;  ///< For each output, with default parameters: sizes default images.
+  /// The default image's box, where its shape decides the work and so can't follow the device.
+  std::optional<Extent> default_box;
+  Extent (*output_box)(const Problem&, const TableShapes&) = nullptr;  ///< Null: the image's box.
+  void (*check)(const Problem&, const TableShapes&) = nullptr;
 };
 
 std::span<const PatternKind> pattern_kinds();
 const PatternKind* find_pattern(std::string_view name);
-
-/// The shape of each `file` parameter's table, by parameter name.
-using TableShapes = std::map<std::string, std::vector<std::int64_t>>;
 
 /// The output's box where the spec gives none: the image's own, unless the pattern implies another.
 Extent default_output_box(const Problem& problem, const TableShapes& tables);
 
 /// Throws InputError where the parameters or tables don't suit the image or the output.
 void check_pattern(const Problem& problem, const TableShapes& tables);
+
+/// Which sampling call the pattern makes. The user's kernel may make any that its images allow.
+LevelFrom pattern_level_from(const Problem& problem);
+
+/// Whether the pattern calls only `sample_texel`, so that no filter applies.
+bool pattern_reads_texels(const Problem& problem);
 
 /// A bound on where an output reads, so that a block can load its footprint into shared memory.
 /// Output (x, y, z) samples within `margin` of matrix * (x + .5, y + .5, z + .5, 1), in texels

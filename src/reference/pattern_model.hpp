@@ -32,7 +32,8 @@ struct PatternModel {
   std::vector<PatternField> fields;  ///< In the struct's order; at least one.
   std::vector<float> table;          ///< The kernel's `table` argument; may be empty.
   double fetches_per_output = 1;
-  /// The taps of one output, worked out in float64.
+  /// The taps of one output, worked out in float64. Where `pattern_reads_texels`, they lie at
+  /// texel centres and mean a point fetch, whatever the sampler's filter.
   std::function<std::vector<Tap>(const Extent& position)> taps;
 };
 
@@ -40,8 +41,5 @@ PatternModel pattern_model(const Problem& problem, const ProblemData& data);
 
 /// The macros that specialise kernels/patterns/NAME.h. They depend on no data file.
 std::map<std::string, std::string> pattern_defines(const Problem& problem);
-
-/// Which sampling call the pattern makes.
-LevelFrom pattern_level_from(const Problem& problem);
 
 }  // namespace textune

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/pattern.hpp"
+
+// What each pattern asks of the shapes of its image, output and tables. Checks throw InputError.
+namespace textune {
+
+void check_stream(const Problem& problem, const TableShapes& tables);
+void check_stencil(const Problem& problem, const TableShapes& tables);
+void check_warp(const Problem& problem, const TableShapes& tables);
+void check_remap(const Problem& problem, const TableShapes& tables);
+void check_backproject(const Problem& problem, const TableShapes& tables);
+void check_one_slice(const Problem& problem, const TableShapes& tables);
+void check_trace(const Problem& problem, const TableShapes& tables);
+
+Extent remap_output_box(const Problem& problem, const TableShapes& tables);
+Extent lookup_output_box(const Problem& problem, const TableShapes& tables);
+Extent backproject_output_box(const Problem& problem, const TableShapes& tables);
+Extent picture_output_box(const Problem& problem, const TableShapes& tables);
+Extent trace_output_box(const Problem& problem, const TableShapes& tables);
+
+std::int64_t stencil_taps(const Problem& problem);
+
+/// The files that hold a remap's x, y and z apart.
+constexpr std::array<const char*, 3> map_planes{"map_x", "map_y", "map_z"};
+
+/// The axis of the image's box that counts a back-projection's views.
+int view_axis(const Problem& problem);
+
+/// The names of a trace's columns, in order.
+std::vector<std::string> trace_columns(const Problem& problem);
+std::int64_t trace_fetches(const Problem& problem, const TableShapes& tables);
+constexpr int built_in_trace_fetches = 4;
+
+}  // namespace textune
