@@ -30,6 +30,7 @@ struct CompileError : std::runtime_error {
 };
 
 /// Something that a device owns. It must not outlive its device, nor a texture what it views.
+/// It may go while work that uses it is still queued.
 struct Resource {
   Resource() = default;
   Resource(const Resource&) = delete;
@@ -41,12 +42,22 @@ struct Array : Resource {};
 struct Texture : Resource {};  ///< Or a surface.
 struct Program : Resource {};
 
+/// A pitch of 0 means densely packed.
 struct BufferView {
   const Buffer* buffer = nullptr;
   std::int64_t offset_bytes = 0;
   std::int64_t row_pitch_bytes = 0;
   std::int64_t slice_pitch_bytes = 0;  ///< A multiple of the row pitch.
 };
+
+struct Pitches {
+  std::int64_t row_bytes;
+  std::int64_t slice_bytes;
+};
+constexpr Pitches pitches_of(const BufferView& view, std::int64_t row_bytes, std::int64_t rows) {
+  const std::int64_t row = view.row_pitch_bytes == 0 ? row_bytes : view.row_pitch_bytes;
+  return {row, view.slice_pitch_bytes == 0 ? row * rows : view.slice_pitch_bytes};
+}
 
 /// Constant memory: a `__constant__` array named `symbol` in CUDA, where it takes no kernel
 /// parameter and is filled before the launch's timing starts; a `__constant` pointer in OpenCL.
@@ -122,5 +133,12 @@ class Device : public Resource {
   /// Evicts the last level of cache.
   virtual void flush_cache() = 0;
 };
+
+/// A new buffer that holds `bytes`.
+inline std::unique_ptr<Buffer> upload(Device& device, std::span<const std::byte> bytes) {
+  auto buffer = device.allocate(std::ssize(bytes));
+  device.write(*buffer, 0, bytes);
+  return buffer;
+}
 
 }  // namespace textune

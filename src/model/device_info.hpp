@@ -28,11 +28,12 @@ enum class Feature {
   address_per_axis,
   normalized_layers,  ///< Layers stay whole numbers under normalised coordinates.
   f64,
+  texture_offset,  ///< A texture over a buffer may start past the buffer's first byte.
 };
 constexpr auto names_of(Feature) {
-  return std::to_array<std::string_view>({"textures", "linear_texture", "pitch2d", "mipmaps",
-                                          "cubemaps", "gather", "surfaces", "border_colour",
-                                          "address_per_axis", "normalized_layers", "f64"});
+  return std::to_array<std::string_view>(
+      {"textures", "linear_texture", "pitch2d", "mipmaps", "cubemaps", "gather", "surfaces",
+       "border_colour", "address_per_axis", "normalized_layers", "f64", "texture_offset"});
 }
 
 struct Limits {

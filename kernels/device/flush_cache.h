@@ -1,0 +1,10 @@
+// Reads one word of every 32-byte sector. No word is 0; the store only keeps the load alive.
+#ifdef __OPENCL_VERSION__
+__kernel void flush_cache(__global unsigned int* words) {
+  const size_t sector = get_global_id(0);
+#else
+extern "C" __global__ void flush_cache(unsigned int* words) {
+  const size_t sector = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+#endif
+  if (words[sector * 8] == 0) words[0] = 1;
+}

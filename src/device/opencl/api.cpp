@@ -1,0 +1,119 @@
+#include "device/opencl/api.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "device/device.hpp"
+#include "device/disk_cache.hpp"
+#include "device/shared_library.hpp"
+#include "model/error.hpp"
+
+namespace textune::opencl {
+namespace {
+
+// PoCL reads its settings from the environment when it starts. The user's own settings win.
+void configure_pocl() {
+  cpu_set_t allowed{};
+  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+  if (cores == sysconf(_SC_NPROCESSORS_ONLN)) {
+    setenv("POCL_AFFINITY", "1", 0);  // Unpinned, short kernels take twice as long and drift.
+  } else if (cores > 0) {
+    // Pinning would leave the cores that taskset or a batch system gave to this process.
+    setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(cores).c_str(), 0);
+  }
+  const auto folder = DiskCache::from_environment().runtime_folder();
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK) == 0) setenv("POCL_CACHE_DIR", folder.c_str(), 0);
+}
+
+SharedLibrary open_loader() {
+  const char* given = std::getenv("TEXTUNE_OPENCL");
+  // Oclgrind and tracing layers work by being preloaded.
+  decltype(&clGetPlatformIDs) preloaded = nullptr;
+  if (given == nullptr && SharedLibrary::this_process().find("clGetPlatformIDs", preloaded)) {
+    return SharedLibrary::this_process();
+  }
+  const std::string name = given == nullptr ? "libOpenCL.so.1" : given;
+  std::string why_not;
+  if (auto library = SharedLibrary::open(name, why_not)) return *library;
+  throw UnavailableError(fmt::format(
+      "OpenCL: looked for {} ({}); install your GPU vendor's OpenCL driver, or PoCL for the CPU "
+      "(apt install pocl-opencl-icd, or conda install pocl)",
+      name, why_not));
+}
+
+Api load_api() {
+  const SharedLibrary library = open_loader();
+  configure_pocl();
+  Api api;
+#define TEXTUNE_LOAD(name) library.require("cl" #name, api.name);
+  TEXTUNE_OPENCL_FUNCTIONS(TEXTUNE_LOAD)
+#undef TEXTUNE_LOAD
+  return api;
+}
+
+struct ErrorMeaning {
+  std::string_view text;
+  DeviceError::Kind kind = DeviceError::Kind::refused;
+};
+
+ErrorMeaning meaning_of(cl_int status) {
+  using enum DeviceError::Kind;
+  static const std::map<cl_int, ErrorMeaning> meanings{
+      {CL_DEVICE_NOT_AVAILABLE, {"the device is not available", fault}},
+      {CL_COMPILER_NOT_AVAILABLE, {"the runtime has no compiler"}},
+      {CL_MEM_OBJECT_ALLOCATION_FAILURE, {"out of device memory", out_of_memory}},
+      {CL_OUT_OF_RESOURCES, {"out of device resources"}},
+      {CL_OUT_OF_HOST_MEMORY, {"out of host memory", out_of_memory}},
+      {CL_IMAGE_FORMAT_NOT_SUPPORTED, {"the image format is not supported"}},
+      {CL_MISALIGNED_SUB_BUFFER_OFFSET, {"the offset is not aligned"}},
+      {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, {"a queued command failed", fault}},
+      {CL_INVALID_VALUE, {"a size, offset or pitch is out of range"}},
+      {CL_INVALID_COMMAND_QUEUE, {"the queue was lost", fault}},
+      {CL_INVALID_MEM_OBJECT, {"an argument is not the buffer or image expected"}},
+      {CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, {"the image's format or pitch is not allowed"}},
+      {CL_INVALID_IMAGE_SIZE, {"the image is too large"}},
+      {CL_INVALID_KERNEL_NAME, {"the program has no such kernel"}},
+      {CL_INVALID_ARG_VALUE, {"an argument is of the wrong kind"}},
+      {CL_INVALID_ARG_SIZE, {"an argument is of the wrong size"}},
+      {CL_INVALID_WORK_GROUP_SIZE, {"the block is too large for this kernel"}},
+      {CL_INVALID_WORK_ITEM_SIZE, {"a side of the block is too long"}},
+      {CL_INVALID_OPERATION, {"the device doesn't support this"}},
+      {CL_INVALID_BUFFER_SIZE, {"larger than the device's largest allocation", out_of_memory}},
+      {CL_INVALID_GLOBAL_WORK_SIZE, {"the grid is empty or too large"}},
+      {CL_INVALID_IMAGE_DESCRIPTOR, {"the image's shape is not allowed"}},
+  };
+  const auto found = meanings.find(status);
+  return found == meanings.end() ? ErrorMeaning{"failed"} : found->second;
+}
+
+}  // namespace
+
+const Api& cl() {
+  static const Api api = load_api();
+  return api;
+}
+
+void check(cl_int status, std::string_view call) {
+  if (status == CL_SUCCESS) return;
+  const auto [text, kind] = meaning_of(status);
+  throw DeviceError(kind, fmt::format("{}: {} (OpenCL error {})", call, text, status));
+}
+
+void check_wait(cl_int status, std::string_view call) {
+  try {
+    check(status, call);
+  } catch (DeviceError& error) {
+    if (error.kind == DeviceError::Kind::refused && status != CL_INVALID_VALUE) {
+      error.kind = DeviceError::Kind::fault;
+    }
+    throw;
+  }
+}
+
+}  // namespace textune::opencl
