@@ -1,0 +1,31 @@
+# Everything that building and running textune needs, without root. See docs/install.md.
+name: textune
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake>=3.22
+  - ninja
+  - benchmark
+  - cli11
+  - eigen
+  - fmt
+  - libboost-headers
+  - libjpeg-turbo
+  - libpng
+  - libtiff
+  - muparser
+  - nlohmann_json
+  - xxhash
+  - zlib
+  - cuda-version=13
+  - cuda-cudart-dev
+  - cuda-nvrtc-dev
+  - cuda-nvtx-dev
+  - clhpp
+  - ocl-icd
+  - pocl-cpu
+  - python>=3.10
+  - jinja2
+  - matplotlib-base

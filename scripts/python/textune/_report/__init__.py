@@ -1,0 +1,1 @@
+"""Draws `textune report`. Nothing here is part of the Python API."""

@@ -1,0 +1,140 @@
+"""What the plots have in common: colours, axes, and text that is never markup."""
+
+import math
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from textune._report.contest import Contest, Estimate
+from textune._report.grouping import grouped
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers. Shapes repeat the meaning.
+COLOURS = {"texture": "#D55E00", "global": "#0072B2", "constant": "#009E73", "tie": "#777777"}
+MARKERS = {"texture": "o", "global": "s", "constant": "^", "tie": "D"}
+SIDE_NAMES = {"texture": "texture", "global": "global loads", "constant": "constant memory"}
+SERIES = list(
+    zip(
+        ["#000000", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#0072B2", "#777777"],
+        "osD^vPX*",
+        strict=True,
+    )
+)
+WIDTH_INCHES = 10
+MOST_PANELS = 6
+SPEEDUP = "texture speed-up over global loads"
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    title: str
+    caption: str
+    figure: Figure
+
+
+def use_style() -> None:
+    matplotlib.rcdefaults()  # The user's settings might send labels through TeX.
+    matplotlib.rc("text", parse_math=False)
+    matplotlib.rc("font", size=9.5)
+    matplotlib.rc("axes", titlesize=9.5, axisbelow=True, grid=True, edgecolor="#999999")
+    matplotlib.rc("axes.spines", top=False, right=False)
+    matplotlib.rc("grid", color="#E8E8E8")
+    matplotlib.rc("lines", markersize=5)
+    matplotlib.rc("legend", frameon=False)
+    matplotlib.rc("svg", hashsalt="textune")  # The same results give the same files.
+
+
+def plain(text: str, width: int = 48, lines: int = 2) -> str:
+    """The user's text, cut to size, without the control characters that an SVG can't hold."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text[:1000])
+    return textwrap.fill(printable, width, max_lines=lines, placeholder=" …")
+
+
+def new_figure(title: str, contests: Iterable[Contest], height_inches: float) -> Figure:
+    """A figure that names its devices, so that it can be shown away from the page."""
+    devices = list(grouped(contests, lambda contest: contest.device))
+    lines = [title, plain("; ".join(device.title for device in devices), 120)]
+    if any(device.is_cpu for device in devices):
+        lines.append("CPU timings predict nothing about GPUs")
+    figure = Figure(figsize=(WIDTH_INCHES, height_inches + 0.8), layout="constrained")
+    figure.suptitle("\n".join(filter(None, lines)), fontsize=10, x=0.01, ha="left")
+    return figure
+
+
+def panel_figure(
+    title: str, contests: Iterable[Contest], names: Sequence[str], columns: int = 3
+) -> tuple[Figure, list[Axes]]:
+    """One titled panel for each name."""
+    columns = 2 if len(names) == 4 else min(columns, len(names))
+    rows = math.ceil(len(names) / columns)
+    figure = new_figure(title, contests, 3.9 if rows == 1 else 3.1 * rows)
+    panels = [figure.add_subplot(rows, columns, place + 1) for place in range(len(names))]
+    for panel, name in zip(panels, names, strict=True):
+        panel.set_title(plain(name, 108 // columns))
+    return figure, panels
+
+
+def shown_of(shown: int, total: int, things: str) -> str:
+    return "" if shown == total else f" {shown} of the {total:,} {things} are shown."
+
+
+def figure_text(value: float) -> str:
+    if 1000 <= abs(value) < 1e6:
+        return f"{value:,.0f}"
+    return f"{value:.3g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+def log_ticks(axis: Axis, text: Callable[[float], str] = figure_text) -> None:
+    """Plain numbers on a log axis, as many as its range has room for. Call it after drawing."""
+    low, high = sorted(axis.get_view_interval())
+    decades = math.log10(high / low)
+    if decades < 0.9:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    else:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.4 else (1,), numticks=8))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: text(value)))
+
+
+def log_x(panel: Axes, label: str) -> None:
+    panel.set(xscale="log", xlabel=label)
+    log_ticks(panel.xaxis)
+
+
+def log_y(panel: Axes, label: str) -> None:
+    panel.set(yscale="log", ylabel=label)
+    log_ticks(panel.yaxis)
+
+
+def speedup_axis(panel: Axes, direction: str, label: str = SPEEDUP) -> None:
+    """A log axis around 1×, so that twice and half as fast look alike. Call it after drawing."""
+    axis = panel.xaxis if direction == "x" else panel.yaxis
+    panel.set(**{f"{direction}scale": "log", f"{direction}label": label})
+    low, high = axis.get_view_interval()
+    panel.set(**{f"{direction}lim": (min(low, 0.8), max(high, 1.25))})
+    (panel.axvline if direction == "x" else panel.axhline)(1, color="black", linewidth=0.8)
+    log_ticks(axis, lambda value: f"{figure_text(value)}×")
+
+
+def whiskers(estimates: Sequence[Estimate]) -> list[list[float]]:
+    return [[e.value - e.low for e in estimates], [e.high - e.value for e in estimates]]
+
+
+def side_key(side: str, linestyle: str = "") -> tuple[str, Artist]:
+    line = Line2D([], [], color=COLOURS[side], marker=MARKERS[side], linestyle=linestyle)
+    return SIDE_NAMES.get(side, side), line
+
+
+def legend(figure: Figure, keys: Iterable[tuple[str, Artist]], columns: int = 6) -> None:
+    entries = list(keys)
+    # The space keeps a name that starts with an underscore from being left out.
+    names = [" " + plain(name, 120 // min(columns, len(entries))) for name, _ in entries]
+    figure.legend([key for _, key in entries], names, loc="outside lower center", ncols=columns)

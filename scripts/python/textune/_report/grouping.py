@@ -1,0 +1,95 @@
+"""Sorts contests into series, and names them by what tells them apart."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from textune._report.contest import Contest
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+# Their values need no key beside them to be understood.
+SELF_EXPLANATORY = (".name", ".type", "image.extent", "image.format", ".filter", ".address", "data")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def families(contests: Iterable[Contest], along: tuple[str, ...]) -> list[list[Contest]]:
+    """Groups of two or more contests that differ in nothing but the axes that end in `along`."""
+
+    def the_rest(contest: Contest) -> Hashable:
+        fixed = tuple(item for item in contest.axes.items() if not item[0].endswith(along))
+        return contest.source, contest.device, fixed
+
+    return [family for family in grouped(contests, the_rest).values() if len(family) > 1]
+
+
+def spread(items: Sequence[Item], count: int) -> list[Item]:
+    """At most `count` of the items, evenly spaced, from the first to the last."""
+    if len(items) <= count:
+        return list(items)
+    return [items[place * (len(items) - 1) // (count - 1)] for place in range(count)]
+
+
+def natural(text: str) -> list[str]:
+    """A sort key that puts unorm8 before unorm16."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text)]
+
+
+def varying_axes(contests: Sequence[Contest]) -> list[str]:
+    values: dict[str, set[str]] = {}
+    for contest in contests:
+        for key, value in contest.axes.items():
+            values.setdefault(key, set()).add(value)
+    keys = [key for key, seen in values.items() if len(seen) > 1]
+    # The output mostly follows the image, so it only counts where nothing else differs.
+    keys = [key for key in keys if not key.startswith("output.")] or keys
+    return sorted(keys, key=lambda key: key != "pattern.name")
+
+
+def describe(contest: Contest, keys: Iterable[str]) -> str:
+    return ", ".join(
+        value if key.endswith(SELF_EXPLANATORY) else f"{key.rsplit('.', 1)[-1]} {value}"
+        for key in keys
+        if (value := contest.axes.get(key)) is not None
+    )
+
+
+def labels(contests: Sequence[Contest], without: tuple[str, ...] = ()) -> list[str]:
+    """A short name for each contest. It leaves out the axes that end in `without`."""
+    keys = [key for key in varying_axes(contests) if not key.endswith(without)]
+    if not keys:
+        essentials = ("pattern.name", "image.extent", "image.format", "sampler.filter")
+        keys = [key for key in essentials if not key.endswith(without)]
+    names = [describe(contest, keys) or contest.problem_id for contest in contests]
+    if len(keys) > 6:  # An id is shorter then, as it leaves out defaults.
+        names = [_id_without(contest, without) for contest in contests]
+    for extra in (_device_id, _source):
+        if any(len({extra(contests[i]) for i in twins}) > 1 for twins in _twins(names)):
+            names = [f"{name} ({extra(c)})" for name, c in zip(names, contests, strict=True)]
+    return names
+
+
+def _id_without(contest: Contest, without: tuple[str, ...]) -> str:
+    keys = {key.rsplit(".", 1)[-1] for key in without}
+    extent = contest.axes.get("image.extent", "").replace("×", "x") if "extent" in keys else None
+    parts = contest.problem_id.split("/")
+    return " ".join(part for part in parts if part.split("=")[0] not in keys and part != extent)
+
+
+def _twins(names: list[str]) -> Iterable[list[int]]:
+    return grouped(range(len(names)), names.__getitem__).values()
+
+
+def _device_id(contest: Contest) -> str:
+    return contest.device.id
+
+
+def _source(contest: Contest) -> str:
+    return contest.source

@@ -1,0 +1,65 @@
+"""The tuner's progress."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from textune._report import canvas
+from textune._report.canvas import COLOURS, MARKERS, Plot
+from textune._report.contest import Case, Contest
+from textune._report.grouping import grouped, labels, spread
+
+TITLE = "The tuner's progress"
+
+
+def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
+    tuned = [contest for contest in contests if len(_trials(contest)) > 1]
+    if not tuned:
+        return
+    shown = spread(tuned, canvas.MOST_PANELS)
+    figure, panels = canvas.panel_figure(TITLE, shown, labels(shown))
+    keys: dict[str, Artist] = {}
+    for contest, panel in zip(shown, panels, strict=True):
+        keys.update(_search(panel, contest))
+    canvas.legend(figure, keys.items())
+    caption = (
+        "Each variant in the order in which the search tried it. A line that is still falling at "
+        "its end asks for a larger budget."
+    ) + canvas.shown_of(len(shown), len(tuned), "problems")
+    yield Plot("progress", TITLE, caption, figure)
+
+
+def _evaluation(case: Case) -> int:
+    return int(case.record.get("evaluation") or 0)
+
+
+def _trials(contest: Contest) -> list[Case]:
+    trials = (c for c in contest.cases if c.time_ms and c.status in ("ok", "dropped"))
+    return sorted(filter(_evaluation, trials), key=_evaluation)
+
+
+def _search(panel: Axes, contest: Contest) -> dict[str, Artist]:
+    trials = _trials(contest)
+    keys: dict[str, Artist] = {}
+    for side, cases in grouped(trials, lambda case: case.side).items():
+        (keys[canvas.SIDE_NAMES[side]],) = panel.plot(
+            list(map(_evaluation, cases)),
+            [contest.cost_ms(case).value for case in cases],
+            MARKERS[side],
+            color=COLOURS[side],
+            markersize=4,
+            alpha=0.75,
+            rasterized=len(trials) > 500,
+        )
+    so_far = list(itertools.accumulate((contest.cost_ms(case).value for case in trials), min))
+    (keys["best so far"],) = panel.step(
+        list(map(_evaluation, trials)), so_far, where="post", color="black", linewidth=1.2
+    )
+    elapsed_s = trials[-1].record.get("elapsed_s")
+    panel.set_xlabel("evaluations" + (f" (in {elapsed_s:.0f} s)" if elapsed_s else ""))
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6))
+    canvas.log_y(panel, "time for a launch (ms)")
+    return keys

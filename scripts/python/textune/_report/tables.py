@@ -1,0 +1,94 @@
+"""The page's tables, as rows of text. The page's script sorts, filters and pages them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textune._report.answer import verdict
+from textune._report.contest import Case, Contest
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    columns: dict[str, str]  # Each heading, with "number", "code" or "text".
+    rows: list[list[str]]
+
+
+def _figure(value: object, unit: float = 1) -> str:
+    return f"{value / unit:.4g}" if isinstance(value, int | float) else ""
+
+
+def _where(contest: Contest, name_source: bool) -> str:
+    return f"{contest.device.id} in {contest.source}" if name_source else contest.device.id
+
+
+def problems(contests: Sequence[Contest], name_sources: bool) -> Table:
+    columns = {
+        "Problem": "code",
+        "Device": "text",
+        "Texture (ms)": "number",
+        "Global (ms)": "number",
+        "Texture speed-up": "number",
+        "Verdict": "text",
+    }
+    rows = [
+        [
+            contest.problem_id,
+            _where(contest, name_sources),
+            _figure(contest.best_texture and contest.best_texture.time_ms),
+            _figure(contest.best_global and contest.best_global.time_ms),
+            f"{contest.speedup.value:.2f}" if contest.speedup else "",
+            verdict(contest),
+        ]
+        for contest in contests
+    ]
+    return Table("problems", "Problems", columns, rows)
+
+
+def skipped(contests: Sequence[Contest]) -> Table:
+    counts = Counter(
+        (case.status, _reason(case)) for c in contests for case in c.cases if case.status != "ok"
+    )
+    rows = [[str(count), status, reason] for (status, reason), count in counts.most_common()]
+    columns = {"Cases": "number", "Status": "text", "Reason": "text"}
+    return Table("skipped", "Why cases were skipped", columns, rows)
+
+
+def cases(contests: Sequence[Contest], name_sources: bool) -> Table:
+    columns = {
+        "Case": "code",
+        "Device": "text",
+        "Status": "text",
+        "Time (ms)": "number",
+        "95% interval (ms)": "number",
+        "Set-up (ms)": "number",
+        "Largest error": "number",
+        "Extra (MiB)": "number",
+        "Reason": "text",
+    }
+    rows = [_case_row(c, case, _where(c, name_sources)) for c in contests for case in c.cases]
+    return Table("cases", "Every case", columns, rows)
+
+
+def _reason(case: Case) -> str:
+    return str(case.record.get("reason") or "")
+
+
+def _case_row(contest: Contest, case: Case, where: str) -> list[str]:
+    status = case.status
+    if case.id == contest.best.get("case"):
+        status += ", best"
+    elif case.id in (contest.best.get("ties") or ()):
+        status += ", tie"
+    figures = [""] * 5
+    if case.time_ms:
+        figures = [
+            _figure(case.time_ms),
+            " – ".join(map(_figure, case.interval_ms)),
+            _figure(case.record.get("setup_ms")),
+            _figure(case.record.get("max_error")),
+            _figure(case.record.get("extra_bytes"), 2**20),
+        ]
+    return [case.id, where, status, *figures, _reason(case)]

@@ -1,0 +1,110 @@
+"""A results file as Python values."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from textune._program import Error, StrPath, run
+
+if TYPE_CHECKING:
+    import pandas
+
+Record = dict[str, Any]
+
+
+def flatten(record: Mapping[str, Any], prefix: str = "") -> Record:
+    """{"image": {"format": "f32"}} becomes {"image.format": "f32"}."""
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update(flatten(value, f"{prefix}{key}."))
+        else:
+            flat[prefix + key] = value
+    return flat
+
+
+def _agrees(stored: object, wanted: object) -> bool:
+    """One value stands for all axes, as it does in a spec."""
+    listed = list(wanted) if isinstance(wanted, tuple) else wanted
+    if isinstance(stored, list) and not isinstance(listed, list):
+        return set(map(str, stored)) == {str(listed)}
+    return stored == listed
+
+
+def _is_problem(case: Record, problem: str | Mapping[str, Any]) -> bool:
+    if isinstance(problem, str):
+        return case.get("problem_id") == problem
+    stored = flatten(case["problem"])
+    return all(_agrees(stored.get(key), value) for key, value in flatten(problem).items())
+
+
+@dataclass(frozen=True)
+class Results:
+    """`document` is the file's JSON, unchanged."""
+
+    document: Record = field(repr=False)
+
+    def records(self) -> list[Record]:
+        """One flat dictionary a case, with keys such as "time_ms" and "variant.storage"."""
+        return [flatten(case) for case in self.document["cases"]]
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """`records` as a data frame. It needs pandas, which textune does not install."""
+        import pandas
+
+        return pandas.DataFrame(self.records())
+
+    def best(
+        self, device: str | None = None, problem: str | Mapping[str, Any] | None = None
+    ) -> Record:
+        """The winning case, with the keys of its `best` record, such as "verdict", added.
+
+        `device` is an id or a name. `problem` is a problem id, or part of a spec, such as
+        {"pattern": {"angle": 30}}. Raises LookupError unless exactly one winner matches.
+        """
+        names = {entry["id"]: entry["name"] for entry in self.document["devices"]}
+        records: dict[str, list[Record]] = {}
+        for record in self.document.get("best", []):
+            records.setdefault(record["case"], []).append(record)
+        winners = [
+            {**record, **case}
+            for case in self.document["cases"]
+            for record in records.get(case["id"], [])
+            if record.get("device", case["device"]) == case["device"]
+        ]
+        matches = [
+            winner
+            for winner in winners
+            if device in (None, winner["device"], names.get(winner["device"]))
+            and (problem is None or _is_problem(winner, problem))
+        ]
+        if len(matches) != 1:
+            shown = [f"{w.get('problem_id', w['id'])} on {w['device']}" for w in matches or winners]
+            raise LookupError(
+                f"{len(matches)} winners match device={device!r} and problem={problem!r}; "
+                f"there are winners for {', '.join(shown[:5]) or 'nothing'}"
+            )
+        return matches[0]
+
+    def report(self, path: StrPath) -> None:
+        """Writes the page that `textune report` would."""
+        with tempfile.TemporaryDirectory(prefix="textune-") as scratch:
+            results = Path(scratch, "results.json")
+            results.write_text(json.dumps(self.document))
+            run("report", results, "-o", path)
+
+
+def load(path: StrPath) -> Results:
+    """Reads a results file. Raises Error for a truncated, foreign or newer one."""
+    try:
+        document = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise Error(f"{path}: can't be read as results: {error}") from error
+    if not isinstance(document, dict) or document.get("schema") != "textune.results":
+        raise Error(f"{path}: not a textune results file; give one that sweep or tune wrote")
+    if document.get("version") != 1:
+        raise Error(f"{path}: version {document.get('version')} is not known; upgrade textune")
+    return Results(document)
