@@ -95,15 +95,20 @@ struct Results {
 
 /// Throws InputError for a truncated, foreign or newer file.
 Results read_results(const std::filesystem::path& path);
+/// The same for a file's text. `origin` names it in messages.
+Results parse_results(std::string_view text, const std::filesystem::path& origin);
 /// Replaces the file atomically, and creates its folder.
 void write_results(const Results& results, const std::filesystem::path& path);
 
-// One line of JSON each, for journals and the worker's pipe.
+// One line of JSON each, for journals and the worker's pipe. Parsing throws InputError.
 std::string to_json_text(const Case& measured);
 std::string to_json_text(const Best& best);
 std::string to_json_text(const DeviceRecord& device);
 Case parse_case(std::string_view text);
 Best parse_best(std::string_view text);
 DeviceRecord parse_device(std::string_view text);
+
+std::string json_quoted(std::string_view text);  ///< Bytes that aren't UTF-8 become U+FFFD.
+std::string json_number(double value);           ///< "null" for NaN and infinities.
 
 }  // namespace textune

@@ -1,0 +1,214 @@
+#include "io/data/csv.hpp"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <set>
+
+#include "io/input_file.hpp"
+
+namespace textune {
+namespace {
+
+constexpr std::int64_t max_csv_bytes = std::int64_t{256} << 20;
+constexpr std::size_t sniffed_records = 1000;
+
+struct CellCounts {
+  std::size_t numbers = 0;
+  std::size_t words = 0;
+};
+
+CellCounts count_cells(const CsvRecords& records, std::size_t record) {
+  CellCounts counts;
+  for (std::size_t column = 0; column < records.width(record); ++column) {
+    const std::string_view cell = records.cell(record, column);
+    if (!cell.empty()) ++(parse_decimal(cell) ? counts.numbers : counts.words);
+  }
+  return counts;
+}
+
+std::string shown_cell(std::string_view cell) {
+  std::string shown(cell.substr(0, 40));
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' '; }, '?');
+  return shown;
+}
+
+/// Whether the text is "x", "1,5", "2", "2,25": one name over numbers with decimal commas.
+bool is_named_comma_column(std::string_view text, const std::filesystem::path& origin) {
+  const CsvRecords lines(text, '\n', origin, sniffed_records);
+  std::size_t first = 0;
+  while (first < lines.size() && !parse_decimal(lines.cell(first, 0))) ++first;
+  if (first == 0 || first == lines.size()) return false;
+  if (lines.cell(first - 1, 0).find(',') != std::string_view::npos) return false;
+  if (lines.leading_comment().find(',') != std::string::npos) return false;
+  while (first < lines.size() && parse_decimal(lines.cell(first, 0))) ++first;
+  return first == lines.size();
+}
+
+/// The first candidate that splits most lines. Commas and spaces come last, since they also
+/// stand inside cells. A line break means that there is one column.
+char find_separator(std::string_view text, const std::filesystem::path& origin,
+                    Csv::Header header) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw file_error(origin, "is not text; save it as CSV in UTF-8");
+  }
+  for (const char candidate : {';', '\t', '|', ',', ' '}) {
+    const CsvRecords sample(text, candidate, origin, sniffed_records);
+    // Titles stand at the top, and in a short file they may outnumber the rows.
+    const bool ends_split = sample.size() > 0 && sample.width(sample.size() - 1) > 1 &&
+                            count_cells(sample, sample.size() - 1).numbers > 0;
+    if (sample.usual_width() < 2 && !ends_split) continue;
+    if (candidate != ',') return candidate;
+    if (is_named_comma_column(text, origin)) {
+      if (header == Csv::Header::required) return '\n';
+      throw file_error(origin,
+                       "could be two columns, or one with decimal commas; name each column in a "
+                       "header, or write decimal points");
+    }
+    // "1,5 2,25" splits at its commas into cells that hold a space.
+    const CsvRecords words(text, ' ', origin, sniffed_records);
+    const std::size_t last = words.size() - 1;
+    if (words.size() == 0 || count_cells(sample, sample.size() - 1).words == 0) return ',';
+    return words.width(last) > 1 && count_cells(words, last).words == 0 ? ' ' : ',';
+  }
+  return '\n';
+}
+
+/// A line of words above the header, or above the numbers, that doesn't span the table.
+bool is_title(const CsvRecords& records, std::size_t record, std::size_t table_width) {
+  if (record + 1 >= records.size()) return false;
+  const CellCounts own = count_cells(records, record);
+  if (own.words == 0) return false;
+  if (records.width(record) < table_width) return true;
+  const bool names_follow =
+      count_cells(records, record + 1).numbers == 0 &&
+      (records.width(record + 1) >= table_width || is_title(records, record + 1, table_width));
+  return names_follow && (own.numbers > 0 || records.width(record) != records.width(record + 1) ||
+                          table_width == 1);
+}
+
+/// "1,234" could be one thousand and more. "0,234", "1,23" and "1234,567" could not.
+bool could_be_grouped(std::string_view number) {
+  number.remove_prefix(std::min(number.find_first_of("0123456789,"), number.size()));
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4 &&
+         number.find_first_of("eE") == std::string_view::npos;
+}
+
+}  // namespace
+
+Csv Csv::read(const std::filesystem::path& file, Header header) {
+  return {read_text_file(file, max_csv_bytes), file, header};
+}
+
+Csv::Csv(std::string_view text, std::filesystem::path origin, Header header)
+    : origin_(std::move(origin)),
+      separator_(find_separator(text, origin_, header)),
+      records_(text, separator_, origin_) {
+  if (records_.size() == 0) throw file_error(origin_, "is empty; add a header and rows");
+  find_header(header);
+  check_shape();
+  check_decimal_mark();
+}
+
+void Csv::find_header(Header header) {
+  constexpr std::size_t max_titles = 50;
+  columns_ = records_.usual_width();
+  if (columns_ == 1) columns_ = records_.width(records_.size() - 1);
+  while (first_row_ < max_titles && is_title(records_, first_row_, columns_)) ++first_row_;
+
+  const auto take_names = [&](const CsvRecords& source, std::size_t record) {
+    columns_ = source.width(record);
+    for (std::size_t i = 0; i < columns_; ++i) names_.emplace_back(source.cell(record, i));
+  };
+  // pandas leaves its index column unnamed, and numbers the columns that have no names.
+  const CellCounts first = count_cells(records_, first_row_);
+  const bool indexed = text(0, 0).empty() && rows() > 1 && !text(1, 0).empty();
+  if (indexed || (first.words > 0 && (first.numbers == 0 || header == Header::required))) {
+    take_names(records_, first_row_++);
+  } else if (header == Header::required) {
+    const CsvRecords comment(records_.leading_comment(), separator_, origin_);
+    if (comment.size() == 0 || comment.width(0) != columns_) {
+      throw InputError(where(0) + ": has no header; add a first line that names the columns");
+    }
+    take_names(comment, 0);
+  }
+}
+
+void Csv::check_shape() const {
+  std::set<std::string> seen;
+  for (std::string name : names_) {
+    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (name.empty() || seen.insert(name).second) continue;
+    throw file_error(origin_, "two columns are named \"{}\"; rename one", shown_cell(name));
+  }
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const std::size_t cells = records_.width(first_row_ + row);
+    if (cells <= columns_) continue;
+    throw InputError(fmt::format(
+        "{}: has {} cells, but the table has {} columns; {}", where(row), cells, columns_,
+        separator_ == ',' ? "if those are decimal commas, separate cells with semicolons"
+                          : "remove the extra cells"));
+  }
+}
+
+void Csv::check_decimal_mark() const {
+  std::optional<std::size_t> point_row;
+  std::optional<std::pair<std::size_t, std::string_view>> comma;
+  bool surely_decimal = separator_ == ';';
+  for (std::size_t row = 0; row < rows(); ++row) {
+    for (std::size_t i = 0; i < records_.width(first_row_ + row); ++i) {
+      const std::string_view cell = text(row, i);
+      const std::size_t mark = cell.find_first_of(point_row ? "," : ",.");
+      if (mark == std::string_view::npos || !parse_decimal(cell)) continue;
+      if (cell[mark] == '.') {
+        point_row = row;
+        continue;
+      }
+      if (!comma) comma = {row, cell};
+      surely_decimal = surely_decimal || !could_be_grouped(cell);
+    }
+  }
+  if (!comma || (surely_decimal && !point_row)) return;
+  throw InputError(fmt::format(
+      "{}: the comma in \"{}\" is ambiguous: {}; write numbers with one decimal mark and no "
+      "thousands separators",
+      where(comma->first), shown_cell(comma->second),
+      point_row ? fmt::format("line {} has a point", line(*point_row))
+                : "it could mark decimals or thousands"));
+}
+
+std::optional<std::size_t> Csv::column(std::string_view name) const {
+  const std::string wanted(name);
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    if (::strcasecmp(names_[i].c_str(), wanted.c_str()) == 0) return i;
+  }
+  return std::nullopt;
+}
+
+std::string_view Csv::text(std::size_t row, std::size_t column) const {
+  return records_.cell(first_row_ + row, column);
+}
+
+std::optional<double> Csv::try_number(std::size_t row, std::size_t column) const {
+  return parse_decimal(text(row, column));
+}
+
+double Csv::number(std::size_t row, std::size_t column) const {
+  if (const auto value = try_number(row, column)) return *value;
+  const std::string name =
+      column < names_.size() ? shown_cell(names_[column]) : std::to_string(column + 1);
+  const std::string_view cell = text(row, column);
+  throw InputError(fmt::format(
+      "{}, column {}: {}; write a plain number such as 1234.5", where(row), name,
+      cell.empty() ? "the cell is empty" : '"' + shown_cell(cell) + "\" is not a number"));
+}
+
+int Csv::line(std::size_t row) const { return records_.line(first_row_ + row); }
+
+std::string Csv::where(std::size_t row) const {
+  return fmt::format("{}, line {}", origin_.string(), line(row));
+}
+
+}  // namespace textune

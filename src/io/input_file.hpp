@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "model/error.hpp"
+
+namespace textune {
+
+/// "FILE: message"
+template <class... Arguments>
+InputError file_error(const std::filesystem::path& file, fmt::format_string<Arguments...> message,
+                      Arguments&&... arguments) {
+  return InputError(file.string() + ": " +
+                    fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+struct CloseStream {
+  void operator()(std::FILE* stream) const { std::fclose(stream); }
+};
+using InputStream = std::unique_ptr<std::FILE, CloseStream>;
+
+/// Throws InputError for a missing file or a folder.
+InputStream open_input(const std::filesystem::path& file);
+
+/// The whole file as UTF-8 without a byte-order mark. A mark that says UTF-16 is followed.
+/// Throws InputError past `limit_bytes`.
+std::string read_text_file(const std::filesystem::path& file, std::int64_t limit_bytes);
+
+}  // namespace textune
