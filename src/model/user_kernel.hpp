@@ -59,4 +59,8 @@ struct UserKernel {
   bool operator==(const UserKernel&) const = default;
 };
 
+/// The entry's name and a short hash of the rest, such as "blur-1f03a2c4". It holds no folder
+/// names.
+std::string kernel_id(const UserKernel& kernel);
+
 }  // namespace textune

@@ -1,0 +1,13 @@
+// One step of a linear congruential generator. Only its high bits are used.
+FUNCTION u32 next_random(u32 state) { return state * 1664525u + 1013904223u; }
+
+// A first state for the generator, unrelated to that of a neighbouring position.
+FUNCTION u32 seed_random(int seed, int x, int y, int z) {
+  u32 state = (u32)seed + (u32)x * 0x9e3779b1u + (u32)y * 0x85ebca77u + (u32)z * 0xc2b2ae3du;
+  state = (state ^ (state >> 16)) * 0x7feb352du;
+  state = (state ^ (state >> 15)) * 0x846ca68bu;
+  return state ^ (state >> 16);
+}
+
+// A whole number in [-2^23, 2^23), which a float holds exactly.
+FUNCTION float signed_random(u32 state) { return (float)((i32)state >> 8); }
