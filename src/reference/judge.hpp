@@ -8,26 +8,10 @@
 
 #include "model/problem.hpp"
 #include "model/problem_data.hpp"
+#include "reference/arithmetic.hpp"
 #include "reference/pattern_model.hpp"
 
 namespace textune {
-
-/// How a variant computes, which decides how far from float64 it may honestly be.
-struct Arithmetic {
-  bool double_precision = false;  ///< Values and weights are f64. Coordinates are always f32.
-  /// Whether the texture unit blends. It is then given coordinates that were rescaled, folded or
-  /// merged (cubic through linear taps) in float32, and rounds its result to the stored format.
-  bool hardware_filter = false;
-  int weight_bits = 23;             ///< Fraction bits of the texture unit's weights.
-  bool hardware_decode = false;     ///< The texture unit decodes sRGB, from its coarse table.
-  bool hardware_levels = false;     ///< It blends mip levels,
-  bool hardware_gradients = false;  ///< and chooses level and anisotropic taps from gradients.
-  bool trilinear_optimisation = false;
-  Scalar stored = Scalar::f32;  ///< What the device holds: sampled = stored * scale + bias.
-  double scale = 1;
-  double bias = 0;
-  double storage_error = 0;  ///< The largest change that narrowing made to any texel.
-};
 
 struct Judgement {
   std::optional<std::string> wrong;  ///< Where, what was expected, and what came.
@@ -37,7 +21,26 @@ struct Judgement {
   double error_beyond_rounding = 0;
 };
 
-/// Judges single fetches. The coordinates are exact float32 values; `image` has all its levels.
+/// What single fetches should return. It keeps its float64 work, so that many variants can be
+/// judged cheaply.
+class ExpectedFetches {
+ public:
+  /// The coordinates are exact float32 values. `image` has all its levels, and must outlive this.
+  ExpectedFetches(const HostImage& image, const Sampler& sampler,
+                  std::span<const Coordinate> coordinates);
+  ~ExpectedFetches();
+
+  /// `values` has one entry for each coordinate.
+  Judgement judge(const Arithmetic& arithmetic, std::span<const Texel> values);
+  /// RMS distance of gradient fetches from a densely supersampled footprint on level 0.
+  double supersampled_error(std::span<const Texel> values);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// ExpectedFetches::judge, for coordinates that are judged once.
 Judgement judge_fetches(const HostImage& image, const Sampler& sampler,
                         const Arithmetic& arithmetic, std::span<const Coordinate> coordinates,
                         std::span<const Texel> values);
@@ -46,7 +49,7 @@ Judgement judge_fetches(const HostImage& image, const Sampler& sampler,
 std::vector<Coordinate> edge_coordinates(const Image& image, const Sampler& sampler,
                                          LevelFrom level_from, std::uint64_t seed);
 
-/// RMS distance of gradient fetches from a densely supersampled footprint on level 0.
+/// ExpectedFetches::supersampled_error, for coordinates that are judged once.
 double supersampled_error(const HostImage& image, const Sampler& sampler,
                           std::span<const Coordinate> coordinates, std::span<const Texel> values);
 

@@ -1,0 +1,135 @@
+#include "reference/channel_bound.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace textune {
+namespace {
+
+using BoundTerms = ChannelBound::Terms;
+constexpr std::array every_term{&BoundTerms::rounding,  &BoundTerms::hardware, &BoundTerms::spread,
+                                &BoundTerms::magnitude, &BoundTerms::gain,     &BoundTerms::border};
+
+ValueRange hull_of(const ChannelBound& bound) {
+  ValueRange hull = bound.choices[0];
+  for (int i = 1; i < bound.count; ++i) {
+    hull = {std::min(hull.low, bound.choices[i].low), std::max(hull.high, bound.choices[i].high)};
+  }
+  return hull;
+}
+
+ValueRange weighted_sum(const ValueRange& sum, const ValueRange& part, double weight) {
+  return {sum.low + weight * (weight < 0 ? part.high : part.low),
+          sum.high + weight * (weight < 0 ? part.low : part.high)};
+}
+
+/// Steps of weight that can end up on the wrong texel: half a step for each axis's fraction, and
+/// half a step each time that a weight is split in two.
+double misplaced_weight(int filtered_axes, int weight_bits) {
+  return std::ldexp(filtered_axes + (1 << filtered_axes) - 1, -1 - weight_bits);
+}
+
+/// The sampled value's step from one stored code to the next, where `size` bounds that value.
+double stored_step(const Arithmetic& arithmetic, double size) {
+  const ScalarTraits& type = traits(arithmetic.stored);
+  const double scale = std::abs(arithmetic.scale);
+  if (arithmetic.stored == Scalar::f16) return size * 0x1p-10 + scale * 0x1p-24;
+  if (type.kind == ChannelKind::floating) return 0;
+  if (arithmetic.stored == Scalar::rgb10a2) return scale / 3;
+  return type.normalized ? scale / type.max_code : scale;
+}
+
+/// The filter widens integer texels to 16 bits and rounds its result to as many.
+double result_step(const Arithmetic& arithmetic, double size) {
+  const ScalarTraits& type = traits(arithmetic.stored);
+  if (type.kind == ChannelKind::floating) return stored_step(arithmetic, size);
+  const double span = std::abs(arithmetic.scale) * (type.normalized ? 1 : type.max_code);
+  return 2 * span / (type.kind == ChannelKind::signed_integer ? 32767 : 65535);
+}
+
+}  // namespace
+
+ValueRange as_stored(const ValueRange& range, Format format, int channel) {
+  const auto stored = [&](double value) {
+    Texel texel{};
+    texel[channel] = value;
+    std::array<std::byte, sizeof(Texel)> bytes{};
+    encode(format, texel, bytes.data());
+    return decode(format, bytes.data())[channel];
+  };
+  return {stored(range.low), stored(range.high)};
+}
+
+void ChannelBound::add(const ChannelBound& other, double weight) {
+  for (const auto term : every_term) terms.*term += std::abs(weight) * other.terms.*term;
+  operations = std::max(operations, other.operations) + 1;
+  undefined = undefined || other.undefined;
+  if (count * other.count > static_cast<int>(choices.size())) {
+    bridge();
+    choices[0] = weighted_sum(choices[0], hull_of(other), weight);
+    return;
+  }
+  // Backwards, so that each of the old choices is read before it is overwritten.
+  for (int n = count * other.count - 1; n >= 0; --n) {
+    choices[n] = weighted_sum(choices[n % count], other.choices[n / count], weight);
+  }
+  count *= other.count;
+}
+
+void ChannelBound::unite(const ChannelBound& other) {
+  for (const auto term : every_term) terms.*term = std::max(terms.*term, other.terms.*term);
+  operations = std::max(operations, other.operations);
+  undefined = undefined || other.undefined;
+  if (count + other.count > static_cast<int>(choices.size())) {
+    bridge();
+    choices[count++] = hull_of(other);
+    bridge();
+    return;
+  }
+  std::copy_n(other.choices.begin(), other.count, choices.begin() + count);
+  count += other.count;
+}
+
+void ChannelBound::bridge() {
+  choices[0] = hull_of(*this);
+  count = 1;
+}
+
+double ChannelBound::distance(double value) const {
+  double nearest = HUGE_VAL;
+  if (std::isnan(value)) return nearest;
+  for (int i = 0; i < count; ++i) {
+    nearest = std::min(nearest, std::max({choices[i].low - value, value - choices[i].high, 0.0}));
+  }
+  return nearest;
+}
+
+Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic, bool srgb,
+                        int filtered_axes) {
+  const BoundTerms& terms = bound.terms;
+  const double size = terms.magnitude + std::abs(arithmetic.bias) * terms.gain;
+  const double roundoff = arithmetic.double_precision ? 0x1p-53 : float_roundoff;
+  double rounding = terms.rounding + bound.operations * roundoff * size;
+  if (!arithmetic.double_precision) {
+    rounding += smallest_normal_float * (bound.operations + terms.gain);  // Flushed subnormals.
+    if (size > std::numeric_limits<float>::max() / 4) rounding = HUGE_VAL;
+  }
+  if (srgb) rounding += size * 0x1p-18;  // A float32 power.
+
+  double coarser = terms.gain == 0 ? 0 : arithmetic.storage_error * terms.gain;
+  if (srgb && arithmetic.hardware_decode) coarser += size * 0x1p-7;
+  const double typical_size = terms.gain == 0 ? 0 : size / terms.gain;
+  if (arithmetic.hardware_filter || arithmetic.hardware_levels) {
+    const double misplaced = misplaced_weight(filtered_axes, arithmetic.weight_bits);
+    coarser += terms.hardware + misplaced * terms.spread;
+    coarser += result_step(arithmetic, typical_size) * terms.gain;
+    // The border is either stored as a texel, or blended in as a stored 0 and made up for.
+    coarser += (stored_step(arithmetic, typical_size) + 2 * misplaced * std::abs(arithmetic.bias)) *
+               terms.border;
+  } else if (arithmetic.stored == Scalar::snorm8) {
+    coarser += result_step(arithmetic, typical_size) * terms.gain;  // A gather widens it too.
+  }
+  return {rounding, rounding + coarser};
+}
+
+}  // namespace textune

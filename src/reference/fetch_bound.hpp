@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reference/channel_bound.hpp"
+#include "reference/image_view.hpp"
+#include "reference/pattern_model.hpp"
+
+namespace textune {
+
+/// One for each channel.
+using TexelBound = std::vector<ChannelBound>;
+
+/// The part of an Arithmetic that decides which texels a fetch may read.
+struct HardwareUse {
+  bool filter = false;
+  bool fixed_point = false;  ///< Coordinates snap to 1/256 of a texel.
+  bool levels = false;
+  bool gradients = false;
+  bool steepened = false;  ///< The blend of two levels may lean toward the nearer one.
+  auto operator<=>(const HardwareUse&) const = default;
+};
+HardwareUse hardware_use(const Arithmetic& arithmetic, const Sampler& sampler);
+
+/// Bounds the weighted sum of `taps` by interval reasoning over the texels that they may read.
+TexelBound bound_taps(const ImageView& image, const Sampler& sampler, const HardwareUse& use,
+                      std::span<const Tap> taps);
+
+}  // namespace textune
