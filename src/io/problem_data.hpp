@@ -19,10 +19,14 @@ struct DataDescription {
 std::optional<DataDescription> describe_data(const std::filesystem::path& file,
                                              std::optional<ImageType> type);
 
+/// Throws InputError where a file's header or size doesn't suit the image. It reads no texels.
+void check_data(const Input& input);
+
 /// The input's files, converted to its format, or seeded random texels. Throws InputError.
 HostImage load_input(const Input& input, std::uint64_t seed);
 /// A .npy or CSV file of numbers.
 Table load_table(const std::filesystem::path& file);
+std::vector<std::int64_t> table_shape(const std::filesystem::path& file);
 ProblemData load_problem_data(const Problem& problem);
 
 /// Level 0 as it lies in the user's buffer, by `source_layout`. The gaps hold junk.

@@ -1,0 +1,151 @@
+#include "io/data/file_array.hpp"
+
+#include <fmt/ranges.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <set>
+
+#include "io/input_file.hpp"
+#include "model/checked_size.hpp"
+
+namespace textune {
+namespace {
+
+std::int64_t usable_memory_bytes() {
+  auto bytes = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{};
+    if (::getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+  }
+  if (std::uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
+    bytes = std::min(bytes, limit);
+  }
+  return static_cast<std::int64_t>(bytes);
+}
+
+template <class T>
+double element_as(const std::byte* element) {
+  T value;
+  std::memcpy(&value, element, sizeof value);
+  return static_cast<double>(value);
+}
+
+template <class Unsigned>
+double integer_element(ChannelKind kind, const std::byte* element) {
+  return kind == ChannelKind::signed_integer ? element_as<std::make_signed_t<Unsigned>>(element)
+                                             : element_as<Unsigned>(element);
+}
+
+std::string first_bytes(const std::filesystem::path& file) {
+  std::string start(8, '\0');
+  start.resize(std::fread(start.data(), 1, start.size(), open_input(file).get()));
+  return start;
+}
+
+}  // namespace
+
+std::optional<FileArray> read_array(const std::filesystem::path& file, ReadPart part) {
+  using namespace std::string_view_literals;
+  static const std::set<std::string> readable{".npy", ".png", ".jpg", ".jpeg", ".pbm", ".pgm",
+                                              ".ppm", ".pnm", ".tif", ".tiff", ".btf"};
+  static const std::set<std::string> unreadable{".npz", ".gz",  ".zip",  ".gif", ".webp",
+                                                ".bmp", ".exr", ".heic", ".jp2", ".avif"};
+  std::string extension = file.extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char c) { return std::tolower(c); });
+  if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
+    return read_csv_array(file);
+  }
+  if (file_bytes(file) == 0) throw file_error(file, "is empty; write it again");
+  const std::string start = first_bytes(file);
+  if (start.starts_with("\x93NUMPY")) return read_npy(file, part);
+  if (start.starts_with("\x89PNG\r\n")) return read_png(file, part);
+  // Raw texels could begin with the shorter signatures by chance.
+  if (extension == ".raw" || extension == ".bin" || extension == ".dat") return std::nullopt;
+  if (start.starts_with("\xff\xd8\xff")) return read_jpeg(file, part);
+  for (const auto signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (start.starts_with(signature)) return read_tiff(file, part);
+  }
+  if (start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
+      " \t\r\n#"sv.find(start[2]) != std::string_view::npos) {
+    return read_netpbm(file, part);
+  }
+  if (readable.contains(extension)) {
+    throw file_error(file,
+                     "does not start as a {} file does; write it again, or name it .raw if "
+                     "it holds bare texels",
+                     extension);
+  }
+  if (unreadable.contains(extension)) {
+    throw file_error(file, "{} files can't be read; convert it to .npy, PNG or TIFF", extension);
+  }
+  return std::nullopt;
+}
+
+FileArray picture_array(std::int64_t height, std::int64_t width, int channels, int bits) {
+  return {.shape = {1, height, width, channels},
+          .element_bytes = (bits + 7) / 8,
+          .is_picture = true,
+          .white = std::ldexp(1.0, bits) - 1};
+}
+
+std::int64_t array_bytes(const FileArray& array, const std::filesystem::path& file) {
+  std::int64_t bytes = array.element_bytes;
+  for (const std::int64_t length : array.shape) {
+    if (length < 1) {
+      throw file_error(file, "its shape {} holds nothing; give an array with data",
+                       shape_text(array.shape));
+    }
+    bytes = checked_size(file.string(), bytes, length);
+  }
+  return bytes;
+}
+
+void check_host_memory(std::int64_t bytes, std::string_view subject) {
+  const std::int64_t limit = usable_memory_bytes() / 2;
+  if (bytes <= limit) return;
+  throw InputError(fmt::format(
+      "{}: needs {} MiB, over the limit of {} MiB, which is half of the host memory that this "
+      "process may use; use a smaller image",
+      subject, bytes >> 20, limit >> 20));
+}
+
+std::int64_t file_bytes(const std::filesystem::path& file) {
+  std::error_code error;
+  // Each worker opens the file anew, and opening a pipe could block for ever.
+  if (std::filesystem::is_other(file, error)) {
+    throw file_error(file, "is a pipe or a device; save the data in a file");
+  }
+  open_input(file);
+  return static_cast<std::int64_t>(std::filesystem::file_size(file));
+}
+
+void swap_byte_order(FileArray& array) {
+  for (auto at = array.elements.begin(); at != array.elements.end(); at += array.element_bytes) {
+    std::reverse(at, at + array.element_bytes);
+  }
+}
+
+double element_at(const FileArray& array, std::size_t index) {
+  const std::byte* element = &array.elements[index * array.element_bytes];
+  if (array.kind == ChannelKind::floating) {
+    if (array.element_bytes == 8) return element_as<double>(element);
+    if (array.element_bytes == 4) return element_as<float>(element);
+    return half_to_double(static_cast<std::uint16_t>(element_as<std::uint16_t>(element)));
+  }
+  if (array.element_bytes == 1) return integer_element<std::uint8_t>(array.kind, element);
+  if (array.element_bytes == 2) return integer_element<std::uint16_t>(array.kind, element);
+  if (array.element_bytes == 4) return integer_element<std::uint32_t>(array.kind, element);
+  return integer_element<std::uint64_t>(array.kind, element);
+}
+
+std::string shape_text(const std::vector<std::int64_t>& shape) {
+  return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+}
+
+}  // namespace textune

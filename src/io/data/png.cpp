@@ -1,0 +1,72 @@
+#include <png.h>
+
+#include "io/data/file_array.hpp"
+#include "io/input_file.hpp"
+
+namespace textune {
+namespace {
+
+constexpr std::int64_t max_deflate_ratio = 1032;
+
+struct PngDecoder {
+  explicit PngDecoder(const std::filesystem::path& file)
+      : png(png_create_read_struct(PNG_LIBPNG_VER_STRING, const_cast<std::filesystem::path*>(&file),
+                                   fail, [](png_structp, png_const_charp) {})),
+        info(png_create_info_struct(png)) {
+    if (info == nullptr) throw std::bad_alloc();
+  }
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
+  ~PngDecoder() { png_destroy_read_struct(&png, &info, nullptr); }
+
+  // libpng's handler must not return. Unlike longjmp, an exception runs the destructors.
+  [[noreturn]] static void fail(png_structp png, png_const_charp message) {
+    throw file_error(*static_cast<const std::filesystem::path*>(png_get_error_ptr(png)),
+                     "is a truncated or damaged PNG file ({}); write it again", message);
+  }
+
+  png_structp png;
+  png_infop info;
+};
+
+}  // namespace
+
+FileArray read_png(const std::filesystem::path& file, ReadPart part) {
+  const InputStream stream = open_input(file);
+  const PngDecoder decoder(file);
+  png_structp png = decoder.png;
+  png_infop info = decoder.info;
+  png_init_io(png, stream.get());
+  png_read_info(png, info);
+  const std::int64_t height = png_get_image_height(png, info);
+  const auto packed_bytes = static_cast<std::int64_t>(png_get_rowbytes(png, info)) * height;
+  if (packed_bytes > file_bytes(file) * max_deflate_ratio) {
+    png_error(png, "too short for the size that it declares");
+  }
+
+  // Codes stay as they are stored: no gamma, and no colour profile.
+  if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
+    png_set_palette_to_rgb(png);
+  } else if (png_get_bit_depth(png, info) < 8) {
+    png_set_expand_gray_1_2_4_to_8(png);
+  }
+  png_set_swap(png);
+  const int passes = png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+  FileArray array = picture_array(height, png_get_image_width(png, info),
+                                  png_get_channels(png, info), png_get_bit_depth(png, info));
+  const std::int64_t bytes = array_bytes(array, file);
+  check_host_memory(bytes, file.string());
+  if (part == ReadPart::header) return array;
+
+  array.elements.resize(static_cast<std::size_t>(bytes));
+  auto* rows = reinterpret_cast<png_bytep>(array.elements.data());
+  for (int pass = 0; pass < passes; ++pass) {
+    for (std::int64_t y = 0; y < height; ++y)
+      png_read_row(png, rows + y * (bytes / height), nullptr);
+  }
+  png_read_end(png, nullptr);
+  return array;
+}
+
+}  // namespace textune
