@@ -12,6 +12,12 @@
 namespace textune {
 namespace {
 
+Sampler sampler_in_use(const Problem& problem) {
+  Sampler sampler = problem.inputs.front().sampler;
+  if (pattern_reads_texels(problem)) sampler.filter.fill(Filter::point);
+  return sampler;
+}
+
 /// As many outputs as a fixed number of texel reads pays for, but one for each row of a slice and
 /// each slice even where that costs more.
 std::int64_t outputs_to_judge(const Problem& problem, const PatternModel& pattern) {
@@ -20,7 +26,7 @@ std::int64_t outputs_to_judge(const Problem& problem, const PatternModel& patter
   constexpr double reads_to_place_a_tap = 4;
   const Input& input = problem.inputs.front();
   double reads = input.image.levels > 1 ? 2 : 1;
-  for (const Filter filter : filters_in_use(input.image, input.sampler)) {
+  for (const Filter filter : filters_in_use(input.image, sampler_in_use(problem))) {
     reads *= axis_weights(filter, 0).count;
   }
   reads = (reads + reads_to_place_a_tap) * input.sampler.anisotropy *
@@ -124,7 +130,7 @@ struct ExpectedOutput::State {
   State(const Problem& problem, const HostImage& image, const PatternModel& pattern)
       : output(problem.output),
         positions(output_positions(output.box, outputs_to_judge(problem, pattern), problem.seed)),
-        values(image, problem.inputs.front().sampler, taps_at(positions, pattern), output.format),
+        values(image, sampler_in_use(problem), taps_at(positions, pattern), output.format),
         coordinates(typical_fetches(values.sums(), problem.seed)),
         outside_share(share_outside(problem.inputs.front(), coordinates)) {}
 
