@@ -1,0 +1,206 @@
+#include "measure/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/problem_json.hpp"
+#include "io/variant_json.hpp"
+#include "measure/case_timing.hpp"
+#include "measure/workbench.hpp"
+#include "measure/worker_process.hpp"
+#include "model/error.hpp"
+
+namespace textune {
+namespace {
+
+Request request_of(RequestKind kind, const Problem& problem, std::span<const Variant> variants) {
+  Request request{kind, to_json_text(problem)};
+  for (const Variant& variant : variants)
+    request.variants.push_back(to_json_text(problem, variant));
+  return request;
+}
+
+}  // namespace
+
+struct Session::State {
+  DeviceRecord record;
+  WorkerOptions options;
+  bool has_ceilings = false;
+  std::optional<WorkerProcess> worker;
+
+  /// A group of variants on its way to a case for each.
+  struct Job {
+    const Problem& problem;
+    std::span<const Variant> variants;
+    Request request;
+    const CaseSink& sink;
+    std::vector<std::optional<Case>> cases;
+  };
+
+  void tell(const Fault& fault) const {
+    if (options.on_fault) options.on_fault(fmt::format("{}: {}", record.info.id, fault.reason));
+  }
+
+  void start_worker() {
+    for (int tries_left = 2;; --tries_left) {
+      worker.emplace(options.program, record.info.id, options.timeout_s);
+      const std::optional<Fault> fault = worker->await_start();
+      if (!fault) return;
+      if (tries_left == 0) {
+        throw UnavailableError(
+            fmt::format("{}: {}; see `textune devices`", record.info.id, fault->reason));
+      }
+      tell(*fault);
+    }
+  }
+
+  std::optional<Fault> ask(const Request& request,
+                           const std::function<void(const Reply&)>& take_result = {}) try {
+    if (!worker) start_worker();
+    std::optional<Fault> fault = worker->ask(request, [&](const Reply& reply) {
+      std::vector<std::string>& tenants = record.other_tenants;
+      if (reply.kind == ReplyKind::result) {
+        if (take_result) take_result(reply);
+      } else if (std::ranges::find(tenants, reply.text) == tenants.end()) {
+        tenants.push_back(reply.text);
+      }
+    });
+    if (fault) {
+      worker.reset();
+      tell(*fault);
+    }
+    return fault;
+  } catch (...) {
+    worker.reset();
+    throw;
+  }
+
+  void finish(Job& job, std::size_t member, Case result) const {
+    set_ceiling_shares(result, record);
+    job.cases[member] = std::move(result);
+    if (job.sink) job.sink(member, *job.cases[member]);
+  }
+
+  void blame(Job& job, std::size_t member, const Fault& fault) const {
+    if (job.cases[member]) return;
+    Case failed = unmeasured_case(job.problem, job.variants[member], record.info);
+    failed.status = fault.status;
+    failed.reason = fault.reason;
+    finish(job, member, std::move(failed));
+  }
+
+  /// A crash counts against a variant only when it ran alone in a fresh worker, since another one
+  /// may have spoilt the process. A hang is too dear to repeat, and is blamed where it happened.
+  void measure_singly(Job& job, std::size_t member) {
+    Request request = job.request;
+    request.variants = {job.request.variants[member]};
+    while (!job.cases[member]) {
+      const bool fresh = !worker;
+      const std::optional<Fault> fault =
+          ask(request, [&](const Reply& reply) { finish(job, member, parse_case(reply.text)); });
+      if (!fault) {
+        blame(job, member, {Status::crashed, "the worker gave no result"});
+      } else if (fresh || fault->status == Status::timeout) {
+        blame(job, member, *fault);
+      }
+    }
+  }
+
+  std::vector<Case> measure(Job job) {
+    job.cases.resize(job.variants.size());
+    if (job.variants.size() > 1) {
+      const std::optional<Fault> fault = ask(job.request, [&](const Reply& reply) {
+        if (reply.member && *reply.member < job.cases.size()) {
+          finish(job, *reply.member, parse_case(reply.text));
+        }
+      });
+      if (fault && fault->status == Status::timeout && fault->member)
+        blame(job, *fault->member, *fault);
+    }
+    std::vector<Case> cases;
+    for (std::size_t member = 0; member < job.cases.size(); ++member) {
+      if (!job.cases[member]) measure_singly(job, member);
+      cases.push_back(*job.cases[member]);
+    }
+    return cases;
+  }
+};
+
+Session::Session(DeviceInfo device, WorkerOptions options) : state_(std::make_unique<State>()) {
+  if (options.program.empty()) {
+    options.program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("textune");
+  }
+  state_->record.info = std::move(device);
+  state_->options = std::move(options);
+}
+
+Session::~Session() = default;
+
+const DeviceInfo& Session::device() const { return state_->record.info; }
+
+const DeviceRecord& Session::record() {
+  if (!state_->has_ceilings) {
+    state_->ask({RequestKind::ceilings},
+                [&](const Reply& reply) { adopt(parse_device(reply.text)); });
+    state_->has_ceilings = true;  // After a fault too: the cases matter more.
+  }
+  return state_->record;
+}
+
+void Session::adopt(const DeviceRecord& record) {
+  state_->record.copy_gb_per_s = record.copy_gb_per_s;
+  state_->record.cached_gtexels_per_s = record.cached_gtexels_per_s;
+  if (!record.other_tenants.empty()) state_->record.other_tenants = record.other_tenants;
+  state_->has_ceilings = true;
+}
+
+// A fault in either of these comes again in `measure`, which finds the variant to blame.
+void Session::compile(const Problem& problem, std::span<const Variant> variants) {
+  state_->ask(request_of(RequestKind::compile, problem, variants));
+}
+
+void Session::compile_ahead(const Problem& problem, std::span<const Variant> variants) {
+  if (device().kind == DeviceKind::cpu || variants.empty()) return;
+  state_->ask(request_of(RequestKind::compile_ahead, problem, variants));
+}
+
+std::vector<Case> Session::measure(const Problem& problem, std::span<const Variant> variants,
+                                   const TimingPolicy& policy, const CaseSink& sink) {
+  Request request = request_of(RequestKind::measure, problem, variants);
+  request.policy = policy;
+  return state_->measure({problem, variants, std::move(request), sink});
+}
+
+std::vector<Case> Session::measure_afresh(const Problem& problem, std::span<const Variant> variants,
+                                          const TimingPolicy& policy, int processes) {
+  restart();
+  std::vector<Case> cases = measure(problem, variants, policy);
+  TimingPolicy again = policy;
+  again.verify = false;
+  for (int process = 1; process < processes; ++process) {
+    std::vector<Variant> sound;
+    std::vector<Case*> pooled;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (cases[i].status != Status::ok) continue;
+      sound.push_back(variants[i]);
+      pooled.push_back(&cases[i]);
+    }
+    restart();
+    measure(problem, sound, again,
+            [&](std::size_t i, const Case& later) { pool_process(*pooled[i], later); });
+  }
+  return cases;
+}
+
+std::vector<Case> Session::sample(const Problem& problem, std::span<const Variant> variants,
+                                  int rounds) {
+  Request request = request_of(RequestKind::measure, problem, variants);
+  request.policy = exact_samples(rounds);
+  request.keep = true;
+  return state_->measure({problem, variants, std::move(request), {}});
+}
+
+void Session::restart() { state_->worker.reset(); }
+
+}  // namespace textune

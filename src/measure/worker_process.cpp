@@ -1,0 +1,121 @@
+#include "measure/worker_process.hpp"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "model/error.hpp"
+
+namespace textune {
+namespace {
+
+constexpr double long_step_factor = 10;
+
+std::string describe_exit(int status) {
+  if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  const int signal = WTERMSIG(status);
+  return fmt::format("died of signal {} ({}{})", signal, strsignal(signal),
+                     signal == SIGKILL ? ", perhaps for want of host memory" : "");
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::filesystem::path& program, const std::string& device,
+                             double timeout_s)
+    : timeout_s_(timeout_s) {
+  const auto fail = [&](int error) {
+    throw UnavailableError(
+        fmt::format("can't start {} as a worker: {}", program.string(), std::strerror(error)));
+  };
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail(errno);
+  channel_ = Channel(FileDescriptor(ends[0]));
+  const FileDescriptor theirs(ends[1]);
+
+  // The socket is the worker's standard input. What kernels print must stay out of our data.
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  std::array<std::string, 3> words{std::filesystem::weakly_canonical(program), "worker", device};
+  std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+  const int error =
+      posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) fail(error);
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (pid_ < 0) return;
+  // A worker that is let go unloads the driver, and so a profiler gets to save what it recorded.
+  channel_.hang_up();
+  constexpr double grace_s = 2;
+  while (channel_.receive(grace_s)) {
+  }
+  end();
+}
+
+std::string WorkerProcess::end() {
+  kill(pid_, SIGKILL);
+  int status = 0;
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+  }
+  pid_ = -1;
+  return describe_exit(status);
+}
+
+std::optional<Fault> WorkerProcess::await_start() {
+  return listen({ReplyKind::long_step, "starting"}, [](const Reply&) {});
+}
+
+std::optional<Fault> WorkerProcess::ask(const Request& request,
+                                        const std::function<void(const Reply&)>& take) {
+  channel_.send(to_line(request));  // A worker that has gone shows in what follows.
+  return listen({ReplyKind::step, "waiting for work"}, take);
+}
+
+std::optional<Fault> WorkerProcess::listen(Reply step,
+                                           const std::function<void(const Reply&)>& take) {
+  while (true) {
+    const double patience_s =
+        timeout_s_ * (step.kind == ReplyKind::long_step ? long_step_factor : 1);
+    const std::optional<std::string> line = channel_.receive(patience_s);
+    if (!line && !channel_.closed()) {
+      end();
+      return Fault{Status::timeout,
+                   fmt::format("no answer for {:g} s while {}; raise --timeout if it is just slow",
+                               patience_s, step.text),
+                   step.member};
+    }
+    const std::optional<Reply> reply = line ? parse_reply(*line) : std::nullopt;
+    if (!reply || reply->kind == ReplyKind::fault) {
+      const std::string ending = end();
+      const std::string what = reply  ? reply->text
+                               : line ? "the worker's answer was garbled"
+                                      : "the worker " + ending;
+      return Fault{Status::crashed, fmt::format("{} while {}", what, step.text), step.member};
+    }
+    switch (reply->kind) {
+      case ReplyKind::done:
+        return std::nullopt;
+      case ReplyKind::bad_input:
+        throw InputError(reply->text);
+      case ReplyKind::unavailable:
+        throw UnavailableError(reply->text);
+      case ReplyKind::step:
+      case ReplyKind::long_step:
+        step = *reply;
+        break;
+      default:
+        take(*reply);
+    }
+  }
+}
+
+}  // namespace textune

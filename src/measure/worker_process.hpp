@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "io/results.hpp"
+#include "measure/channel.hpp"
+#include "measure/protocol.hpp"
+
+namespace textune {
+
+/// How a worker was lost.
+struct Fault {
+  Status status = Status::crashed;  ///< Or `timeout`.
+  std::string reason;
+  std::optional<std::size_t> member;  ///< The variant that it was working on alone, if any.
+};
+
+/// A running `textune worker`, which is killed with this object. It is spawned and never forked,
+/// since a driver's state doesn't survive a fork.
+class WorkerProcess {
+ public:
+  /// Throws UnavailableError where the program can't be started.
+  WorkerProcess(const std::filesystem::path& program, const std::string& device, double timeout_s);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  /// Waits until the device is open.
+  std::optional<Fault> await_start();
+  /// Gives `take` each result and tenant. After a fault, or an InputError or UnavailableError that
+  /// the worker passed on, the process is of no more use.
+  std::optional<Fault> ask(const Request& request, const std::function<void(const Reply&)>& take);
+
+ private:
+  std::optional<Fault> listen(Reply step, const std::function<void(const Reply&)>& take);
+  /// Kills the process if it still runs, and says how it ended.
+  std::string end();
+
+  double timeout_s_;
+  pid_t pid_ = -1;
+  Channel channel_{FileDescriptor()};
+};
+
+}  // namespace textune

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "device/device.hpp"
+#include "io/results.hpp"
+
+// Fixed kernels that measure the device itself.
+namespace textune {
+
+/// Timed beside the cases, it shows how fast the device was at that moment.
+class Calibration {
+ public:
+  explicit Calibration(Device& device);
+  double time_ms();
+
+ private:
+  Device& device_;
+  std::unique_ptr<Program> program_;
+  std::unique_ptr<Buffer> image_;
+  std::unique_ptr<Buffer> sums_;
+  Launch launch_;
+};
+
+/// The device with its copy bandwidth and cached texel rate, each left out where it can't be had.
+DeviceRecord measure_ceilings(Device& device);
+
+}  // namespace textune
