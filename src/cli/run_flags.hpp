@@ -22,6 +22,8 @@ struct RunFlags {
   void add_to(std::vector<Option>& options);
   /// Throws InputError for a bad value.
   [[nodiscard]] RunOptions options() const;
+  /// Also refuses an output that is the spec or one of its --data files.
+  [[nodiscard]] RunOptions options(const SpecOptions& spec) const;
 };
 
 /// A finished run's exit status. Says on standard error why a check failed.

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "cli/run_flags.hpp"
+#include "cli/verdict_table.hpp"
+#include "model/error.hpp"
+#include "run/lanes.hpp"
+#include "run/sweep.hpp"
+#include "space/problem_id.hpp"
+
+namespace textune {
+namespace {
+
+struct SweepArguments {
+  SpecOptions spec;
+  RunFlags run;
+  std::optional<std::int64_t> processes;
+  std::optional<std::int64_t> samples;
+  bool dry_run = false;
+  bool json = false;
+  bool explain = false;
+};
+
+int checked_count(const char* flag, std::int64_t count, int most) {
+  if (count < 1 || count > most) {
+    throw InputError(fmt::format("{} {}: give a count from 1 to {}", flag, count, most));
+  }
+  return static_cast<int>(count);
+}
+
+/// Opens a device only where one is named, for the default sizes that follow it.
+void print_dry_run(const Spec& spec, const RunOptions& run, bool json) {
+  std::optional<DeviceInfo> device;
+  if (!run.device.empty() || run.require_gpu)
+    device = choose_devices(run.device, run.require_gpu).front();
+  const SpecProblems problems = spec.problems(device ? &*device : nullptr);
+  const Lane lane = deal_lanes({DeviceInfo{}}, run.shard.value_or(Shard{})).front();
+  const std::size_t count = lane.count(problems.size());
+  if (json) {
+    fmt::print("{{\"problems\": {}, \"in_all_shards\": {}, \"filtered\": {}, \"repeated\": {}}}\n",
+               count, problems.size(), problems.filtered(), problems.repeated());
+    return;
+  }
+  constexpr std::size_t most_listed = 50;
+  for (std::size_t i = 0; i < std::min(count, most_listed); ++i) {
+    fmt::print("{}\n", problem_id(problems[lane.first + i * lane.stride].problem));
+  }
+  if (count > most_listed) fmt::print("... and {} more\n", count - most_listed);
+  fmt::print("{} problem{}", count, count == 1 ? "" : "s");
+  if (run.shard) fmt::print(" in this shard, of {}", problems.size());
+  if (problems.filtered() > 0) fmt::print("; {} ruled out by constraints", problems.filtered());
+  if (problems.repeated() > 0) fmt::print("; {} the same as others", problems.repeated());
+  fmt::print("\n");
+}
+
+int run_sweep(const SweepArguments& arguments) {
+  SweepOptions options;
+  if (arguments.processes)
+    options.processes = checked_count("--processes", *arguments.processes, 100);
+  if (arguments.samples) options.samples = checked_count("--samples", *arguments.samples, 100'000);
+  const RunOptions run = arguments.run.options(arguments.spec);
+  const Spec spec = arguments.spec.load();
+  if (arguments.dry_run) {
+    print_dry_run(spec, run, arguments.json);
+    return exit_fine;
+  }
+  if (arguments.json) throw InputError("--json goes with --dry-run; a sweep's JSON is the -o file");
+  if (run.output.empty()) throw InputError("sweep needs -o OUT.json for its results, or --dry-run");
+  const Results results = sweep(spec, options, run);
+  print_verdicts(results, arguments.explain);
+  return exit_status_of(results);
+}
+
+}  // namespace
+
+Command sweep_command() {
+  const auto arguments = std::make_shared<SweepArguments>();
+  std::vector<Option> options;
+  arguments->spec.add_to(options);
+  arguments->run.add_to(options);
+  options.insert(
+      options.end(),
+      {{"--processes", "Fresh worker processes that time each case (default: 3)",
+        &arguments->processes},
+       {"--samples", "Samples in each process (default: until the median is known)",
+        &arguments->samples},
+       {"--dry-run", "List and count the problems, and measure nothing", &arguments->dry_run},
+       {"--json", "Print the dry run's counts as JSON", &arguments->json},
+       {"--explain", "Print every table, and why cases were skipped", &arguments->explain}});
+  return {"sweep", "Measure every problem on a fixed list of variants",
+          "textune sweep quick -o results.json", std::move(options),
+          [arguments] { return run_sweep(*arguments); }};
+}
+
+}  // namespace textune

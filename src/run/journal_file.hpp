@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <string>
+
+#include "io/journal.hpp"
+#include "measure/file_descriptor.hpp"
+
+namespace textune {
+
+/// The journal beside a results file. Holding it is the right to write that file. Everything here
+/// throws InputError where the disk refuses.
+class JournalFile {
+ public:
+  /// Checks that `output` can be written and that no other run is writing it. An output that is
+  /// empty, or a pipe or device, gets no journal, and then nothing here has any effect.
+  explicit JournalFile(const std::filesystem::path& output);
+  ~JournalFile();
+
+  /// Starts the journal, or with `resume` continues it, and returns what it holds.
+  Journal begin(const RunIdentity& identity, bool resume,
+                const std::function<void(const std::string&)>& tell);
+  /// Safe from several threads. The line survives the process, and with `sync` the host.
+  void append(const std::string& line, bool sync = false);
+  /// For when the results are written.
+  void discard();
+
+  [[nodiscard]] bool exists() const { return static_cast<bool>(file_); }
+
+ private:
+  void lock(const std::filesystem::path& output);
+  void set_aside(const std::function<void(const std::string&)>& tell);
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path path_;
+  FileDescriptor file_;
+  std::mutex mutex_;
+  int write_error_ = 0;
+};
+
+}  // namespace textune

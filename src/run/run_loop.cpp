@@ -1,0 +1,218 @@
+#include "run/run_loop.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <set>
+
+#include "measure/device_lock.hpp"
+#include "run/interrupt_note.hpp"
+#include "run/journal_file.hpp"
+#include "run/lanes.hpp"
+#include "run/progress.hpp"
+#include "space/problem_id.hpp"
+
+namespace textune {
+
+std::string kernel_hash();
+
+namespace {
+
+RunIdentity identity_of(const RunPlan& plan, const Shard& shard, const std::vector<Lane>& lanes) {
+  RunIdentity identity{{"command", plan.command},
+                       {"spec", plan.spec_hash},
+                       {"set of flags", plan.settings},
+                       {"shard", fmt::format("{}/{}", shard.index, shard.count)},
+                       {"kernel source", kernel_hash()}};
+  const auto add = [&](const char* key, const std::string& value) {
+    identity[key] += (identity[key].empty() ? "" : ", ") + value;
+  };
+  for (const Lane& lane : lanes) {
+    add("device", lane.device.id + " " + lane.device.name);
+    add("driver", lane.device.driver);
+    add("compiler", lane.device.compiler);
+  }
+  return identity;
+}
+
+class Run {
+ public:
+  Run(const RunPlan& plan, const RunOptions& options)
+      : plan_(plan),
+        options_(options),
+        lanes_(deal_lanes(choose_devices(options.device, options.require_gpu),
+                          options.shard.value_or(Shard{}))),
+        lists_(list_problems()),
+        file_(options.output),
+        progress_(options.quiet ? nullptr : stderr, plan.command),
+        tell_([this](const std::string& line) { progress_.tell(line); }),
+        journal_(file_.begin(identity_of(plan, options.shard.value_or(Shard{}), lanes_),
+                             options.resume, tell_)) {}
+
+  Results finish() {
+    std::optional<InterruptNote> note;
+    if (file_.exists() && !options_.quiet) note.emplace();
+    start_progress();
+    std::vector<std::future<void>> threads;
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      threads.push_back(std::async(std::launch::async, [this, lane] { run_lane(lane); }));
+    }
+    for (std::future<void>& thread : threads) thread.get();
+    Results results = take_results();
+    if (!options_.output.empty()) write_results(results, options_.output);
+    file_.discard();
+    return results;
+  }
+
+ private:
+  [[nodiscard]] std::vector<ProblemList> list_problems() const {
+    std::vector<ProblemList> lists;
+    for (const Lane& lane : lanes_) {
+      std::size_t twin = 0;
+      while (!same_model(lanes_[twin].device, lane.device)) ++twin;
+      lists.push_back(twin < lists.size() ? ProblemList(lists[twin]) : plan_.problems(lane.device));
+    }
+    return lists;
+  }
+
+  void start_progress() {
+    double done = 0;
+    double total = 0;
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      total += static_cast<double>(lanes_[lane].count(lists_[lane].size)) * plan_.passes;
+      for (const auto& [position, state] : journal_.devices[lanes_[lane].device.id].problems) {
+        done += state.passes_done;
+      }
+    }
+    progress_.start(done, total);
+  }
+
+  void run_lane(std::size_t index) try {
+    const Lane& lane = lanes_[index];
+    const ProblemList& list = lists_[index];
+    DeviceState& state = journal_.devices.at(lane.device.id);
+    if (lane.count(list.size) == 0) return;
+    const DeviceLock lock(lane.device, tell_);
+    WorkerOptions worker = options_.worker;
+    if (!worker.on_fault) worker.on_fault = tell_;
+    Session session(lane.device, worker);
+    if (state.record) session.adopt(*state.record);
+    note_device(session, state);
+    for (int pass = 0; pass < plan_.passes; ++pass) {
+      if (pass > 0) session.restart();
+      for (std::size_t at = lane.first; at < list.size && !failed_; at += lane.stride) {
+        if (state.problems[at].passes_done > pass) continue;
+        take_turn(session, list, at, pass, state.problems[at]);
+        note_device(session, state);
+      }
+    }
+  } catch (...) {
+    failed_ = true;
+    throw;
+  }
+
+  /// Journals the device's record when it is new or has gained a tenant.
+  void note_device(Session& session, DeviceState& state) {
+    const DeviceRecord& record = session.record();
+    const std::size_t known = state.record ? state.record->other_tenants.size() : 0;
+    if (state.record && known == record.other_tenants.size()) return;
+    for (std::size_t i = known; i < record.other_tenants.size(); ++i) {
+      tell_(fmt::format("warning: {} is also used by {}, which may disturb the timings",
+                        record.info.id, record.other_tenants[i]));
+    }
+    state.record = record;
+    file_.append(device_line(record));
+  }
+
+  void take_turn(Session& session, const ProblemList& list, std::size_t position, int pass,
+                 ProblemState& state) {
+    std::unique_lock listing(list_mutex_);
+    const SpecProblem item = list.at(position);
+    listing.unlock();
+    std::string label = problem_id(item.problem);
+    if (plan_.passes > 1) label = fmt::format("pass {} of {}, {}", pass + 1, plan_.passes, label);
+    double reported = 0;
+    const auto advance = [&](double share) {
+      share = std::clamp(share, reported, 1.0);
+      progress_.advance(share - std::exchange(reported, share), label);
+    };
+    const auto record = [&](const Case& measured) {
+      file_.append(case_line(position, measured));
+      state.put(measured);
+    };
+    advance(0);
+    ProblemRun run{item.problem, item.pins, position, pass, session,
+                   state.cases,  record,    advance,  tell_};
+    state.best = plan_.work(run);
+    state.passes_done = pass + 1;
+    file_.append(pass_line(session.device().id, position, state), true);
+    advance(1);
+  }
+
+  Results take_results() {
+    Results results{.command = plan_.command,
+                    .tool_version = TEXTUNE_VERSION,
+                    .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+                    .spec_hash = plan_.spec_hash,
+                    .kernel_hash = kernel_hash(),
+                    .shard = options_.shard};
+    for (const Lane& lane : lanes_) {
+      DeviceState& state = journal_.devices.at(lane.device.id);
+      results.devices.push_back(state.record.value_or(DeviceRecord{lane.device}));
+      for (auto& [position, problem] : state.problems) {
+        // They were recorded as they finished, in an order that differs from run to run.
+        std::vector<Case> cases = std::move(problem.cases);
+        std::ranges::sort(cases, {},
+                          [](const Case& one) { return std::tie(one.evaluation, one.id); });
+        std::ranges::move(cases, std::back_inserter(results.cases));
+        if (problem.best) results.best.push_back(std::move(*problem.best));
+      }
+    }
+    return results;
+  }
+
+  const RunPlan& plan_;
+  const RunOptions& options_;
+  std::vector<Lane> lanes_;
+  std::vector<ProblemList> lists_;  ///< One for each lane.
+  JournalFile file_;
+  Progress progress_;
+  std::function<void(const std::string&)> tell_;
+  Journal journal_;  ///< Each lane's thread touches only its own device's part.
+  std::mutex list_mutex_;
+  std::atomic<bool> failed_ = false;
+};
+
+}  // namespace
+
+ProblemList problem_list(const Spec& spec, const DeviceInfo& device) {
+  const SpecProblems problems = spec.problems(&device);
+  return {problems.size(), [problems](std::size_t position) { return problems[position]; }};
+}
+
+Results run_problems(const RunPlan& plan, const RunOptions& options) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails a write, as a full disk does.
+  return Run(plan, options).finish();
+}
+
+std::optional<std::string> failed_check(const Results& results) {
+  std::set<std::pair<std::string_view, std::string_view>> solved;
+  for (const Case& measured : results.cases) {
+    if (measured.status == Status::wrong) {
+      return fmt::format("{} gave wrong output: {}", measured.id, measured.reason);
+    }
+    if (measured.status == Status::ok) solved.emplace(measured.device, measured.problem_id);
+  }
+  for (const Case& measured : results.cases) {
+    if (solved.contains({measured.device, measured.problem_id})) continue;
+    return fmt::format("{} has no usable variant on {}; the first is {}: {}", measured.problem_id,
+                       measured.device, name_of(measured.status), measured.reason);
+  }
+  return std::nullopt;
+}
+
+}  // namespace textune
