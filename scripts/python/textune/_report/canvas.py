@@ -4,8 +4,10 @@ import math
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -14,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from textune._report.contest import Contest, Estimate
-from textune._report.grouping import grouped
+from textune._report.grouping import grouped, in_common
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Shapes repeat the meaning.
 COLOURS = {"texture": "#D55E00", "global": "#0072B2", "constant": "#009E73", "tie": "#777777"}
@@ -58,10 +60,11 @@ def plain(text: str, width: int = 48, lines: int = 2) -> str:
     return textwrap.fill(printable, width, max_lines=lines, placeholder=" …")
 
 
-def new_figure(title: str, contests: Iterable[Contest], height_inches: float) -> Figure:
+def new_figure(title: str, contests: Sequence[Contest], height_inches: float) -> Figure:
     """A figure that names its devices, so that it can be shown away from the page."""
     devices = list(grouped(contests, lambda contest: contest.device))
-    lines = [title, plain("; ".join(device.title for device in devices), 120)]
+    heading = " – ".join(filter(None, [title, plain(in_common(contests), 70, lines=1)]))
+    lines = [heading, plain("; ".join(device.title for device in devices), 120)]
     if any(device.is_cpu for device in devices):
         lines.append("CPU timings predict nothing about GPUs")
     figure = Figure(figsize=(WIDTH_INCHES, height_inches + 0.8), layout="constrained")
@@ -70,7 +73,7 @@ def new_figure(title: str, contests: Iterable[Contest], height_inches: float) ->
 
 
 def panel_figure(
-    title: str, contests: Iterable[Contest], names: Sequence[str], columns: int = 3
+    title: str, contests: Sequence[Contest], names: Sequence[str], columns: int = 3
 ) -> tuple[Figure, list[Axes]]:
     """One titled panel for each name."""
     columns = 2 if len(names) == 4 else min(columns, len(names))
@@ -89,7 +92,9 @@ def shown_of(shown: int, total: int, things: str) -> str:
 def figure_text(value: float) -> str:
     if 1000 <= abs(value) < 1e6:
         return f"{value:,.0f}"
-    return f"{value:.3g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    if 0 < abs(value) < 1e-3:
+        return np.format_float_scientific(value, precision=2, trim="-", exp_digits=1)
+    return f"{value:.3g}".replace("e+0", "e").replace("e+", "e")
 
 
 def log_ticks(axis: Axis, text: Callable[[float], str] = figure_text) -> None:
@@ -99,7 +104,7 @@ def log_ticks(axis: Axis, text: Callable[[float], str] = figure_text) -> None:
     if decades < 0.9:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     else:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.4 else (1,), numticks=8))
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.1 else (1,), numticks=6))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: text(value)))
 
@@ -122,13 +127,15 @@ def speedup_axis(panel: Axes, direction: str, label: str = SPEEDUP) -> None:
     panel.set(**{f"{direction}lim": (min(low, 0.8), max(high, 1.25))})
     (panel.axvline if direction == "x" else panel.axhline)(1, color="black", linewidth=0.8)
     log_ticks(axis, lambda value: f"{figure_text(value)}×")
+    if 4 < max(high, 1) / min(low, 1) < 64:
+        axis.set_major_locator(LogLocator(base=2, numticks=8))
 
 
 def whiskers(estimates: Sequence[Estimate]) -> list[list[float]]:
     return [[e.value - e.low for e in estimates], [e.high - e.value for e in estimates]]
 
 
-def side_key(side: str, linestyle: str = "") -> tuple[str, Artist]:
+def side_key(side: str, linestyle: Literal["", "-"] = "") -> tuple[str, Artist]:
     line = Line2D([], [], color=COLOURS[side], marker=MARKERS[side], linestyle=linestyle)
     return SIDE_NAMES.get(side, side), line
 

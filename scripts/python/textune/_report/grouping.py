@@ -1,6 +1,7 @@
 """Sorts contests into series, and names them by what tells them apart."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 # Their values need no key beside them to be understood.
 SELF_EXPLANATORY = (".name", ".type", "image.extent", "image.format", ".filter", ".address", "data")
+ESSENTIALS = ("pattern.name", "image.extent", "image.format", "sampler.filter")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -55,7 +57,7 @@ def varying_axes(contests: Sequence[Contest]) -> list[str]:
 
 def describe(contest: Contest, keys: Iterable[str]) -> str:
     return ", ".join(
-        value if key.endswith(SELF_EXPLANATORY) else f"{key.rsplit('.', 1)[-1]} {value}"
+        value if key.endswith(SELF_EXPLANATORY) else f"{key.rsplit('.', 1)[-1]}={value}"
         for key in keys
         if (value := contest.axes.get(key)) is not None
     )
@@ -65,15 +67,23 @@ def labels(contests: Sequence[Contest], without: tuple[str, ...] = ()) -> list[s
     """A short name for each contest. It leaves out the axes that end in `without`."""
     keys = [key for key in varying_axes(contests) if not key.endswith(without)]
     if not keys:
-        essentials = ("pattern.name", "image.extent", "image.format", "sampler.filter")
-        keys = [key for key in essentials if not key.endswith(without)]
+        keys = [key for key in ESSENTIALS if not key.endswith(without)]
     names = [describe(contest, keys) or contest.problem_id for contest in contests]
     if len(keys) > 6:  # An id is shorter then, as it leaves out defaults.
         names = [_id_without(contest, without) for contest in contests]
-    for extra in (_device_id, _source):
-        if any(len({extra(contests[i]) for i in twins}) > 1 for twins in _twins(names)):
-            names = [f"{name} ({extra(c)})" for name, c in zip(names, contests, strict=True)]
-    return names
+    if "device" not in without and len({contest.device for contest in contests}) > 1:
+        names = [f"{c.device.name}: {name}" for name, c in zip(names, contests, strict=True)]
+    uses = Counter(names)
+    return [
+        name if uses[name] == 1 else f"{name} ({contest.source}, {contest.device.id})"
+        for name, contest in zip(names, contests, strict=True)
+    ]
+
+
+def in_common(contests: Sequence[Contest]) -> str:
+    """The essentials that `labels` leaves out because all the contests share them."""
+    shared = [key for key in ESSENTIALS if len({c.axes.get(key) for c in contests}) == 1]
+    return describe(contests[0], shared) if shared else ""
 
 
 def _id_without(contest: Contest, without: tuple[str, ...]) -> str:
@@ -81,15 +91,3 @@ def _id_without(contest: Contest, without: tuple[str, ...]) -> str:
     extent = contest.axes.get("image.extent", "").replace("×", "x") if "extent" in keys else None
     parts = contest.problem_id.split("/")
     return " ".join(part for part in parts if part.split("=")[0] not in keys and part != extent)
-
-
-def _twins(names: list[str]) -> Iterable[list[int]]:
-    return grouped(range(len(names)), names.__getitem__).values()
-
-
-def _device_id(contest: Contest) -> str:
-    return contest.device.id
-
-
-def _source(contest: Contest) -> str:
-    return contest.source

@@ -56,7 +56,9 @@ def _bars(panel: Axes, contest: Contest) -> set[str]:
         panel.text(end, row, text, va="center", fontsize=8, weight="bold" if won else "normal")
     names = [canvas.plain(case.method_name, 34, lines=1) for case in leaders]
     panel.set_yticks(range(len(leaders)), names, fontsize=8)
-    panel.set(ylim=(len(leaders) - 0.4, -0.6), xlim=(0, right * 1.25))
+    panel.set(ylim=(max(4, len(leaders)) - 0.4, -0.6), xlim=(0, right * 1.25))
     panel.set_xlabel("time for a launch (ms)")
+    panel.locator_params(axis="x", nbins=5)
+    panel.xaxis.set_major_formatter(lambda value, _: canvas.figure_text(value))
     panel.grid(axis="y", visible=False)
     return {case.side for case in leaders}

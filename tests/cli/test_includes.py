@@ -1,0 +1,20 @@
+import shutil
+import subprocess
+import sys
+
+
+def test_the_include_check_names_each_line_that_points_the_wrong_way(root, tmp_path):
+    sources = {
+        "src/model/a.hpp": '#include <vector>\n#include "io/results.hpp"\n',
+        "src/io/b.cpp": '#include "model/a.hpp"\n#include <cuda.h>\n',
+        "src/device/cuda/c.cpp": "#include <cuda.h>\n#include <CL/cl.h>\n",
+        "tuner/d.cpp": '#include "tuner/d.hpp"\n#include "model/a.hpp"\n',
+    }
+    for name, text in sources.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    shutil.copy(root / "CMakeLists.txt", tmp_path)
+    check = [sys.executable, root / "scripts/check_includes.py", tmp_path]
+    done = subprocess.run(check, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert {line.split(": ")[0] for line in done.stderr.splitlines()} == {f"{n}:2" for n in sources}

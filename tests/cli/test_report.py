@@ -1,0 +1,165 @@
+import base64
+import html
+import json
+import re
+import shutil
+import subprocess
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+from invented_results import CPU, GPU, bare_case, results, swept
+
+HOSTILE = '_</script><img src=x onerror="document.title=1"> $\\frac{1$ {{7*7}} -- \x07 测'
+
+# Appended to the page: uses the table as a reader would, and leaves what it saw in the title.
+READER = """<script>addEventListener("load", () => {
+  const part = (selector) => document.querySelector("#cases " + selector);
+  const column = (n) => [...part("tbody").rows].map((row) => row.cells[n].textContent);
+  const seen = { title: document.title, widths: [...document.images].map((i) => i.naturalWidth) };
+  seen.first = column(0);
+  part(".next").click();
+  seen.second = column(0);
+  part("th:nth-child(4) button").click();
+  seen.rising = column(3);
+  part("th:nth-child(4) button").click();
+  seen.falling = column(3);
+  part("input").value = "UNSUPPORTED onerror";
+  part("input").dispatchEvent(new Event("input"));
+  seen.reasons = column(8);
+  document.title = btoa(encodeURIComponent(JSON.stringify(seen)));
+});</script>"""
+
+
+@pytest.fixture
+def report(textune, write_spec, tmp_path):
+    def draw(*documents, flags=()):
+        paths = [write_spec(document, f"run{n}.json") for n, document in enumerate(documents)]
+        done = textune("report", *paths, "-o", "out/report.html", "--plots", "plots", *flags)
+        assert done.stderr == ""
+        return (tmp_path / "out/report.html").read_text()
+
+    return draw
+
+
+def answer_of(page):
+    return html.unescape(re.search("<h1>(.*)</h1>", page)[1])
+
+
+def plot_text(tmp_path, name):
+    """Matplotlib draws letters as outlines, and keeps each string in a comment."""
+    return re.findall("<!-- (.*?) -->", (tmp_path / f"plots/{name}.svg").read_text())
+
+
+def test_a_run_with_data_for_every_plot_gets_every_plot(report, tmp_path):
+    page = report(
+        swept(
+            {"image.format": ["unorm8", "f64"], "sampler.filter": ["point", "linear"]},
+            {"image.extent": [[64, 64], [4096, 4096]]},
+            {"pattern.angle": [0, 90], "pattern.scale": [1, 2]},
+            {"sampler.anisotropy": [1, 16]},
+        ),
+        swept({"pattern.angle": [0]}, devices=[CPU]),
+    )
+    names = {"versus", "variants", "heat-map-1", "working-set", "crossover-angle", "filtering"}
+    names |= {"crossover-scale", "error", "break-even", "progress", "devices"}
+    assert {path.name for path in (tmp_path / "plots").iterdir()} == {
+        f"{name}.{suffix}" for name in names for suffix in ("png", "svg")
+    }
+    assert page.count('src="data:image/png') == len(names)
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert plot_text(tmp_path, "heat-map-1").count("n/a") == 2
+    assert {"cached texel rate", "copy bandwidth"} <= set(plot_text(tmp_path, "working-set"))
+
+
+def test_one_case_with_only_the_promised_keys_is_enough(report):
+    page = report(results([bare_case("warp", "global", 1.5)]))
+    assert answer_of(page) == "Only global variants gave a result: the best took 1.5 ms."
+    assert page.index("Invented CPU is a CPU") < page.index("<img")
+
+
+def test_the_answer_counts_wins_and_ties_and_never_a_wrong_case(report, tmp_path):
+    times = {"f32": (3, 1), "f16": (1, 2), "u8": (1, 1.005), "u16": (2, 1)}
+    cases = [
+        bare_case(name, storage, time_ms, {"image.format": name}, GPU)
+        for name, pair in times.items()
+        for storage, time_ms in zip(("global", "array"), pair, strict=True)
+    ]
+    cases.append(bare_case("f16", "linear", 0.1, {"image.format": "f16"}, GPU, status="wrong"))
+    page = report(results(cases, [GPU]))
+    assert answer_of(page) == (
+        "On Invented GPU, textures are faster in 2 of 4 problems (by up to 3.00x), global loads "
+        "are faster in 1 (by up to 2.00x) and there is no measurable difference in 1."
+    )
+    assert "is a CPU" not in page
+    assert {"3.00", "0.50", "= 1.00"} <= set(plot_text(tmp_path, "heat-map"))
+
+
+def test_set_up_counts_where_the_problem_gives_its_reuse(report, tmp_path):
+    cases = [bare_case("warp", "global", 2), bare_case("warp", "array", 1, setup_ms=30)]
+    for case in cases:
+        case["problem"]["reuse"] = 10
+    page = report(results(cases))
+    assert answer_of(page) == "Use global loads: they are 2.00x as fast as a texture."
+    assert any("from launch 30" in text for text in plot_text(tmp_path, "break-even"))
+
+
+def test_results_without_a_timed_case_still_give_their_reasons(report):
+    assert answer_of(report(results([]))) == "These results hold no cases."
+    crashed = bare_case("warp", "array", None, status="crashed", reason="signal 11")
+    assert "signal 11" in report(results([crashed]))
+
+
+def test_the_table_works_in_a_browser_and_the_users_text_stays_text(report, tmp_path):
+    browser = shutil.which("chromium") or shutil.which("google-chrome")
+    if not browser:
+        pytest.skip("no Chromium")
+    device = CPU | {"name": HOSTILE}
+    settings = {"image.format": HOSTILE}
+    cases = [bare_case(f"case{n}", "global", n * 7 % 150 + 1, settings) for n in range(150)]
+    cases.append(bare_case(HOSTILE, "array", None, settings, status="unsupported", reason=HOSTILE))
+    page = report(results(cases, [device]))
+    for drawing in (tmp_path / "plots").glob("*.svg"):
+        ElementTree.parse(drawing)
+    assert any("$\\frac{1$" in text for text in plot_text(tmp_path, "versus"))
+
+    (tmp_path / "read.html").write_text(page + READER)
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={tmp_path}/profile"]
+    dom = subprocess.check_output(
+        [browser, *offline, *flags, "--dump-dom", (tmp_path / "read.html").as_uri()],
+        text=True,
+        timeout=120,
+    )
+    seen = json.loads(unquote(base64.b64decode(re.search("<title>(.*)</title>", dom)[1])))
+    assert seen["title"] == "textune report"
+    assert seen["widths"] == [1500] * page.count("<img alt")
+    assert seen["first"] + seen["second"] == [case["id"] for case in cases]
+    assert seen["rising"] == [str(n) for n in range(1, 101)]
+    assert seen["falling"] == [str(n) for n in range(150, 50, -1)]
+    assert seen["reasons"] == [HOSTILE]
+
+
+@pytest.mark.parametrize(
+    "text", ['{"schema": "textune.results", "vers', '{"benchmarks": []}', json.dumps(results([]) | {"version": 2})]
+)
+def test_a_bad_results_file_is_refused_and_the_old_page_kept(textune, tmp_path, text):
+    (tmp_path / "bad.json").write_text(text)
+    (tmp_path / "report.html").write_text("old")
+    done = textune("report", "bad.json", "-o", "report.html", status=2)
+    assert "bad.json" in done.stderr and done.stderr.count("\n") == 1
+    assert (tmp_path / "report.html").read_text() == "old"
+
+
+def test_the_page_never_replaces_the_results(textune, write_spec):
+    path = write_spec(results([]))
+    assert "choose another" in textune("report", path, "-o", path.name, status=2).stderr
+    assert json.loads(path.read_text()) == results([])
+
+
+def test_without_matplotlib_it_says_what_to_install(textune, write_spec):
+    no_python = {"TEXTUNE_PYTHON": "false"}
+    done = textune("report", write_spec(results([])), "-o", "a.html", status=3, env=no_python)
+    assert "pip install matplotlib" in done.stderr
+    devices = textune("devices", env=no_python)
+    assert "pip install matplotlib" in devices.stdout + devices.stderr
