@@ -28,4 +28,5 @@ dependencies:
   - pocl-cpu
   - python>=3.10
   - jinja2
+  - pip
   - matplotlib-base

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/report_python.hpp"
 #include "io/results.hpp"
+#include "model/error.hpp"
 
 namespace textune {
 namespace {
@@ -15,7 +16,13 @@ struct ReportFlags {
 
 [[noreturn]] void draw_report(const ReportFlags& flags) {
   // One reader judges results files, so that every command refuses a bad one in the same words.
-  for (const std::string& path : flags.results) read_results(path);
+  for (const std::string& path : flags.results) {
+    read_results(path);
+    std::error_code no_page_yet;
+    if (std::filesystem::equivalent(path, flags.output, no_page_yet)) {
+      throw InputError(path + ": the page would replace these results; choose another -o");
+    }
+  }
 
   std::vector<std::string> arguments{"--output=" + flags.output};
   if (!flags.plots.empty()) arguments.push_back("--plots=" + flags.plots);

@@ -141,7 +141,12 @@ def test_the_table_works_in_a_browser_and_the_users_text_stays_text(report, tmp_
 
 
 @pytest.mark.parametrize(
-    "text", ['{"schema": "textune.results", "vers', '{"benchmarks": []}', json.dumps(results([]) | {"version": 2})]
+    "text",
+    [
+        '{"schema": "textune.results", "vers',
+        '{"benchmarks": []}',
+        json.dumps(results([]) | {"version": 2}),
+    ],
 )
 def test_a_bad_results_file_is_refused_and_the_old_page_kept(textune, tmp_path, text):
     (tmp_path / "bad.json").write_text(text)

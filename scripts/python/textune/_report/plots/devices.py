@@ -34,7 +34,9 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
                 if value:
                     reach = canvas.whiskers([value])
                     panel.errorbar(value.value, y, xerr=reach, color=colour, marker=marker)
-    times.set_yticks(range(len(rows)), map(canvas.plain, labels([row[0] for row in rows], without=("device",))))
+    times.set_yticks(
+        range(len(rows)), map(canvas.plain, labels([row[0] for row in rows], without=("device",)))
+    )
     times.set_ylim(len(rows) - 0.5, -0.5)
     canvas.log_x(times, "best time for a launch (ms)")
     canvas.speedup_axis(ratios, "x")

@@ -23,7 +23,10 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     shown = spread([family for family in series if 2 * len(family) > longest], 4)
     names = labels([family[0] for family in shown], without=SIZES)
     figure, panels = canvas.panel_figure(
-        TITLE, [c for family in shown for c in family], [name for name in names for _ in "ab"], columns=2
+        TITLE,
+        [c for family in shown for c in family],
+        [name for name in names for _ in "ab"],
+        columns=2,
     )
     for family, fetches, traffic in zip(shown, panels[::2], panels[1::2], strict=True):
         family.sort(key=_bytes)
