@@ -7,6 +7,7 @@
 #include "model/error.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
+#include "space/storage_plan.hpp"
 
 namespace textune {
 
@@ -14,8 +15,19 @@ namespace textune {
 std::optional<Refusal> refusal_of(const Problem& problem, const Variant& variant,
                                   const DeviceInfo& device);
 
+/// The rules on one input's method, whatever the launch shape.
+std::optional<Refusal> method_refusal(const Problem& problem, std::size_t input,
+                                      const StoragePlan& plan, const DeviceInfo& device);
+/// The rules on the whole: the launch shape and the memory.
+std::optional<Refusal> launch_refusal(const Problem& problem, const Variant& variant,
+                                      const std::vector<StoragePlan>& plans,
+                                      const DeviceInfo& device);
+
 /// Why a legal variant that could bind the source in place needs a copy all the same.
 std::vector<Refusal> copy_reasons(const Problem& problem, const Variant& variant,
                                   const DeviceInfo& device);
+
+/// The fetches that a storage offers, the most natural first.
+std::vector<Fetch> fetches_of(Storage storage);
 
 }  // namespace textune

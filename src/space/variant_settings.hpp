@@ -14,6 +14,8 @@ void check_pins(const Problem& problem, const Pins& pins);
 /// Every setting. `apply_pins` turns them back into the variant.
 Pins pins_of(const Problem& problem, const Variant& variant);
 void apply_pins(const Problem& problem, const Pins& pins, Variant& variant);
+/// Whether the pins set `key`, for all inputs or for `input`.
+bool is_pinned(const Pins& pins, std::string_view key, const Input* input = nullptr);
 
 /// Such as "array.hardware/block=16x16". It leaves out defaults.
 std::string variant_id(const Problem& problem, const Variant& variant);

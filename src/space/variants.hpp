@@ -24,4 +24,8 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
 /// The pinned settings, and the natural choice for the rest. No pins give the plain global variant.
 Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceInfo& device);
 
+/// Every method of one input that matches the pins, legal or not, the most natural first.
+std::vector<Method> candidate_methods(const Problem& problem, std::size_t input, const Pins& pins,
+                                      const DeviceInfo& device);
+
 }  // namespace textune

@@ -1,0 +1,175 @@
+#include "space/variants.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "space/legality.hpp"
+#include "space/variant_settings.hpp"
+
+namespace textune {
+namespace {
+
+using Block = std::array<int, 3>;
+
+constexpr std::size_t most_sweep_variants = 12;
+constexpr std::size_t most_launch_shapes = 20'000;
+
+// The default comes first.
+std::vector<Block> useful_blocks(const Problem& problem) {
+  if (problem.kernel && !problem.kernel->blocks.empty()) return problem.kernel->blocks;
+  const Extent& box = problem.output.box;
+  const bool one_row = problem.kernel ? problem.kernel->threads[1] == "1" || (problem.kernel->threads[1] == "height" && box[1] == 1)
+                                      : box[1] == 1;
+  if (one_row) return {{256, 1, 1}, {32, 1, 1}, {64, 1, 1}, {128, 1, 1}, {512, 1, 1}, {1024, 1, 1}};
+  std::vector<Block> blocks{{16, 16, 1}, {8, 8, 1},  {8, 16, 1},  {8, 32, 1}, {16, 8, 1},  {16, 32, 1}, {32, 4, 1},  {32, 8, 1},
+                            {32, 16, 1}, {32, 32, 1}, {64, 2, 1}, {64, 4, 1}, {64, 16, 1}, {128, 2, 1}, {128, 8, 1}, {256, 1, 1}};
+  if (box[2] > 1) blocks.insert(blocks.end(), {{8, 4, 4}, {8, 8, 4}, {8, 8, 8}, {16, 4, 4}, {32, 4, 2}, {32, 4, 4}});
+  // A block far larger than the output only idles.
+  const auto idles = [&](const Block& block) {
+    for (int axis = 0; axis < 3 && !problem.kernel; ++axis) {
+      if (block[axis] > 16 && block[axis] >= 2 * box[axis]) return true;
+    }
+    return false;
+  };
+  std::erase_if(blocks, idles);
+  return blocks;
+}
+
+// The pins on the default launch shape and parameters.
+Variant pinned_defaults(const Problem& problem, const Pins& pins) {
+  Variant variant{.block = useful_blocks(problem)[0]};
+  if (problem.kernel) {
+    for (const auto& [name, values] : problem.kernel->parameters) variant.parameters[name] = values.at(0);
+  }
+  apply_pins(problem, pins, variant);
+  return variant;
+}
+
+// `base` over every block, count of outputs and user's parameter that is not pinned.
+std::vector<Variant> launch_shapes(const Problem& problem, const Pins& pins, const Variant& base) {
+  std::vector shapes{base};
+  const auto vary = [&](const std::string& key, const auto& choices, const auto& field_of) {
+    if (is_pinned(pins, key)) return;
+    if (shapes.size() * choices.size() > most_launch_shapes) {
+      throw InputError(fmt::format("kernel.parameters: with the blocks they make over {} combinations; list fewer values",
+                                   most_launch_shapes));
+    }
+    std::vector<Variant> varied;
+    for (Variant shape : shapes) {
+      for (const auto& choice : choices) {
+        field_of(shape) = choice;
+        varied.push_back(shape);
+      }
+    }
+    shapes = std::move(varied);
+  };
+  vary("block", useful_blocks(problem), [](Variant& v) -> Block& { return v.block; });
+  if (problem.kernel) {
+    for (const auto& parameter : problem.kernel->parameters) {
+      vary("parameters." + parameter.first, parameter.second,
+           [&](Variant& v) -> std::int64_t& { return v.parameters[parameter.first]; });
+    }
+  } else {
+    vary("outputs_per_thread", std::array{1, 2, 4, 8}, [](Variant& v) -> int& { return v.outputs_per_thread; });
+  }
+  return shapes;
+}
+
+bool is_legal(const Problem& problem, std::size_t input, const Method& method, const DeviceInfo& device) {
+  return !method_refusal(problem, input, plan_storage(problem, input, method, device, access_of(problem)), device);
+}
+
+// The first legal candidate that keeps its precision, else the first: its refusal tells most.
+Method natural_method(const Problem& problem, std::size_t input, const Pins& pins, const DeviceInfo& device) {
+  const std::vector<Method> methods = candidate_methods(problem, input, pins, device);
+  const auto natural = std::ranges::find_if(methods, [&](const Method& method) {
+    return method.narrow == methods[0].narrow && is_legal(problem, input, method, device);
+  });
+  return natural == methods.end() ? methods[0] : *natural;
+}
+
+// One set of pins for each storage and kind of load, then the experts' tricks that suit the problem.
+std::vector<Pins> covering_pins(const Problem& problem) {
+  const auto method = [](const char* storage, const char* fetch) { return Pins{{"storage", storage}, {"fetch", fetch}}; };
+  std::vector pins{method("global", "load"), method("global", "readonly"), Pins{{"storage", "linear"}},
+                   Pins{{"storage", "pitch2d"}}, method("array", "hardware"), method("array", "point")};
+  for (const char* storage : {"layered", "mipmapped", "surface", "constant"}) pins.push_back({{"storage", storage}});
+  const Input& input = problem.inputs[0];
+  const Access access = access_of(problem);
+  if (input.image.levels > 1) {
+    pins.push_back(method("mipmapped", "point"));
+    if (access >= Access::gradients) pins.push_back({{"storage", "mipmapped"}, {"level_choice", "software"}});
+  } else if (input.image.format.channels == 3) {
+    pins.push_back({{"storage", "array"}, {"packing", "planes"}});
+  } else if (input.image.type == ImageType::d2 && effective_filters(input, access)[0] == Filter::linear) {
+    pins.push_back(method("array", "gather"));
+  }
+  return pins;
+}
+
+std::vector<Variant> covering_variants(const Problem& problem, const DeviceInfo& device) {
+  std::vector<Variant> variants;
+  for (const Pins& pins : covering_pins(problem)) {
+    Variant variant = complete_variant(problem, pins, device);
+    // A further input that can't follow the first is read by plain loads.
+    for (std::size_t input = 1; input < variant.methods.size(); ++input) {
+      if (!is_legal(problem, input, variant.methods[input], device)) variant.methods[input] = {};
+    }
+    variants.push_back(variant);
+  }
+  return variants;
+}
+
+}  // namespace
+
+Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceInfo& device) {
+  Variant variant = pinned_defaults(problem, pins);
+  for (std::size_t input = 0; input < problem.inputs.size(); ++input) {
+    variant.methods[input] = natural_method(problem, input, pins, device);
+  }
+  const std::vector<StoragePlan> plans = plan_storages(problem, variant, device);
+  if (!launch_refusal(problem, variant, plans, device)) return variant;
+  // The default shape may be too large for the device or a tile, or break the user's constraints.
+  for (const Variant& shape : launch_shapes(problem, pins, variant)) {
+    if (!launch_refusal(problem, shape, plans, device)) return shape;
+  }
+  return variant;
+}
+
+std::vector<Variant> sweep_variants(const Problem& problem, std::span<const Pins> pins, const DeviceInfo& device) {
+  std::vector<Variant> listed;
+  if (problem.baseline) listed.push_back(complete_variant(problem, *problem.baseline, device));
+  for (const Pins& set : pins) listed.push_back(complete_variant(problem, set, device));
+  if (pins.empty()) std::ranges::move(covering_variants(problem, device), std::back_inserter(listed));
+  std::unordered_set<std::string> seen;
+  std::erase_if(listed, [&](const Variant& v) { return !seen.insert(variant_id(problem, v)).second; });
+  if (pins.empty() && listed.size() > most_sweep_variants) listed.resize(most_sweep_variants);
+  return listed;
+}
+
+std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> pins, const DeviceInfo& device,
+                                  std::size_t input, const Variant* others) {
+  static const Pins no_pins;
+  std::vector<Variant> space;
+  std::unordered_set<std::string> seen;
+  for (const Pins& set : pins.empty() ? std::span(&no_pins, 1) : pins) {
+    Variant base = complete_variant(problem, set, device);
+    if (others != nullptr) base.methods = others->methods;
+    std::vector<Variant> shapes = launch_shapes(problem, set, base);
+    std::vector<StoragePlan> plans = plan_storages(problem, base, device);
+    for (const Method& method : candidate_methods(problem, input, set, device)) {
+      plans[input] = plan_storage(problem, input, method, device, access_of(problem));
+      if (method_refusal(problem, input, plans[input], device)) continue;
+      for (Variant& shape : shapes) {
+        shape.methods[input] = method;
+        if (launch_refusal(problem, shape, plans, device)) continue;
+        if (pins.size() < 2 || seen.insert(variant_id(problem, shape)).second) space.push_back(shape);
+      }
+    }
+  }
+  return space;
+}
+
+}  // namespace textune
