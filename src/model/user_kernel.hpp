@@ -30,6 +30,10 @@ struct KernelArgument {
   std::vector<double> values;  ///< One value fills the whole buffer.
   std::string expected;        ///< An absolute path. Empty: what the exact global variant writes.
   bool operator==(const KernelArgument&) const = default;
+
+  [[nodiscard]] bool is_written() const {
+    return kind == ArgumentKind::out || kind == ArgumentKind::inout;
+  }
 };
 
 /// A value is an outlier where it is off by more than absolute + relative * |expected|.
@@ -58,6 +62,9 @@ struct UserKernel {
   Tolerance tolerance;
   bool operator==(const UserKernel&) const = default;
 };
+
+/// The integers behind a normalised format. A kernel's buffers, files and tolerances hold those.
+Format as_codes(Format format);
 
 /// The entry's name and a short hash of the rest, such as "blur-1f03a2c4". It holds no folder
 /// names.

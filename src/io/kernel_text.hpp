@@ -1,0 +1,20 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "model/user_kernel.hpp"
+
+namespace textune {
+
+struct KernelText {
+  /// The user's file with each #include "…" that can be found pasted in, so that the compile cache
+  /// sees every edit. #line directives keep the compiler's messages at the user's files and lines.
+  std::string text;
+  std::set<std::string> files;
+};
+
+/// Throws InputError for a file that can't be read.
+KernelText load_kernel_text(const UserKernel& kernel);
+
+}  // namespace textune
