@@ -5,7 +5,6 @@
 #include <initializer_list>
 #include <limits>
 #include <memory>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -43,6 +42,7 @@ struct Field {
   std::string key;              ///< Within its object.
   std::vector<Field> children;  ///< Items, members in the order written, or a sweep's choices.
   std::shared_ptr<const Place> place;
+  std::uint64_t combinations = 1;  ///< Of the sweeps in it.
 
   /// Throws InputError: "FILE: PATH: `why`". End `why` with "; " and the way out.
   [[noreturn]] void fail(std::string_view why) const;
