@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "tuner/search.hpp"
+
+namespace textune::tuner {
+
+/// Bayesian optimisation over a Gaussian process.
+std::unique_ptr<Search> make_model_search(const Space& space, const SearchOptions& options);
+
+}  // namespace textune::tuner

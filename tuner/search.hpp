@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "tuner/space.hpp"
+
+namespace textune::tuner {
+
+enum class Strategy { model, exhaustive, random };
+constexpr auto names_of(Strategy) {
+  return std::to_array<std::string_view>({"model", "exhaustive", "random"});
+}
+
+struct SearchOptions {
+  Strategy strategy = Strategy::model;
+  std::uint64_t seed = 1;
+  std::vector<std::size_t> starts;  ///< Suggested first, in this order, whatever the strategy.
+  /// The model gives this family a third of its suggestions at least, even if it is losing.
+  std::optional<int> favoured_family;
+};
+
+/// Looks for the cheapest point of a space. The caller evaluates what it suggests, and decides
+/// when to stop. The same options and observations give the same suggestions.
+class Search {
+ public:
+  virtual ~Search() = default;
+
+  /// Up to `count` points, never one that was suggested or observed before. It may be called
+  /// again before earlier suggestions are observed. Fewer come back once the space runs out.
+  std::vector<std::size_t> suggest(std::size_t count);
+
+  /// `cost` is positive, or nothing where the point failed. The point need not have been
+  /// suggested, but is observed only once.
+  void observe(std::size_t point, std::optional<double> cost);
+
+ protected:
+  Search(const Space& space, const SearchOptions& options);
+
+  [[nodiscard]] bool is_taken(std::size_t point) const { return taken_[point]; }
+
+ private:
+  /// A point that is not taken. There is one.
+  virtual std::size_t choose() = 0;
+  /// Called once for each point, when it is first suggested or observed.
+  virtual void note_taken(std::size_t /*point*/) {}
+  virtual void learn(std::size_t /*point*/, std::optional<double> /*cost*/) {}
+
+  void take(std::size_t point);
+
+  std::vector<bool> taken_;
+  std::size_t untaken_;
+  std::vector<std::size_t> starts_;  ///< The next one is last.
+};
+
+/// `space` must outlive the search.
+std::unique_ptr<Search> make_search(const Space& space, const SearchOptions& options);
+
+}  // namespace textune::tuner
