@@ -1,7 +1,7 @@
 find_package(TIFF REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
-textune_library(io PUBLIC textune_space nlohmann_json::nlohmann_json PRIVATE TIFF::TIFF PNG::PNG JPEG::JPEG)
+textune_library(io PUBLIC textune_space textune_tuner nlohmann_json::nlohmann_json PRIVATE TIFF::TIFF PNG::PNG JPEG::JPEG)
 file(GLOB_RECURSE hot_loops CONFIGURE_DEPENDS data/*.cpp results_*.cpp)
 set_source_files_properties(${hot_loops} PROPERTIES COMPILE_OPTIONS -O2)
 textune_embed(textune_io suite_files ${PROJECT_SOURCE_DIR}/bench/suites *.json)
