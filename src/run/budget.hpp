@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace textune {
+
+/// What a tune may spend on each problem. With neither limit it tries every variant.
+struct Budget {
+  std::optional<double> time_s;  ///< The search and the re-timing of its finalists.
+  std::optional<std::int64_t> evaluations;
+};
+
+/// A count, such as "200", or a time, such as "60s" or "1.5 min". Throws InputError.
+Budget parse_budget(std::string_view text);
+std::string to_string(const Budget& budget);
+
+}  // namespace textune

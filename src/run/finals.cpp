@@ -1,0 +1,139 @@
+#include "run/finals.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "space/variant_settings.hpp"
+#include "space/variants.hpp"
+
+namespace textune {
+namespace {
+
+constexpr int final_processes = 3;
+/// Of a time budget, what the finalists' samples may take.
+constexpr double sampling_share = 0.15;
+
+using Field = std::vector<const Evaluation*>;
+
+double paced_ms(const Evaluation* evaluation) { return evaluation->paced_ms.value_or(0); }
+
+Field timed_cheapest_first(const TuneLog& log) {
+  Field timed;
+  for (const Evaluation& evaluation : log.evaluations()) {
+    if (evaluation.paced_ms) timed.push_back(&evaluation);
+  }
+  std::ranges::stable_sort(timed, {}, paced_ms);
+  return timed;
+}
+
+/// Up to `count` of `field`: the first, and those that the search's short timings can't tell from
+/// it.
+Field front_runners(Field field, std::size_t count) {
+  if (field.empty()) return field;
+  const double limit_ms = 1.1 * paced_ms(field.front());
+  std::erase_if(field, [&](const Evaluation* one) { return paced_ms(one) > limit_ms; });
+  field.resize(std::min(count, field.size()));
+  return field;
+}
+
+Field best_of_each_storage(const Field& field) {
+  std::set<std::pair<std::size_t, Storage>> seen;
+  Field best;
+  for (const Evaluation* evaluation : field) {
+    const std::vector<Method>& methods = evaluation->variant.methods;
+    for (std::size_t input = 0; input < methods.size(); ++input) {
+      if (seen.emplace(input, methods[input].storage).second) best.push_back(evaluation);
+    }
+  }
+  return best;
+}
+
+/// Each is slower than the one before, and has under half its error: rounding alone adds nobody.
+Field error_front(const Field& timed) {
+  Field front;
+  double error_to_beat = std::numeric_limits<double>::infinity();
+  for (const Evaluation* evaluation : timed) {
+    const double error = evaluation->result.max_error.value_or(0);
+    if (error >= error_to_beat) continue;
+    front.push_back(evaluation);
+    error_to_beat = error / 2;
+  }
+  return front;
+}
+
+template <class Predicate>
+Field only(Field field, Predicate keep) {
+  std::erase_if(field, [&](const Evaluation* one) { return !keep(*one); });
+  return field;
+}
+
+TimingPolicy finals_policy(const Budget& budget, std::size_t finalists) {
+  TimingPolicy policy{.max_samples = 50, .precision = 0.01, .cap_s = 0.25, .calibrate = true};
+  if (budget.time_s) {
+    const auto turns = static_cast<double>(final_processes * finalists);
+    policy.cap_s = std::min(sampling_share * *budget.time_s / turns, 2.0);
+  }
+  return policy;
+}
+
+}  // namespace
+
+Field choose_finalists(const ProblemRun& run, const TuneLog& log) {
+  const Field timed = timed_cheapest_first(log);
+  const Field sound = only(timed, [](const Evaluation& one) { return one.cost_ms().has_value(); });
+  const Field global = only(sound, [](const Evaluation& one) { return is_global(one.variant); });
+  const auto needs_no_copy = [](const Evaluation& one) { return one.result.extra_bytes == 0; };
+
+  Field finalists;
+  const auto admit = [&](const Field& more) {
+    for (const Evaluation* one : more) {
+      if (std::ranges::count(finalists, one) == 0) finalists.push_back(one);
+    }
+  };
+  admit(front_runners(sound, 5));
+  admit(front_runners(global, 2));
+  admit(front_runners(only(global, needs_no_copy), 1));
+  admit(best_of_each_storage(sound));
+  admit(error_front(timed));
+  if (run.problem.baseline) {
+    const Variant baseline =
+        complete_variant(run.problem, *run.problem.baseline, run.session.device());
+    admit(only(timed, [&](const Evaluation& one) { return one.variant == baseline; }));
+  }
+  return finalists;
+}
+
+double finals_reserve_s(const ProblemRun& run, const TuneLog& log, double budget_s) {
+  if (log.count() == 0) return 0;
+  // Compiling and verifying a finalist for the fresh workers costs about what its first try did.
+  const double evaluation_s = log.elapsed_s() / static_cast<double>(log.count());
+  const auto finalists = static_cast<double>(choose_finalists(run, log).size());
+  return sampling_share * budget_s + finalists * evaluation_s;
+}
+
+void run_finals(ProblemRun& run, const TuneLog& log, const Budget& budget) {
+  const Evaluation* leader = log.leader();
+  if (leader == nullptr) return;
+  const Field finalists = choose_finalists(run, log);
+  std::vector<Variant> variants;
+  for (const Evaluation* finalist : finalists) variants.push_back(finalist->variant);
+  const std::vector<Case> cases = run.session.measure_afresh(
+      run.problem, variants, finals_policy(budget, finalists.size()), final_processes);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    run.record(in_place_of(finalists[i]->result, cases[i]));
+  }
+  for (const Evaluation& evaluation : log.evaluations()) {
+    if (evaluation.result.status != Status::ok) continue;
+    if (std::ranges::count(finalists, &evaluation) > 0) continue;
+    Case dropped = evaluation.result;
+    dropped.status = Status::dropped;
+    dropped.reason = fmt::format("not a finalist: {:.2f}x the leader's time in the search",
+                                 paced_ms(&evaluation) / paced_ms(leader));
+    run.record(dropped);
+  }
+}
+
+}  // namespace textune

@@ -1,0 +1,81 @@
+#include "run/past_winners.hpp"
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "io/input_file.hpp"
+#include "io/problem_json.hpp"
+#include "io/variant_json.hpp"
+#include "space/problem_id.hpp"
+
+namespace textune {
+namespace {
+
+std::vector<std::string> traits_of(const std::string& id) {
+  std::vector<std::string> traits;
+  std::istringstream parts(id);
+  for (std::string part; std::getline(parts, part, '/');) traits.push_back(part);
+  return traits;
+}
+
+/// How many traits only one of the two has. The first, the pattern, counts for several.
+std::ptrdiff_t unlikeness(const std::vector<std::string>& a, const std::vector<std::string>& b) {
+  const auto shared = std::ranges::count_if(
+      a, [&](const std::string& trait) { return std::ranges::count(b, trait) > 0; });
+  const bool same_pattern = !a.empty() && !b.empty() && a.front() == b.front();
+  return std::ssize(a) + std::ssize(b) - 2 * shared + (same_pattern ? 0 : 6);
+}
+
+}  // namespace
+
+void PastWinners::read(const std::filesystem::path& results_file) {
+  Results results = read_results(results_file);
+  std::map<std::pair<std::string, std::string>, std::vector<Case>> cases;
+  for (Case& one : results.cases) cases[{one.device, one.problem_id}].push_back(std::move(one));
+  std::map<std::string, std::string> names;
+  for (const DeviceRecord& device : results.devices) names[device.info.id] = device.info.name;
+  try {
+    for (const Best& best : results.best) {
+      add(best, cases[{best.device, best.problem_id}], names[best.device]);
+    }
+  } catch (const InputError& error) {
+    throw file_error(results_file, "{}", error.what());
+  }
+}
+
+void PastWinners::add(const Best& best, std::span<const Case> cases,
+                      const std::string& device_name) {
+  Record record{traits_of(best.problem_id), device_name};
+  for (const std::string& id : {best.case_id, best.global}) {
+    const auto named = std::ranges::find(cases, id, &Case::id);
+    if (named == cases.end()) continue;
+    record.variants.push_back(parse_variant(parse_problem(named->problem), named->variant));
+  }
+  const std::scoped_lock lock(mutex_);
+  records_.push_back(std::move(record));
+}
+
+std::vector<Variant> PastWinners::hints_for(const Problem& problem,
+                                            const std::string& device_name) const {
+  constexpr std::size_t most_problems = 3;
+  constexpr int other_device_penalty = 3;
+  const std::vector<std::string> traits = traits_of(problem_id(problem));
+  const std::scoped_lock lock(mutex_);
+  // Of equally similar problems the latest comes first, since it started from the others' winners.
+  std::vector<std::pair<std::ptrdiff_t, std::ptrdiff_t>> order;
+  for (const Record& record : records_) {
+    const int penalty = record.device_name == device_name ? 0 : other_device_penalty;
+    order.emplace_back(unlikeness(traits, record.traits) + penalty, -std::ssize(order));
+  }
+  std::ranges::sort(order);
+  order.resize(std::min(most_problems, order.size()));
+  std::vector<Variant> hints;
+  for (const auto& [distance, minus_place] : order) {
+    const std::vector<Variant>& variants = records_[-minus_place].variants;
+    hints.insert(hints.end(), variants.begin(), variants.end());
+  }
+  return hints;
+}
+
+}  // namespace textune

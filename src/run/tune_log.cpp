@@ -1,0 +1,107 @@
+#include "run/tune_log.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "io/variant_json.hpp"
+#include "run/best.hpp"
+#include "tuner/statistics.hpp"
+
+namespace textune {
+namespace {
+
+/// Enough to rank by; the finalists are timed in full. With no objective of its own to beat, the
+/// race is within the batch, among variants that share their conditions.
+const TimingPolicy racing_policy{.min_samples = 5,
+                                 .max_samples = 15,
+                                 .precision = 0.03,
+                                 .cap_s = 0.1,
+                                 .objective_to_beat_ms = std::numeric_limits<double>::max()};
+
+/// By the lower quartile: noise only adds time, and a few samples can't outvote it.
+std::optional<double> undisturbed_objective_ms(const Problem& problem, const Case& measured) {
+  if (measured.samples_ms.empty()) return std::nullopt;
+  return objective_ms(problem, {.time_ms = tuner::quantile(measured.samples_ms, 0.25),
+                                .setup_ms = measured.setup_ms});
+}
+
+bool may_win(const Case& measured) {
+  return measured.status == Status::ok || measured.status == Status::dropped;
+}
+
+}  // namespace
+
+std::optional<double> Evaluation::cost_ms() const {
+  return may_win(result) ? paced_ms : std::nullopt;
+}
+
+TuneLog::TuneLog(ProblemRun& run) : run_(run) {
+  for (const Case& kept : run.cases) {
+    if (!kept.evaluation) continue;
+    evaluations_.push_back({parse_variant(run.problem, kept.variant), kept,
+                            undisturbed_objective_ms(run.problem, kept)});
+    resumed_at_s_ = std::max(resumed_at_s_, kept.elapsed_s.value_or(0));
+  }
+}
+
+void TuneLog::evaluate(std::span<const Variant> batch) {
+  if (batch.empty()) return;
+  std::vector<Variant> group(batch.begin(), batch.end());
+  std::optional<std::ptrdiff_t> pacer;
+  if (const Evaluation* best = leader()) {
+    pacer = best - evaluations_.data();
+    group.push_back(best->variant);
+  }
+  const std::size_t first_new = evaluations_.size();
+  const std::vector<Case> cases =
+      run_.session.measure(run_.problem, group, racing_policy, [&](std::size_t i, const Case& one) {
+        if (i < batch.size()) add(batch[i], one);
+      });
+  if (!pacer) return;
+  const double drift = drift_shown_by(evaluations_[*pacer], cases.back());
+  for (std::size_t i = first_new; i < evaluations_.size(); ++i) {
+    if (std::optional<double>& paced_ms = evaluations_[i].paced_ms) *paced_ms /= drift;
+  }
+}
+
+const Evaluation* TuneLog::find(const Variant& variant) const {
+  const auto found = std::ranges::find(evaluations_, variant, &Evaluation::variant);
+  return found == evaluations_.end() ? nullptr : &*found;
+}
+
+const Evaluation* TuneLog::leader(const std::function<bool(const Evaluation&)>& admits) const {
+  const Evaluation* best = nullptr;
+  for (const Evaluation& evaluation : evaluations_) {
+    if (!evaluation.cost_ms() || (admits && !admits(evaluation))) continue;
+    if (best == nullptr || evaluation.cost_ms() < best->cost_ms()) best = &evaluation;
+  }
+  return best;
+}
+
+void TuneLog::add(const Variant& variant, Case result) {
+  result.evaluation = static_cast<int>(count()) + 1;
+  result.elapsed_s = elapsed_s();
+  run_.record(result);
+  const std::optional<double> measured_ms = undisturbed_objective_ms(run_.problem, result);
+  evaluations_.push_back({variant, std::move(result), measured_ms});
+}
+
+double TuneLog::drift_shown_by(Evaluation& pacer, const Case& again) {
+  if (!may_win(again)) {
+    // A variant that fails now and then must not win.
+    pacer.result = in_place_of(pacer.result, again);
+    run_.record(pacer.result);
+    return 1;
+  }
+  const double now_ms = undisturbed_objective_ms(run_.problem, again).value_or(0);
+  const double before_ms = pacer.paced_ms.value_or(0);
+  return now_ms > 0 && before_ms > 0 ? now_ms / before_ms : 1;
+}
+
+Case in_place_of(const Case& earlier, Case later) {
+  later.evaluation = earlier.evaluation;
+  later.elapsed_s = earlier.elapsed_s;
+  return later;
+}
+
+}  // namespace textune
