@@ -10,7 +10,7 @@ import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
@@ -97,9 +97,13 @@ def figure_text(value: float) -> str:
     return f"{value:.3g}".replace("e+0", "e").replace("e+", "e")
 
 
-def log_ticks(axis: Axis, text: Callable[[float], str] = figure_text) -> None:
+def log_ticks(axis: XAxis | YAxis, text: Callable[[float], str] = figure_text) -> None:
     """Plain numbers on a log axis, as many as its range has room for. Call it after drawing."""
     low, high = sorted(axis.get_view_interval())
+    if high < 1.5 * low:  # A narrow range would make noise look like a difference.
+        middle = math.sqrt(low * high)
+        low, high = middle / 1.25, middle * 1.25
+        axis.axes.set(**{f"{axis.axis_name}lim": (low, high)})
     decades = math.log10(high / low)
     if decades < 0.9:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
@@ -123,7 +127,7 @@ def speedup_axis(panel: Axes, direction: str, label: str = SPEEDUP) -> None:
     """A log axis around 1×, so that twice and half as fast look alike. Call it after drawing."""
     axis = panel.xaxis if direction == "x" else panel.yaxis
     panel.set(**{f"{direction}scale": "log", f"{direction}label": label})
-    low, high = axis.get_view_interval()
+    low, high = axis.get_view_interval() if panel.lines or panel.patches else (0.5, 2)
     panel.set(**{f"{direction}lim": (min(low, 0.8), max(high, 1.25))})
     (panel.axvline if direction == "x" else panel.axhline)(1, color="black", linewidth=0.8)
     log_ticks(axis, lambda value: f"{figure_text(value)}×")
