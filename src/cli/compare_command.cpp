@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <future>
+#include <memory>
+
+#include "cli/gate_flags.hpp"
+#include "compare/history_store.hpp"
+#include "io/input_file.hpp"
+
+namespace textune {
+namespace {
+
+constexpr std::int64_t default_window_runs = 10;
+
+struct CompareFlags {
+  std::string base;
+  std::string candidate;
+  std::optional<std::int64_t> window;
+  bool allow_different_devices = false;
+  GateFlags gate;
+};
+
+Comparison compare_with_history(const CompareFlags& flags, const GateOptions& options) {
+  const std::int64_t count = flags.window.value_or(default_window_runs);
+  if (count < 1)
+    throw InputError(fmt::format("--window: {} runs are too few; give 1 or more", count));
+  const RunSummary candidate = summarise_run(read_results(flags.candidate), flags.candidate);
+  const std::vector<RunSummary> window = history_window(read_history(flags.base), candidate, count);
+  if (window.empty()) throw file_error(flags.base, "holds no run; add one with history --add");
+  Comparison comparison = compare_runs(window, candidate, options);
+  comparison.notes.push_back(fmt::format("The base is the last {} runs, from commit {} to {}.",
+                                         window.size(), window.front().commit,
+                                         window.back().commit));
+  return comparison;
+}
+
+Comparison compare_two_files(const CompareFlags& flags, const GateOptions& options) {
+  if (flags.window) {
+    throw file_error(flags.base, "is not a history, which --window needs; leave --window out");
+  }
+  // Parsing is nearly all of the work on large files.
+  auto candidate = std::async([&] { return read_results(flags.candidate); });
+  const Results base = read_results(flags.base);
+  return compare_results(base, candidate.get(), options, flags.base, flags.candidate);
+}
+
+int run_compare(const CompareFlags& flags) {
+  for (const std::string& output : {flags.gate.markdown_file, flags.gate.junit_file}) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(output, flags.base, absent) ||
+        std::filesystem::equivalent(output, flags.candidate, absent)) {
+      throw file_error(output, "is being compared, and would be overwritten; choose another name");
+    }
+  }
+  GateOptions options = flags.gate.options();
+  options.allow_different_devices = flags.allow_different_devices;
+  return flags.gate.publish(is_history(flags.base) ? compare_with_history(flags, options)
+                                                   : compare_two_files(flags, options));
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto flags = std::make_shared<CompareFlags>();
+  Command command{
+      .name = "compare",
+      .summary = "Fail if a case got slower, broke or went missing",
+      .example = "textune compare base.json new.json --threshold 10% --markdown summary.md",
+      .options = {{"BASE", "Earlier results, or a history", &flags->base, true},
+                  {"NEW", "The results to judge", &flags->candidate, true},
+                  {"--window", "How many of a history's last runs are the base (default 10)",
+                   &flags->window},
+                  {"--allow-different-devices", "Compare times from different models of device",
+                   &flags->allow_different_devices}},
+      .run = [flags] { return run_compare(*flags); }};
+  flags->gate.add_to(command.options);
+  return command;
+}
+
+}  // namespace textune

@@ -1,0 +1,35 @@
+#include "cli/gate_flags.hpp"
+
+#include <cstdio>
+
+#include "compare/comparison_formats.hpp"
+#include "io/atomic_file.hpp"
+
+namespace textune {
+
+void GateFlags::add_to(std::vector<Option>& options) {
+  options.insert(options.end(),
+                 {{"--threshold", "The slowdown that fails a case (default 10%)", &threshold},
+                  {"--thresholds", "A JSON file of thresholds by case pattern", &thresholds_file},
+                  {"--strict", "Fail on undecided cases too", &strict},
+                  {"--json", "Print the verdicts as JSON", &json},
+                  {"--markdown", "Write a summary in Markdown to this file", &markdown_file},
+                  {"--junit", "Write the verdicts as JUnit XML to this file", &junit_file}});
+}
+
+GateOptions GateFlags::options() const {
+  GateOptions gate{.thresholds = {parse_threshold(threshold, "--threshold")}, .strict = strict};
+  if (!thresholds_file.empty()) gate.thresholds.rules = read_threshold_rules(thresholds_file);
+  if (!markdown_file.empty()) check_writable(markdown_file);
+  if (!junit_file.empty()) check_writable(junit_file);
+  return gate;
+}
+
+int GateFlags::publish(const Comparison& comparison) const {
+  if (!markdown_file.empty()) write_file_atomically(markdown_file, comparison_markdown(comparison));
+  if (!junit_file.empty()) write_file_atomically(junit_file, comparison_junit(comparison));
+  std::fputs((json ? comparison_json : comparison_text)(comparison).c_str(), stdout);
+  return comparison.passed() ? exit_fine : exit_check_failed;
+}
+
+}  // namespace textune

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "run/sweep.hpp"
+
+namespace textune {
+
+/// --processes and --samples. The options point into this struct, so a command keeps it where it
+/// won't move.
+struct SamplingFlags {
+  std::optional<std::int64_t> processes;
+  std::optional<std::int64_t> samples;
+
+  void add_to(std::vector<Option>& options);
+  /// Throws InputError for a bad count.
+  [[nodiscard]] SweepOptions options() const;
+};
+
+}  // namespace textune

@@ -1,0 +1,104 @@
+#include "compare/history_series.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compare/history_store.hpp"
+#include "compare/slowdown.hpp"
+#include "compare/thresholds.hpp"
+#include "tuner/statistics.hpp"
+
+namespace textune {
+namespace {
+
+/// With the device's own drift taken out, as far as the gate would excuse it.
+std::vector<double> steadied_times_ms(const std::vector<HistoryPoint>& points) {
+  std::vector<double> calibrations;
+  for (const HistoryPoint& point : points) {
+    if (point.calibration_ms > 0) calibrations.push_back(point.calibration_ms);
+  }
+  const double usual = tuner::median(calibrations);
+  std::vector<double> times;
+  times.reserve(points.size());
+  for (const HistoryPoint& point : points) {
+    const double drift = point.calibration_ms > 0 ? excused_drift(point.calibration_ms / usual) : 1;
+    times.push_back(point.time_ms / drift);
+  }
+  return times;
+}
+
+std::string series_json(const HistorySeries& series) {
+  std::vector<std::string> points;
+  for (const HistoryPoint& point : series.points) {
+    points.push_back(fmt::format(R"({{"commit":{},"date":{},"time_ms":{}}})",
+                                 json_quoted(point.commit), json_quoted(point.date),
+                                 json_number(point.time_ms)));
+  }
+  std::vector<std::string> changes;
+  for (const ChangePoint& change : series.changes) {
+    changes.push_back(fmt::format(R"({{"index":{},"commit":{},"kind":"{}","ratio":{}}})",
+                                  change.index, json_quoted(series.points[change.index].commit),
+                                  name_of(change.kind), json_number(change.ratio)));
+  }
+  return fmt::format(R"({{"device":{},"case":{},"changes":[{}],"points":[{}]}})",
+                     json_quoted(series.device), json_quoted(series.id), fmt::join(changes, ","),
+                     fmt::join(points, ","));
+}
+
+}  // namespace
+
+std::vector<HistorySeries> history_series(std::span<const RunSummary> runs,
+                                          const HistoryQuery& query) {
+  std::vector<HistorySeries> all;
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> positions;
+  for (const RunSummary& run : runs) {
+    std::map<std::string_view, std::string_view> names;
+    for (const DeviceRecord& device : run.devices) names[device.info.id] = device.info.name;
+    for (const CaseSummary& summary : run.cases) {
+      const std::string& id = summary.searched ? summary.problem_id : summary.id;
+      if (summary.status != Status::ok || summary.repeats.empty()) continue;
+      if (summary.searched && !summary.winner) continue;
+      if (!matches_case(query.pattern, id, summary.problem_id)) continue;
+      const std::string_view device = names[summary.device];
+      const auto [place, added] = positions.try_emplace({device, id}, all.size());
+      if (added) all.push_back({std::string(device), id});
+      all[place->second].points.push_back({run.commit, run.date, typical_ms(summary.repeats),
+                                           typical_calibration_ms(summary.repeats)});
+    }
+  }
+  for (HistorySeries& series : all) {
+    series.changes = find_change_points(steadied_times_ms(series.points), query.threshold);
+  }
+  return all;
+}
+
+std::string history_text(std::span<const HistorySeries> series) {
+  std::string text;
+  std::size_t changed = 0;
+  for (const HistorySeries& each : series) {
+    if (each.changes.empty()) continue;
+    ++changed;
+    text += fmt::format("{} on {}, over {} runs:\n", each.id, each.device, each.points.size());
+    for (const ChangePoint& change : each.changes) {
+      const HistoryPoint& point = each.points[change.index];
+      text += fmt::format("  a {} to {:.2f} times the time began at commit {} ({})\n",
+                          name_of(change.kind), change.ratio, point.commit, point.date);
+    }
+  }
+  return text + fmt::format("{} of {} cases changed.\n", changed, series.size());
+}
+
+std::string history_json(std::span<const HistorySeries> series) {
+  std::vector<std::string> lines(series.size());
+  std::ranges::transform(series, lines.begin(), series_json);
+  return fmt::format("{{\"series\":[\n{}\n]}}\n", fmt::join(lines, ",\n"));
+}
+
+std::string history_json(const std::filesystem::path& store) {
+  return history_json(history_series(read_history(store), {}));
+}
+
+}  // namespace textune

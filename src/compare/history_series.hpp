@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compare/change_points.hpp"
+#include "compare/run_summary.hpp"
+
+namespace textune {
+
+struct HistoryPoint {
+  std::string commit;
+  std::string date;
+  double time_ms = 0;
+  double calibration_ms = 0;
+};
+
+/// One case's times on one model of device. A tuned problem has one series, of its winners.
+struct HistorySeries {
+  std::string device;  ///< Its name.
+  std::string id;      ///< The case's, or the tuned problem's.
+  std::vector<HistoryPoint> points;
+  std::vector<ChangePoint> changes;
+};
+
+struct HistoryQuery {
+  std::string pattern = "*";
+  double threshold = 0.05;
+};
+
+std::vector<HistorySeries> history_series(std::span<const RunSummary> runs,
+                                          const HistoryQuery& query);
+
+std::string history_text(std::span<const HistorySeries> series);
+std::string history_json(std::span<const HistorySeries> series);
+/// Every series of a store. Throws InputError.
+std::string history_json(const std::filesystem::path& store);
+
+}  // namespace textune

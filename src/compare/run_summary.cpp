@@ -1,0 +1,148 @@
+#include "compare/run_summary.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
+#include <span>
+
+#include "tuner/statistics.hpp"
+
+namespace textune {
+namespace {
+
+constexpr std::size_t stretches_of_one_process = 3;
+
+using DeviceAndId = std::pair<std::string_view, std::string_view>;
+
+/// A script may have edited the samples and left the counts.
+bool has_fresh_processes(const Case& measured) {
+  const auto& counts = measured.process_samples;
+  return counts.size() > 1 && std::ranges::min(counts) > 0 &&
+         std::accumulate(counts.begin(), counts.end(), std::int64_t{0}) ==
+             std::ssize(measured.samples_ms);
+}
+
+std::vector<int> repeat_lengths(const Case& measured) {
+  if (has_fresh_processes(measured)) return measured.process_samples;
+  const std::size_t samples = measured.samples_ms.size();
+  const std::size_t count = std::min(samples, stretches_of_one_process);
+  std::vector<int> lengths;
+  for (std::size_t i = 0; i < count; ++i)
+    lengths.push_back(static_cast<int>((samples + i) / count));
+  return lengths;
+}
+
+/// `beside` holds another kernel's time next to each sample, or is of another length.
+std::vector<Repeat> repeats_of(const Case& measured, const std::vector<double>& beside) {
+  const bool calibrated = beside.size() == measured.samples_ms.size() &&
+                          std::ranges::all_of(beside, [](double ms) { return ms > 0; });
+  std::vector<Repeat> repeats;
+  std::size_t first = 0;
+  for (const int length : repeat_lengths(measured)) {
+    const auto samples = std::span(measured.samples_ms).subspan(first, length);
+    Repeat repeat{tuner::median(samples)};
+    if (repeat.time_ms <= 0) return {};
+    if (calibrated) {
+      // The ratio is taken sample by sample, since a disturbance hits neighbours alike.
+      std::vector<double> ratios;
+      for (const double ms : samples) ratios.push_back(ms / beside[first + ratios.size()]);
+      repeat.calibration_ms = repeat.time_ms / tuner::median(ratios);
+    }
+    repeats.push_back(repeat);
+    first += length;
+  }
+  return repeats;
+}
+
+double setup_per_launch_ms(const Case& measured) {
+  if (measured.setup_ms == 0) return 0;
+  const auto problem = nlohmann::json::parse(measured.problem, nullptr, false);
+  const bool reused = problem.contains("reuse") && problem["reuse"].is_number();
+  return reused ? measured.setup_ms / std::max(problem["reuse"].get<double>(), 1.0) : 0;
+}
+
+/// A merge may join tunes with sweeps, and a script's file may name no command.
+std::set<DeviceAndId> searched_problems(const Results& results) {
+  std::set<DeviceAndId> searched;
+  if (results.command != "merge" && !results.command.empty()) return searched;
+  for (const Case& measured : results.cases) {
+    if (measured.evaluation || measured.status == Status::dropped) {
+      searched.emplace(measured.device, measured.problem_id);
+    }
+  }
+  return searched;
+}
+
+double median_of_repeats(const std::vector<Repeat>& repeats, double Repeat::*field) {
+  std::vector<double> values;
+  values.reserve(repeats.size());
+  for (const Repeat& repeat : repeats) values.push_back(repeat.*field);
+  return tuner::median(values);
+}
+
+}  // namespace
+
+RunSummary summarise_run(const Results& results, const std::string& origin) {
+  RunSummary run{.origin = origin,
+                 .command = results.command,
+                 .date = results.date,
+                 .kernel_hash = results.kernel_hash,
+                 .devices = results.devices};
+  const std::set<DeviceAndId> searched = searched_problems(results);
+  std::set<DeviceAndId> winners;
+  std::set<DeviceAndId> ties;
+  for (const Best& best : results.best) {
+    winners.emplace(best.device, best.case_id);
+    for (const std::string& tie : best.ties) ties.emplace(best.device, tie);
+  }
+  run.cases.reserve(results.cases.size());
+  for (const Case& measured : results.cases) {
+    const bool winner = winners.contains({measured.device, measured.id});
+    run.cases.push_back({
+        .device = measured.device,
+        .id = measured.id,
+        .problem_id = measured.problem_id,
+        .status = measured.status,
+        .reason = measured.reason,
+        .repeats = repeats_of(measured, measured.calibration_ms),
+        .fresh_processes = has_fresh_processes(measured),
+        .searched =
+            results.command == "tune" || searched.contains({measured.device, measured.problem_id}),
+        .winner = winner,
+        .tied = ties.contains({measured.device, measured.id}),
+        .setup_per_launch_ms = winner ? setup_per_launch_ms(measured) : 0,
+    });
+  }
+  return run;
+}
+
+void apply_pairing(const Results& base, const Results& candidate, RunSummary& summary) {
+  const bool one_run = base.command == "paired" && candidate.command == "paired" &&
+                       base.spec_hash == candidate.spec_hash && base.date == candidate.date;
+  if (!one_run || base.cases.size() != candidate.cases.size()) return;
+  for (std::size_t i = 0; i < base.cases.size(); ++i) {
+    const Case& before = base.cases[i];
+    const Case& after = candidate.cases[i];
+    if (before.id != after.id || before.process_samples != after.process_samples) continue;
+    const std::vector<Repeat> anchors = repeats_of(before, {});
+    const std::vector<Repeat> paired = repeats_of(after, before.samples_ms);
+    if (anchors.size() != paired.size() || typical_calibration_ms(paired) == 0) continue;
+    for (std::size_t k = 0; k < paired.size(); ++k) {
+      summary.cases[i].repeats[k] = {anchors[k].time_ms * paired[k].time_ms /
+                                     paired[k].calibration_ms};
+    }
+  }
+}
+
+double typical_ms(const std::vector<Repeat>& repeats) {
+  return median_of_repeats(repeats, &Repeat::time_ms);
+}
+
+double typical_calibration_ms(const std::vector<Repeat>& repeats) {
+  const bool calibrated =
+      std::ranges::all_of(repeats, [](const Repeat& repeat) { return repeat.calibration_ms > 0; });
+  return calibrated ? median_of_repeats(repeats, &Repeat::calibration_ms) : 0;
+}
+
+}  // namespace textune

@@ -1,0 +1,201 @@
+#include "run/paired.hpp"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <set>
+#include <utility>
+
+#include "measure/case_timing.hpp"
+#include "measure/device_lock.hpp"
+#include "measure/workbench.hpp"
+#include "model/error.hpp"
+#include "run/progress.hpp"
+#include "space/legality.hpp"
+#include "space/problem_id.hpp"
+#include "space/variants.hpp"
+
+namespace textune {
+namespace {
+
+constexpr int least_worker_pairs = 3;
+constexpr int most_worker_pairs = 9;
+constexpr int least_turns = 6;
+constexpr int most_turns = 30;
+constexpr double turns_cap_s = 0.2;
+
+template <class T>
+using BothSides = std::array<T, 2>;
+
+struct PairedCase {
+  BothSides<Variant> variants;
+  BothSides<Case> measured;
+  bool due = true;
+
+  [[nodiscard]] bool both_ok() const {
+    return measured[0].status == Status::ok && measured[1].status == Status::ok;
+  }
+};
+
+struct PairedProblem {
+  BothSides<Problem> problems;
+  std::vector<PairedCase> cases;
+};
+
+void check_counts_pair_up(std::size_t base, std::size_t candidate, const std::string& of_what) {
+  if (base == candidate) return;
+  throw InputError(fmt::format(
+      "the base has {} {}, and the new spec {}; they are paired in order, so give both the same "
+      "sweeps and variants",
+      base, of_what, candidate));
+}
+
+PairedProblem pair_problem(const BothSides<SpecProblem>& items, const DeviceInfo& device) {
+  PairedProblem paired{{items[0].problem, items[1].problem}};
+  const BothSides<std::vector<Variant>> variants{
+      sweep_variants(items[0].problem, items[0].pins, device),
+      sweep_variants(items[1].problem, items[1].pins, device)};
+  check_counts_pair_up(variants[0].size(), variants[1].size(),
+                       "variants of " + problem_id(items[0].problem));
+  std::set<std::string> seen;
+  for (std::size_t i = 0; i < variants[0].size(); ++i) {
+    PairedCase pair{{variants[0][i], variants[1][i]}};
+    for (const std::size_t side : {0, 1}) {
+      Case& blank = pair.measured[side];
+      blank = unmeasured_case(paired.problems[side], pair.variants[side], device);
+      if (const auto refusal = refusal_of(paired.problems[side], pair.variants[side], device)) {
+        blank.status = Status::unsupported;
+        blank.reason = refusal->message();
+      }
+    }
+    pair.measured[1].id = pair.measured[0].id;
+    pair.measured[1].problem_id = pair.measured[0].problem_id;
+    pair.due = pair.both_ok();
+    if (seen.insert(pair.measured[0].id).second) paired.cases.push_back(std::move(pair));
+  }
+  return paired;
+}
+
+class PairedRun {
+ public:
+  PairedRun(const PairedSide& base, const PairedSide& candidate, const DeviceInfo& device)
+      : sessions_{Session(device, base.worker), Session(device, candidate.worker)},
+        run_id_(fmt::format("{:08x}", std::random_device{}())) {
+    const BothSides<SpecProblems> lists{base.spec.problems(&device),
+                                        candidate.spec.problems(&device)};
+    check_counts_pair_up(lists[0].size(), lists[1].size(), "problems");
+    for (std::size_t i = 0; i < lists[0].size(); ++i) {
+      problems_.push_back(pair_problem({lists[0][i], lists[1][i]}, device));
+    }
+  }
+
+  PairedResults finish(const GateOptions& gate) {
+    Progress progress(stderr, "paired");
+    const DeviceLock lock(sessions_[0].device(), [&](const auto& line) { progress.tell(line); });
+    progress.start(0, static_cast<double>(problems_.size() * least_worker_pairs));
+    for (int pass = 0; pass < most_worker_pairs; ++pass) {
+      // An odd number of passes keeps the median one of them.
+      const bool review = pass >= least_worker_pairs && pass % 2 == 1;
+      if (review && keep_doubtful_cases(gate) == 0) break;
+      for (Session& session : sessions_) session.restart();
+      for (PairedProblem& problem : problems_) {
+        progress.advance(pass < least_worker_pairs ? 1 : 0, problem_id(problem.problems[0]));
+        time_problem(problem);
+      }
+    }
+    return {results_of(0), results_of(1)};
+  }
+
+ private:
+  void time_problem(PairedProblem& problem) {
+    if (std::ranges::none_of(problem.cases, &PairedCase::due)) return;
+    for (const std::size_t side : {0, 1}) {
+      // The same batch in every pass, so that the compiler's cache has it.
+      std::vector<Variant> batch;
+      for (const PairedCase& pair : problem.cases) {
+        if (pair.both_ok()) batch.push_back(pair.variants[side]);
+      }
+      sessions_[side].compile(problem.problems[side], batch);
+    }
+    for (PairedCase& pair : problem.cases) {
+      if (!pair.due) continue;
+      const BothSides<Case> turns = take_turns(problem.problems, pair.variants);
+      for (const std::size_t side : {0, 1}) {
+        Case& pooled = pair.measured[side];
+        if (pooled.samples_ms.empty()) {
+          const Case blank = std::exchange(pooled, turns[side]);
+          pooled.id = blank.id;
+          pooled.problem_id = blank.problem_id;
+        } else {
+          pool_process(pooled, turns[side]);
+        }
+      }
+      pair.due = pair.both_ok();
+    }
+  }
+
+  /// In the order A B B A, so that neither side always follows the other.
+  BothSides<Case> take_turns(const BothSides<Problem>& problems,
+                             const BothSides<Variant>& variants) {
+    const auto sample = [&](std::size_t side) {
+      return sessions_[side].sample(problems[side], {&variants[side], 1}, 1).at(0);
+    };
+    // The first call verifies and warms up, long before the other side's, so its time is left out.
+    BothSides<Case> turns{sample(0), sample(1)};
+    const auto both_ok = [&] {
+      return turns[0].status == Status::ok && turns[1].status == Status::ok;
+    };
+    if (!both_ok()) return turns;
+    for (Case& side : turns) side.samples_ms.clear();
+    const Stopwatch watch;
+    for (int turn = 0; turn < most_turns && both_ok(); ++turn) {
+      if (turn >= least_turns && turn % 2 == 0 && watch.elapsed_s() > turns_cap_s) break;
+      for (const int side : {turn % 2, 1 - turn % 2}) pool_process(turns[side], sample(side));
+    }
+    for (Case& side : turns) side.process_samples = {static_cast<int>(side.samples_ms.size())};
+    return turns;
+  }
+
+  std::size_t keep_doubtful_cases(const GateOptions& gate) {
+    std::set<std::string> doubtful;
+    for (const CaseVerdict& verdict : compare_results(results_of(0), results_of(1), gate).cases) {
+      if (verdict.outcome == Outcome::slower || verdict.outcome == Outcome::undecided) {
+        doubtful.insert(verdict.id);
+      }
+    }
+    for (PairedProblem& problem : problems_) {
+      for (PairedCase& pair : problem.cases) {
+        pair.due = pair.both_ok() && doubtful.contains(pair.measured[0].id);
+      }
+    }
+    return doubtful.size();
+  }
+
+  Results results_of(std::size_t side) {
+    Results results{.command = "paired",
+                    .tool_version = TEXTUNE_VERSION,
+                    .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(started_)),
+                    .spec_hash = run_id_,
+                    .devices = {sessions_[0].record()}};
+    for (const PairedProblem& problem : problems_) {
+      for (const PairedCase& pair : problem.cases) results.cases.push_back(pair.measured[side]);
+    }
+    return results;
+  }
+
+  BothSides<Session> sessions_;
+  std::string run_id_;  ///< Tells the gate that two files' samples pair up.
+  std::time_t started_ = std::time(nullptr);
+  std::vector<PairedProblem> problems_;
+};
+
+}  // namespace
+
+PairedResults run_paired(const PairedSide& base, const PairedSide& candidate,
+                         const DeviceInfo& device, const GateOptions& gate) {
+  return PairedRun(base, candidate, device).finish(gate);
+}
+
+}  // namespace textune
