@@ -20,6 +20,8 @@ struct Survey {
 
 Survey survey_cuda();
 std::unique_ptr<Device> open_cuda(int index);
+/// Empty where there is any NVRTC at all; else what was looked for and what to install.
+std::string missing_nvrtc();
 
 Survey survey_opencl();
 /// From the disk cache where it can be, else by running the probes.

@@ -24,6 +24,10 @@ struct DeviceError : std::runtime_error {
   Kind kind;
 };
 
+[[noreturn]] inline void refuse_call(const std::string& why) {
+  throw DeviceError(DeviceError::Kind::refused, why);
+}
+
 /// Holds the compiler's log.
 struct CompileError : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -98,6 +102,9 @@ class Device : public Resource {
   virtual std::vector<std::string> other_tenants() = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::int64_t size_bytes) = 0;
+  /// A stretch of `whole`, which must outlive it. The offset is a multiple of the base alignment.
+  virtual std::unique_ptr<Buffer> part_of(const Buffer& whole, std::int64_t offset_bytes,
+                                          std::int64_t size_bytes) = 0;
   virtual void write(const Buffer& to, std::int64_t offset_bytes,
                      std::span<const std::byte> from) = 0;
   virtual void read(const Buffer& from, std::int64_t offset_bytes, std::span<std::byte> to) = 0;

@@ -112,6 +112,11 @@ Discovery discover_devices() {
       discovery.notes.emplace_back(error.what());
     }
   }
+  const auto best = std::ranges::min_element(discovery.devices, {}, preference_rank);
+  if (best != discovery.devices.end()) discovery.default_id = best->id;
+  if (found.devices.empty() || found.devices.front().backend != Backend::cuda) {
+    if (const auto note = missing_nvrtc(); !note.empty()) discovery.notes.push_back(note);
+  }
   return discovery;
 }
 

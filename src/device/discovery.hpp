@@ -10,6 +10,7 @@ namespace textune {
 
 struct Discovery {
   std::vector<DeviceInfo> devices;
+  std::string default_id;  ///< Empty where there is no device.
   /// For each missing or unusable driver, compiler or GPU: what was looked for, what to install.
   std::vector<std::string> notes;
 };

@@ -1,6 +1,7 @@
 #include "device/shared_library.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include "model/error.hpp"
 
@@ -15,6 +16,14 @@ std::optional<SharedLibrary> SharedLibrary::open(const std::string& name, std::s
 
 SharedLibrary SharedLibrary::this_process() {
   return {dlopen(nullptr, RTLD_NOW), "the preloaded library"};
+}
+
+std::filesystem::path SharedLibrary::path() const {
+  link_map* loaded = nullptr;
+  if (dlinfo(handle_, RTLD_DI_LINKMAP, &loaded) != 0) return name_;
+  std::error_code error;
+  auto resolved = std::filesystem::canonical(loaded->l_name, error);
+  return error ? loaded->l_name : resolved;
 }
 
 void* SharedLibrary::address_of(const char* symbol) const { return dlsym(handle_, symbol); }

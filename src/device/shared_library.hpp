@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -12,6 +13,9 @@ class SharedLibrary {
   static std::optional<SharedLibrary> open(const std::string& name, std::string& why_not);
   /// The program with the libraries that were preloaded into it.
   static SharedLibrary this_process();
+
+  /// The file that the loader chose.
+  [[nodiscard]] std::filesystem::path path() const;
 
   /// Leaves `function` null, and returns false, where the library lacks it.
   template <class Function>

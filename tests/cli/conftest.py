@@ -49,6 +49,22 @@ def textune(tmp_path):
     return run
 
 
+@pytest.fixture(scope="session")
+def stand_in():
+    """Makes the environment in which cuda:0 is the stand-in: gpus=2 sets STAND_IN_GPUS=2."""
+    folder = str(BUILD / "stand-in")
+    library_path = os.pathsep.join(filter(None, [folder, os.environ.get("LD_LIBRARY_PATH")]))
+
+    def environment(**settings):
+        return {
+            "LD_LIBRARY_PATH": library_path,
+            "TEXTUNE_NVRTC": folder,
+            **{f"STAND_IN_{name.upper()}": str(value) for name, value in settings.items()},
+        }
+
+    return environment
+
+
 @pytest.fixture
 def write_spec(tmp_path):
     def write(spec, name="spec.json"):

@@ -1,2 +1,9 @@
 textune_tests(device textune_device)
 textune_embed(device-tests backend_test_kernels ${CMAKE_CURRENT_SOURCE_DIR} "*.h")
+add_dependencies(device-tests stand-in)
+
+set(stand_in ${PROJECT_BINARY_DIR}/stand-in)
+add_test(NAME device-on-stand-in COMMAND device-tests --gtest_filter=BackEnd*)
+set_tests_properties(device-on-stand-in PROPERTIES
+  ENVIRONMENT "TEXTUNE_TEST_DEVICE=cuda:0;TEXTUNE_NVRTC=${stand_in}"
+  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${stand_in})

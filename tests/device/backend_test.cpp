@@ -37,6 +37,15 @@ TEST_F(BackEnd, RefusesACopyPastTheEnd) {
             DeviceError::Kind::refused);
 }
 
+TEST_F(BackEnd, AKernelSeesAPartOfABufferFromItsOffset) {
+  std::vector<int> values(2048);
+  values[1024] = 7;
+  const auto whole = buffer_of(values);
+  const auto part = device->part_of(*whole, 4096, 32);
+  device->launch(in_one_block("reverse_block", 8, {part.get()}));
+  EXPECT_EQ(download<int>(*whole, 2048)[1031], 7);
+}
+
 TEST_F(BackEnd, LaunchesAGridOfBlocksInThreeDimensions) {
   const auto out = device->allocate(sizeof(int) * 4 * 6 * 2);
   device->launch({program.get(),

@@ -11,20 +11,18 @@
 #include <type_traits>
 
 // The C++ bindings would link libOpenCL, and the program has to start without it.
-#define TEXTUNE_OPENCL_FUNCTIONS(X)                                                            \
-  X(BuildProgram)                                                                              \
-  X(CreateBuffer)                                                                              \
-  X(CreateCommandQueue)                                                                        \
-  X(CreateContext) X(CreateImage) X(CreateKernel) X(CreateProgramWithBinary)                   \
-      X(CreateProgramWithSource) X(CreateSampler) X(CreateSubBuffer) X(EnqueueCopyBuffer)      \
-          X(EnqueueCopyBufferRect) X(EnqueueCopyBufferToImage) X(EnqueueFillBuffer)            \
-              X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(Finish)     \
-                  X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventProfilingInfo) X(GetKernelInfo)   \
-                      X(GetPlatformIDs) X(GetPlatformInfo) X(GetProgramBuildInfo)              \
-                          X(GetProgramInfo) X(GetSupportedImageFormats) X(ReleaseCommandQueue) \
-                              X(ReleaseContext) X(ReleaseEvent) X(ReleaseKernel)               \
-                                  X(ReleaseMemObject) X(ReleaseProgram) X(ReleaseSampler)      \
-                                      X(RetainMemObject) X(SetKernelArg) X(WaitForEvents)
+// clang-format off
+#define TEXTUNE_OPENCL_FUNCTIONS(X) \
+  X(BuildProgram) X(CreateBuffer) X(CreateCommandQueue) X(CreateContext) X(CreateImage) \
+  X(CreateKernel) X(CreateProgramWithBinary) X(CreateProgramWithSource) X(CreateSampler) \
+  X(CreateSubBuffer) X(EnqueueCopyBuffer) X(EnqueueCopyBufferRect) X(EnqueueCopyBufferToImage) \
+  X(EnqueueFillBuffer) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueWriteBuffer) \
+  X(Finish) X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventProfilingInfo) X(GetKernelInfo) \
+  X(GetPlatformIDs) X(GetPlatformInfo) X(GetProgramBuildInfo) X(GetProgramInfo) \
+  X(GetSupportedImageFormats) X(ReleaseCommandQueue) X(ReleaseContext) X(ReleaseEvent) \
+  X(ReleaseKernel) X(ReleaseMemObject) X(ReleaseProgram) X(ReleaseSampler) X(RetainMemObject) \
+  X(SetKernelArg) X(WaitForEvents)
+// clang-format on
 
 namespace textune::opencl {
 

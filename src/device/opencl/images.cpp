@@ -6,12 +6,8 @@
 namespace textune::opencl {
 namespace {
 
-[[noreturn]] void refuse(const std::string& why) {
-  throw DeviceError(DeviceError::Kind::refused, why);
-}
-
 cl_mem_object_type object_type(ImageType type) {
-  if (is_cube(type)) refuse("OpenCL has no cube maps");
+  if (is_cube(type)) refuse_call("OpenCL has no cube maps");
   static const std::map<ImageType, cl_mem_object_type> types{
       {ImageType::d1, CL_MEM_OBJECT_IMAGE1D},
       {ImageType::d1_buffer, CL_MEM_OBJECT_IMAGE1D_BUFFER},
@@ -33,7 +29,7 @@ cl_image_format image_format(Format format) {
   static const std::map<int, cl_channel_order> orders{{1, CL_R}, {2, CL_RG}, {4, CL_RGBA}};
   if (format == Format{srgb8, 4}) return {CL_sRGBA, CL_UNORM_INT8};
   if (!types.contains(format.scalar) || !orders.contains(format.channels)) {
-    refuse("OpenCL has no such image format");
+    refuse_call("OpenCL has no such image format");
   }
   return {orders.at(format.channels), types.at(format.scalar)};
 }
@@ -63,7 +59,7 @@ Handle<cl_mem> make_image(cl_context context, ImageType type, Format format, con
   const cl_image_format channels = image_format(format);
   // Runtimes answer an unlisted format with misleading errors, and some print to stderr.
   if (!is_listed(context, description.image_type, channels)) {
-    refuse("the runtime doesn't offer this image format");
+    refuse_call("the runtime doesn't offer this image format");
   }
   return create("clCreateImage", cl().CreateImage, context, CL_MEM_READ_ONLY, &channels,
                 &description, nullptr);
@@ -74,9 +70,9 @@ Handle<cl_sampler> make_sampler(cl_context context, const TextureState& state) {
   constexpr auto modes = std::to_array<cl_addressing_mode>(
       {CL_ADDRESS_REPEAT, CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_MIRRORED_REPEAT, CL_ADDRESS_CLAMP});
   const Address address = state.address[0];
-  if (address == Address::mirror101) refuse("no texture unit has mirror101");
+  if (address == Address::mirror101) refuse_call("no texture unit has mirror101");
   if (!state.normalized && (address == Address::wrap || address == Address::mirror)) {
-    refuse("wrap and mirror need normalised coordinates");
+    refuse_call("wrap and mirror need normalised coordinates");
   }
   return create("clCreateSampler", cl().CreateSampler, context, state.normalized,
                 modes[static_cast<std::size_t>(address)],
@@ -85,9 +81,17 @@ Handle<cl_sampler> make_sampler(cl_context context, const TextureState& state) {
 
 }  // namespace
 
+Handle<cl_mem> make_window(const Buffer& whole, std::int64_t offset_bytes,
+                           std::int64_t size_bytes) {
+  const cl_buffer_region region{static_cast<std::size_t>(offset_bytes),
+                                static_cast<std::size_t>(size_bytes)};
+  return create("clCreateSubBuffer", cl().CreateSubBuffer, memory_of(whole), 0,
+                CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
 std::unique_ptr<Array> make_array(cl_context context, const ArrayShape& shape) {
   // Never ask: PoCL 3.1 ends the process when it sees a level count.
-  if (shape.mipmapped || shape.levels > 1) refuse("core OpenCL has no mipmapped images");
+  if (shape.mipmapped || shape.levels > 1) refuse_call("core OpenCL has no mipmapped images");
   auto array = std::make_unique<ClArray>();
   array->image = make_image(context, shape.type, shape.format, shape.box);
   array->shape = shape;
@@ -113,11 +117,8 @@ std::unique_ptr<Texture> view_buffer(cl_context context, const BufferView& view,
   auto texture = std::make_unique<ClTexture>();
   cl_mem memory = memory_of(*view.buffer);
   if (view.offset_bytes != 0) {
-    const cl_buffer_region region{
-        static_cast<std::size_t>(view.offset_bytes),
-        static_cast<std::size_t>(std::max(pitch_bytes * extent[1], row_bytes))};
-    texture->window = create("clCreateSubBuffer", cl().CreateSubBuffer, memory, CL_MEM_READ_ONLY,
-                             CL_BUFFER_CREATE_TYPE_REGION, &region);
+    texture->window =
+        make_window(*view.buffer, view.offset_bytes, std::max(pitch_bytes * extent[1], row_bytes));
     memory = texture->window.get();
   }
   texture->image = make_image(context, type, format, extent, memory, pitch_bytes);

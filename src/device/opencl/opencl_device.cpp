@@ -52,6 +52,13 @@ class ClDevice final : public Device {
     return buffer;
   }
 
+  std::unique_ptr<Buffer> part_of(const Buffer& whole, std::int64_t offset_bytes,
+                                  std::int64_t size_bytes) override {
+    auto part = std::make_unique<ClBuffer>();
+    part->memory = make_window(whole, offset_bytes, size_bytes);
+    return part;
+  }
+
   void write(const Buffer& to, std::int64_t offset_bytes,
              std::span<const std::byte> from) override {
     if (from.empty()) return;
@@ -104,7 +111,7 @@ class ClDevice final : public Device {
   }
 
   std::unique_ptr<Texture> surface(const Array& /*array*/) override {
-    throw DeviceError(DeviceError::Kind::refused, info().lacks.at(Feature::surfaces));
+    refuse_call(info().lacks.at(Feature::surfaces));
   }
 
   std::unique_ptr<Texture> linear_texture(const BufferView& view, Format format,
@@ -116,7 +123,7 @@ class ClDevice final : public Device {
                                            const Extent& extent,
                                            const TextureState& state) override {
     if (const auto lack = info().lacks.find(Feature::pitch2d); lack != info().lacks.end()) {
-      throw DeviceError(DeviceError::Kind::refused, lack->second);
+      refuse_call(lack->second);
     }
     return view_buffer(context_.get(), view, ImageType::d2, format, extent, state);
   }

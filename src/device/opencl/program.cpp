@@ -112,8 +112,7 @@ cl_kernel ClProgram::bind(const Launch& launch) const {
   }
   const auto wanted = query<cl_uint>(cl().GetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
   if (given != wanted) {
-    throw DeviceError(
-        DeviceError::Kind::refused,
+    refuse_call(
         fmt::format("{} takes {} parameters and was given {}", launch.entry, wanted, given));
   }
   ArgumentSetter setter(kernel.get(), launch.entry);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "device/cuda/compiler.hpp"
+#include "device/cuda/driver.hpp"
+#include "device/device.hpp"
+
+namespace textune::cuda {
+
+/// A usable GPU as the driver describes it. Describing one creates no context.
+struct Gpu {
+  CUdevice handle;
+  std::string pci_bus_id;
+  DeviceInfo info;
+  Compiler compiler;
+};
+
+std::unique_ptr<Device> make_device(const Gpu& gpu);
+
+}  // namespace textune::cuda

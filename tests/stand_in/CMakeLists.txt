@@ -1,0 +1,30 @@
+# Replacements for libcuda, NVRTC and NVML, in build/stand-in. They are never installed.
+set(folder ${PROJECT_BINARY_DIR}/stand-in)
+add_custom_target(stand-in)
+
+function(stand_in_library name version)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(stand_in_${name} SHARED ${sources})
+  target_link_libraries(stand_in_${name} PRIVATE textune_settings cuda_headers ${CMAKE_DL_LIBS})
+  target_include_directories(stand_in_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_options(stand_in_${name} PRIVATE LINKER:-Bsymbolic)
+  target_compile_options(stand_in_${name} PRIVATE -O0)
+  set_target_properties(stand_in_${name} PROPERTIES
+    OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${folder})
+  add_dependencies(stand-in stand_in_${name})
+endfunction()
+
+stand_in_library(cuda 1 driver/*.cpp)
+target_link_libraries(stand_in_cuda PRIVATE textune_reference)
+
+stand_in_library(nvidia-ml 1 nvml.cpp)
+
+stand_in_library(nvrtc 13 nvrtc/*.cpp)
+target_compile_definitions(stand_in_nvrtc PRIVATE STAND_IN_COMPILER="${CMAKE_CXX_COMPILER}")
+textune_embed(stand_in_nvrtc stand_in_shim_files ${CMAKE_CURRENT_SOURCE_DIR}/shim "*.h")
+
+# For a test program that calls use_stand_in().
+add_library(textune_stand_in INTERFACE)
+target_compile_definitions(textune_stand_in INTERFACE STAND_IN_FOLDER="${folder}")
+target_link_libraries(textune_stand_in INTERFACE ${CMAKE_DL_LIBS})
+add_dependencies(textune_stand_in stand-in)
