@@ -8,8 +8,6 @@
 namespace textune {
 namespace {
 
-constexpr ValueRange empty_range{HUGE_VAL, -HUGE_VAL};
-
 /// Past this many texels a window's range says too little to be worth reading.
 constexpr double most_window_texels = 512;
 
@@ -30,6 +28,17 @@ bool too_many_texels(const Extent& first, const Extent& last) {
   double count = 1;
   for (int axis = 0; axis < 3; ++axis) count *= static_cast<double>(last[axis] - first[axis] + 1);
   return count > most_window_texels;
+}
+
+/// A texture unit keeps 21 bits of a coordinate, which was itself normalised in float32.
+double coordinate_precision(double size, double position) {
+  return 0x1p-21 * (size + std::abs(position) + 2);
+}
+
+std::array<ValueRange, max_channels> no_ranges() {
+  std::array<ValueRange, max_channels> ranges;
+  ranges.fill({HUGE_VAL, -HUGE_VAL});
+  return ranges;
 }
 
 void take_in(ValueRange& range, double value) {
@@ -81,8 +90,7 @@ CellBounder::Stretches CellBounder::stretches(const Triple& at, const Triple& sl
         2 + (sampler_->normalized ? 2 : 0) + (level_number_ > 0 ? 6 : 0) + (folded ? 4 : 0);
     const double rounding = slack[axis] * scale + float_roundoff * (folded ? 2 * size : 0) +
                             float_roundoff * roundings * (std::abs(position) + 1);
-    // The unit keeps 21 bits of a coordinate that was normalised in float32.
-    double hardware = use_.filter ? 0x1p-21 * (size + std::abs(position) + 2) : 0;
+    double hardware = use_.filter ? coordinate_precision(size, position) : 0;
     if (use_.fixed_point && filters_[axis] == Filter::point) hardware += 0x1p-9;
     const double snap = use_.fixed_point && filters_[axis] != Filter::point ? 0x1p-8 : 0;
     const auto moved = [&](double by) {
@@ -116,18 +124,23 @@ bool CellBounder::touches_border(const Window& window) const {
   return false;
 }
 
-/// The ranges of the window's texels, and every term that doesn't depend on the position.
-TexelBound CellBounder::survey(const Window& window, Ranges& ranges) const {
-  TexelBound bound(level_.channels());
-  ranges.fill(empty_range);
+/// Widens `ranges` to the window's texels. One that isn't finite makes its channel undefined.
+void CellBounder::scan(const LevelReader& level, const Window& window, Ranges& ranges,
+                       TexelBound& bound) {
   for_each_texel(window.first, window.last, [&](const Extent& index) {
-    const Texel texel = level_.read(index);
-    for (int c = 0; c < level_.channels(); ++c) {
+    const Texel texel = level.read(index);
+    for (int c = 0; c < level.channels(); ++c) {
       const bool finite = std::isfinite(texel[c]);
       bound[c].undefined = bound[c].undefined || !finite;
       take_in(ranges[c], finite ? texel[c] : 0);
     }
   });
+}
+
+/// The ranges of the window's texels, and every term that doesn't depend on the position.
+TexelBound CellBounder::survey(const Window& window, Ranges& ranges) const {
+  TexelBound bound(level_.channels());
+  scan(level_, window, ranges, bound);
   int operations = 6;
   for (const Filter filter : filters_) {
     operations += filter == Filter::point ? 0 : filter == Filter::linear ? 6 : 24;
@@ -166,16 +179,14 @@ TexelBound CellBounder::smooth(const Stretches& stretches, const Window& window)
 
   Texel value{};
   blend_texels(ExactPolicy{}, level_, filters_, position, 1, value);
-  Ranges ranges;
+  Ranges ranges = no_ranges();
   TexelBound bound = survey(window, ranges);
   for (int c = 0; c < level_.channels(); ++c) {
     if (!bound[c].undefined) bound[c].choices[0] = {value[c], value[c]};
     bound[c].terms.rounding = rounding * ranges[c].width();
     bound[c].terms.hardware = hardware * bound[c].terms.spread;
   }
-  if (use_.filter && std::ranges::max(filters_) != Filter::point) {
-    allow_leaks(stretches, window, bound);
-  }
+  if (use_.leaks) allow_leaks(stretches, window, bound);
   return bound;
 }
 
@@ -186,23 +197,23 @@ void CellBounder::allow_leaks(const Stretches& stretches, Window window, TexelBo
   double leak = 0;
   for (int axis = 0; axis < dimensions(image.type); ++axis) {
     if (filters_[axis] != Filter::point) continue;
-    leak += 0x1p-20 * (static_cast<double>(level_.size()[axis]) + std::abs(stretches[axis].at));
+    leak += coordinate_precision(static_cast<double>(level_.size()[axis]), stretches[axis].at);
     --window.first[axis];
     ++window.last[axis];
   }
-  const bool stacked = has_layers(image.type) && !is_cube(image.type) && image.layers > 1;
-  if (stacked) leak += 0x1p-20 * static_cast<double>(image.layers);
+  const std::int64_t slices = image.type == ImageType::d3 ? 1 : level_box(image)[2];
+  if (slices > 1) {
+    leak += coordinate_precision(static_cast<double>(slices), static_cast<double>(slice_));
+  }
   if (leak == 0) return;
-  for (std::int64_t step = stacked ? -1 : 0; step <= (stacked ? 1 : 0); ++step) {
-    const std::int64_t slice =
-        stacked ? address_texel(Address::clamp, slice_ + step, image.layers) : slice_;
-    Ranges ranges;
-    const TexelBound beside =
-        CellBounder(image_, *sampler_, use_, level_number_, slice).survey(window, ranges);
-    for (int c = 0; c < level_.channels(); ++c) {
-      bound[c].undefined = bound[c].undefined || beside[c].undefined;
-      bound[c].terms.hardware += leak * (beside[c].terms.magnitude + bound[c].terms.magnitude);
-    }
+  if (use_.fixed_point) leak *= 2;  // Half a step of weight rounds up to a whole one.
+  Ranges ranges = no_ranges();
+  const std::int64_t last = std::min(slice_ + 1, slices - 1);
+  for (std::int64_t slice = std::max<std::int64_t>(slice_ - 1, 0); slice <= last; ++slice) {
+    scan(LevelReader(image_, *sampler_, level_number_, slice), window, ranges, bound);
+  }
+  for (int c = 0; c < level_.channels(); ++c) {
+    bound[c].terms.hardware += leak * gain_ * ranges[c].width();
   }
 }
 
@@ -229,7 +240,7 @@ TexelBound CellBounder::filtered(const Triple& at, const Triple& slack) const {
 TexelBound CellBounder::any_mean(const Triple& at, const Triple& reach) const {
   const Window box = window(stretches(at, reach));
   if (too_many_texels(box.first, box.last)) return undefined_texel(level_.channels());
-  Ranges ranges;
+  Ranges ranges = no_ranges();
   TexelBound bound = survey(box, ranges);
   for (int c = 0; c < level_.channels(); ++c) {
     const double overshoot = (gain_ - 1) / 2 * ranges[c].width();

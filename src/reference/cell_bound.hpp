@@ -36,6 +36,8 @@ class CellBounder {
   [[nodiscard]] Stretches stretches(const Triple& at, const Triple& slack) const;
   [[nodiscard]] Window window(const Stretches& stretches) const;
   [[nodiscard]] bool touches_border(const Window& window) const;
+  static void scan(const LevelReader& level, const Window& window, Ranges& ranges,
+                   TexelBound& bound);
   [[nodiscard]] TexelBound survey(const Window& window, Ranges& ranges) const;
   [[nodiscard]] TexelBound smooth(const Stretches& stretches, const Window& window) const;
   void allow_leaks(const Stretches& stretches, Window window, TexelBound& bound) const;

@@ -29,21 +29,14 @@ double misplaced_weight(int filtered_axes, int weight_bits) {
   return std::ldexp(filtered_axes + (1 << filtered_axes) - 1, -1 - weight_bits);
 }
 
-/// The sampled value's step from one stored code to the next, where `size` bounds that value.
-double stored_step(const Arithmetic& arithmetic, double size) {
+/// The filter rounds a half result to half. It widens integer texels to 16 bits, and rounds its
+/// result to as many. `size` bounds the value.
+double result_step(const Arithmetic& arithmetic, double size) {
   const ScalarTraits& type = traits(arithmetic.stored);
   const double scale = std::abs(arithmetic.scale);
   if (arithmetic.stored == Scalar::f16) return size * 0x1p-10 + scale * 0x1p-24;
   if (type.kind == ChannelKind::floating) return 0;
-  if (arithmetic.stored == Scalar::rgb10a2) return scale / 3;
-  return type.normalized ? scale / type.max_code : scale;
-}
-
-/// The filter widens integer texels to 16 bits and rounds its result to as many.
-double result_step(const Arithmetic& arithmetic, double size) {
-  const ScalarTraits& type = traits(arithmetic.stored);
-  if (type.kind == ChannelKind::floating) return stored_step(arithmetic, size);
-  const double span = std::abs(arithmetic.scale) * (type.normalized ? 1 : type.max_code);
+  const double span = scale * (type.normalized ? 1 : type.max_code);
   return 2 * span / (type.kind == ChannelKind::signed_integer ? 32767 : 65535);
 }
 
@@ -123,9 +116,8 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
     const double misplaced = misplaced_weight(filtered_axes, arithmetic.weight_bits);
     coarser += terms.hardware + misplaced * terms.spread;
     coarser += result_step(arithmetic, typical_size) * terms.gain;
-    // The border is either stored as a texel, or blended in as a stored 0 and made up for.
-    coarser += (stored_step(arithmetic, typical_size) + 2 * misplaced * std::abs(arithmetic.bias)) *
-               terms.border;
+    // The unit may blend in a stored 0 as its border, which the kernel then makes up for.
+    coarser += misplaced * std::abs(arithmetic.bias) * terms.border;
   } else if (arithmetic.stored == Scalar::snorm8) {
     coarser += result_step(arithmetic, typical_size) * terms.gain;  // A gather widens it too.
   }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "reference/expected_values.hpp"
 #include "reference/filter_ladder.hpp"
@@ -12,12 +11,6 @@
 namespace textune {
 namespace {
 
-Sampler sampler_in_use(const Problem& problem) {
-  Sampler sampler = problem.inputs.front().sampler;
-  if (pattern_reads_texels(problem)) sampler.filter.fill(Filter::point);
-  return sampler;
-}
-
 /// As many outputs as a fixed number of texel reads pays for, but one for each row of a slice and
 /// each slice even where that costs more.
 std::int64_t outputs_to_judge(const Problem& problem, const PatternModel& pattern) {
@@ -26,8 +19,8 @@ std::int64_t outputs_to_judge(const Problem& problem, const PatternModel& patter
   constexpr double reads_to_place_a_tap = 4;
   const Input& input = problem.inputs.front();
   double reads = input.image.levels > 1 ? 2 : 1;
-  for (const Filter filter : filters_in_use(input.image, sampler_in_use(problem))) {
-    reads *= axis_weights(filter, 0).count;
+  for (const Filter filter : filters_in_use(input.image, input.sampler)) {
+    reads *= pattern_reads_texels(problem) ? 1 : axis_weights(filter, 0).count;
   }
   reads = (reads + reads_to_place_a_tap) * input.sampler.anisotropy *
           std::max(pattern.fetches_per_output, 1.0);
@@ -45,32 +38,35 @@ std::int64_t stratum(std::int64_t n, std::int64_t count, std::int64_t size, Seed
   return first + draws.below((n + 1) * size / count - first);
 }
 
-/// A Latin hypercube, which takes in every row, column and slice that `count` allows; then the
-/// corners, and a quarter as many again on and next to the faces of the box.
-std::vector<Extent> output_positions(const Extent& box, std::int64_t count, std::uint64_t seed) {
-  SeededDraws draws(seed);
-  std::vector<Extent> positions;
+/// Every output, or a Latin hypercube that takes in each row, column and slice that `count` allows.
+std::vector<Extent> even_positions(const Extent& box, std::int64_t count, SeededDraws& draws) {
+  std::vector<Extent> positions(std::min(count, volume(box)));
   if (volume(box) <= count) {
     for (std::int64_t n = 0; n < volume(box); ++n) {
-      positions.push_back({n % box[0], n / box[0] % box[1], n / box[0] / box[1]});
+      positions[n] = {n % box[0], n / box[0] % box[1], n / box[0] / box[1]};
     }
     return positions;
   }
-  positions.resize(count);
   const bool every_row = box[1] * box[2] <= count;
   for (int axis = 0; axis < 3; ++axis) {
     for (std::int64_t n = 0; n < count; ++n) {
-      positions[n][axis] =
-          stratum(axis == 2 && every_row ? n / box[1] : n, count, box[axis], draws);
-      if (axis == 0 || !every_row)
-        std::swap(positions[n][axis], positions[draws.below(n + 1)][axis]);
+      const std::int64_t turn = axis == 2 && every_row ? n / box[1] : n;
+      positions[n][axis] = stratum(turn, count, box[axis], draws);
+      if (axis > 0 && every_row) continue;
+      std::swap(positions[n][axis], positions[draws.below(n + 1)][axis]);
     }
   }
-  for (int corner = 0; corner < 8; ++corner) {
+  return positions;
+}
+
+/// The corners, and `count` outputs on and next to the faces of the box.
+void add_edge_positions(const Extent& box, std::int64_t count, SeededDraws& draws,
+                        std::vector<Extent>& positions) {
+  for (int corner = 0; corner < (box[2] > 1 ? 8 : 4); ++corner) {
     const auto end = [&](int axis) { return (corner >> axis & 1) * (box[axis] - 1); };
     positions.push_back({end(0), end(1), end(2)});
   }
-  for (std::int64_t n = 0; n < std::max<std::int64_t>(count / 4, 24); ++n) {
+  for (std::int64_t n = 0; n < count; ++n) {
     Extent position{draws.below(box[0]), draws.below(box[1]), draws.below(box[2])};
     const std::int64_t axis = n % (box[2] > 1 ? 3 : 2);
     const std::int64_t inset =
@@ -78,9 +74,23 @@ std::vector<Extent> output_positions(const Extent& box, std::int64_t count, std:
     position[axis] = n / 6 % 2 == 0 ? inset : box[axis] - 1 - inset;
     positions.push_back(position);
   }
-  std::ranges::sort(positions, {}, [](const Extent& p) { return Extent{p[2], p[1], p[0]}; });
-  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
-  return positions;
+}
+
+struct OutputSample {
+  std::vector<Extent> positions;
+  std::size_t even = 0;  ///< So many at the front stand for the whole output. The rest are edges.
+};
+
+OutputSample sample_outputs(const Problem& problem, const PatternModel& pattern) {
+  const Extent& box = problem.output.box;
+  const std::int64_t count = outputs_to_judge(problem, pattern);
+  SeededDraws draws(problem.seed);
+  OutputSample sample{even_positions(box, count, draws)};
+  sample.even = sample.positions.size();
+  if (count < volume(box)) {
+    add_edge_positions(box, std::max<std::int64_t>(count / 4, 24), draws, sample.positions);
+  }
+  return sample;
 }
 
 std::vector<std::vector<Tap>> taps_at(const std::vector<Extent>& positions,
@@ -92,7 +102,7 @@ std::vector<std::vector<Tap>> taps_at(const std::vector<Extent>& positions,
 }
 
 /// A seeded choice from each sum, since a fixed stride could keep hitting the same kind of tap.
-std::vector<Coordinate> typical_fetches(const std::vector<std::vector<Tap>>& sums,
+std::vector<Coordinate> typical_fetches(std::span<const std::vector<Tap>> sums,
                                         std::uint64_t seed) {
   constexpr std::int64_t wanted = 3000;
   std::vector<const Tap*> taps;
@@ -129,13 +139,14 @@ double share_outside(const Input& input, std::span<const Coordinate> coordinates
 struct ExpectedOutput::State {
   State(const Problem& problem, const HostImage& image, const PatternModel& pattern)
       : output(problem.output),
-        positions(output_positions(output.box, outputs_to_judge(problem, pattern), problem.seed)),
-        values(image, sampler_in_use(problem), taps_at(positions, pattern), output.format),
-        coordinates(typical_fetches(values.sums(), problem.seed)),
+        sample(sample_outputs(problem, pattern)),
+        values(image, problem.inputs.front().sampler, taps_at(sample.positions, pattern),
+               output.format, pattern_reads_texels(problem)),
+        coordinates(typical_fetches(std::span(values.sums()).first(sample.even), problem.seed)),
         outside_share(share_outside(problem.inputs.front(), coordinates)) {}
 
   Output output;
-  std::vector<Extent> positions;
+  OutputSample sample;
   ExpectedValues values;
   std::vector<Coordinate> coordinates;
   double outside_share;
@@ -152,14 +163,14 @@ std::optional<std::string> ExpectedOutput::judge(const Arithmetic& arithmetic,
   const Extent& box = state_->output.box;
   const Format format = state_->output.format;
   std::vector<Texel> values;
-  values.reserve(state_->positions.size());
-  for (const Extent& at : state_->positions) {
+  values.reserve(state_->sample.positions.size());
+  for (const Extent& at : state_->sample.positions) {
     const std::int64_t index = (at[2] * box[1] + at[1]) * box[0] + at[0];
     values.push_back(decode(format, output.data() + index * texel_bytes(format)));
   }
   const auto mismatch = state_->values.mismatch(arithmetic, values);
   if (!mismatch) return std::nullopt;
-  const Extent& at = state_->positions[mismatch->index];
+  const Extent& at = state_->sample.positions[mismatch->index];
   return fmt::format("output ({}, {}, {}), {}", at[0], at[1], at[2], mismatch->what);
 }
 

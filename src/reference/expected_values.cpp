@@ -12,9 +12,15 @@
 namespace textune {
 
 ExpectedValues::ExpectedValues(const ImageView& image, const Sampler& sampler,
-                               std::vector<std::vector<Tap>> sums, std::optional<Format> written_as)
-    : image_(image), sampler_(sampler), sums_(std::move(sums)), written_as_(written_as) {
-  for (const Filter filter : filters_in_use(*image.image, sampler)) {
+                               std::vector<std::vector<Tap>> sums, std::optional<Format> written_as,
+                               bool reads_texels)
+    : image_(image),
+      given_sampler_(sampler),
+      sampler_(sampler),
+      sums_(std::move(sums)),
+      written_as_(written_as) {
+  if (reads_texels) sampler_.filter.fill(Filter::point);
+  for (const Filter filter : filters_in_use(*image.image, sampler_)) {
     filtered_axes_ += filter == Filter::point ? 0 : 1;
   }
 }
@@ -59,7 +65,7 @@ std::string ExpectedValues::likely_cause(const Arithmetic& arithmetic,
                                          std::span<const std::size_t> wrong) const {
   constexpr std::size_t witnesses = 24;
   if (wrong.size() < 3) return "";
-  const HardwareUse use = hardware_use(arithmetic, sampler_);
+  const HardwareUse use = hardware_use(arithmetic, *image_.image, given_sampler_);
   for (const Misplacement& guess : likely_misplacements(*image_.image)) {
     const auto explains = [&](std::size_t index) {
       std::vector<Tap> taps = sums_[index];
@@ -78,7 +84,8 @@ std::string ExpectedValues::likely_cause(const Arithmetic& arithmetic,
 
 std::optional<ExpectedValues::Mismatch> ExpectedValues::mismatch(const Arithmetic& arithmetic,
                                                                  std::span<const Texel> values) {
-  const std::vector<TexelBound>& all = bounds(hardware_use(arithmetic, sampler_));
+  const std::vector<TexelBound>& all =
+      bounds(hardware_use(arithmetic, *image_.image, given_sampler_));
   std::vector<std::size_t> wrong;
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (wrong_channel(all[i], arithmetic, values[i])) wrong.push_back(i);
@@ -101,9 +108,9 @@ std::optional<ExpectedValues::Mismatch> ExpectedValues::mismatch(const Arithmeti
 ExpectedValues::Errors ExpectedValues::errors(const Arithmetic& arithmetic,
                                               std::span<const Texel> values) {
   // The unit's choice of level and taps is an error to measure, not a pick to accept.
-  const HardwareUse use = hardware_use(arithmetic, sampler_);
+  const HardwareUse use = hardware_use(arithmetic, *image_.image, given_sampler_);
   const std::vector<TexelBound>& all =
-      bounds({.filter = use.filter, .fixed_point = use.fixed_point});
+      bounds({.filter = use.filter, .fixed_point = use.fixed_point, .leaks = use.leaks});
   Errors found;
   for (std::size_t i = 0; i < all.size(); ++i) {
     for (int c = 0; c < static_cast<int>(all[i].size()); ++c) {

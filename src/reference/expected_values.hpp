@@ -14,9 +14,10 @@ namespace textune {
 /// Bounds are worked out once for each way of using the hardware, and kept.
 class ExpectedValues {
  public:
-  /// `image` must outlive this. `written_as` is the format that the values are rounded to.
+  /// `image` must outlive this. `written_as` is the format that the values are rounded to. With
+  /// `reads_texels`, the taps name single texels, whatever the sampler's filter.
   ExpectedValues(const ImageView& image, const Sampler& sampler, std::vector<std::vector<Tap>> sums,
-                 std::optional<Format> written_as);
+                 std::optional<Format> written_as, bool reads_texels = false);
 
   [[nodiscard]] const std::vector<std::vector<Tap>>& sums() const { return sums_; }
 
@@ -45,7 +46,8 @@ class ExpectedValues {
                                          std::span<const std::size_t> wrong) const;
 
   ImageView image_;
-  Sampler sampler_;
+  Sampler given_sampler_;
+  Sampler sampler_;  ///< What the taps mean.
   std::vector<std::vector<Tap>> sums_;
   std::optional<Format> written_as_;
   int filtered_axes_ = 0;

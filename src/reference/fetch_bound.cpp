@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "reference/cell_bound.hpp"
-#include "reference/fetch_site.hpp"
+#include "reference/filter_ladder.hpp"
 
 namespace textune {
 namespace {
@@ -221,11 +221,12 @@ class FetchBounder {
 
 }  // namespace
 
-HardwareUse hardware_use(const Arithmetic& arithmetic, const Sampler& sampler) {
+HardwareUse hardware_use(const Arithmetic& arithmetic, const Image& image, const Sampler& sampler) {
   const bool levels = arithmetic.hardware_levels || arithmetic.hardware_gradients;
   const bool filter = arithmetic.hardware_filter || levels;
   return {.filter = filter,
           .fixed_point = filter && arithmetic.weight_bits < 23,
+          .leaks = filter && std::ranges::max(filters_in_use(image, sampler)) != Filter::point,
           .levels = levels,
           .gradients = arithmetic.hardware_gradients,
           .steepened = levels && (arithmetic.trilinear_optimisation || sampler.anisotropy > 1)};

@@ -16,12 +16,13 @@ using TexelBound = std::vector<ChannelBound>;
 struct HardwareUse {
   bool filter = false;
   bool fixed_point = false;  ///< Coordinates snap to 1/256 of a texel.
+  bool leaks = false;        ///< The unit blends, and so reads single texels at their centres.
   bool levels = false;
   bool gradients = false;
   bool steepened = false;  ///< The blend of two levels may lean toward the nearer one.
   auto operator<=>(const HardwareUse&) const = default;
 };
-HardwareUse hardware_use(const Arithmetic& arithmetic, const Sampler& sampler);
+HardwareUse hardware_use(const Arithmetic& arithmetic, const Image& image, const Sampler& sampler);
 
 /// Bounds the weighted sum of `taps` by interval reasoning over the texels that they may read.
 TexelBound bound_taps(const ImageView& image, const Sampler& sampler, const HardwareUse& use,

@@ -48,10 +48,7 @@ double LevelReader::within_reach(int axis, double position, Filter filter) const
   constexpr double past_any_filter = 4;
   const auto size = static_cast<double>(size_[axis]);
   if (std::isnan(position)) return 0;
-  if (seamless_) {
-    return filter == Filter::point ? std::clamp(position, 0.0, size - 0.5)
-                                   : std::clamp(position, -far, far);
-  }
+  if (seamless_) return std::clamp(position, 0.0, filter == Filter::point ? size - 0.5 : size);
   const Address mode = sampler_->address[axis];
   if (mode == Address::clamp || mode == Address::border) {
     return std::clamp(position, -past_any_filter, size + past_any_filter);

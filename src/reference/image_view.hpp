@@ -36,7 +36,8 @@ class LevelReader {
   [[nodiscard]] int channels() const { return format_.channels; }
   [[nodiscard]] bool seamless() const { return seamless_; }
 
-  /// A position that reads the same, but is small enough to index with.
+  /// A position that reads the same, but is small enough to index with. On a seamless cube, where
+  /// only an anisotropic tap can leave the face, it is the nearest on the face.
   [[nodiscard]] double within_reach(int axis, double position, Filter filter) const;
   [[nodiscard]] Texel read(const Extent& index) const;
 

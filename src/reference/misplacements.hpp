@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,5 +21,9 @@ struct Misplacement {
 std::vector<Misplacement> likely_misplacements(const Image& image);
 
 void misplace(const Misplacement& slip, const Image& image, const Sampler& sampler, Tap& tap);
+
+/// Says so where coordinates seem meant for texel centres, but all miss them by such a slip.
+std::optional<std::string> missed_centres(const Image& image, const Sampler& sampler,
+                                          std::span<const Coordinate> coordinates);
 
 }  // namespace textune
