@@ -40,7 +40,8 @@ class Workbench {
 
   /// Refusals, compile errors, failed allocations and wrong output become the trial's status.
   /// A DeviceError of kind `fault` is thrown on, since the process is then of no more use.
-  Trial prepare(const Variant& variant);
+  /// Without `verify` it is only set up and launched once.
+  Trial prepare(const Variant& variant, bool verify = true);
 
   /// What the first input's sampler returns on the device. Throws InputError where it is refused.
   std::vector<Texel> sample(const Variant& variant, std::span<const Coordinate> coordinates);

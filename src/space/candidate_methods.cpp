@@ -28,7 +28,8 @@ std::vector<Layout> useful_layouts(const Image& image, Storage storage) {
   return layouts;
 }
 
-std::vector<Packing> useful_packings(const Image& image, Storage storage, const DeviceInfo& device) {
+std::vector<Packing> useful_packings(const Image& image, Storage storage,
+                                     const DeviceInfo& device) {
   const bool is_texture = storage != Storage::global && storage != Storage::constant;
   const int channels = image.format.channels;
   const bool ragged = channels > 2 && channels % 4 != 0;
@@ -69,24 +70,29 @@ std::vector<Method> candidate_methods(const Problem& problem, std::size_t input,
   const bool fetch_is_pinned = is_pinned(pins, "fetch", &problem.inputs[input]);
   vary("storage", &Method::storage, [&](const Method& m) {
     std::vector<Storage> storages = all_of<Storage>();
-    std::erase_if(storages, [&](Storage s) { return fetch_is_pinned && std::ranges::count(fetches_of(s), m.fetch) == 0; });
+    std::erase_if(storages, [&](Storage s) {
+      return fetch_is_pinned && std::ranges::count(fetches_of(s), m.fetch) == 0;
+    });
     return storages;
   });
   vary("narrow", &Method::narrow, [&](const Method&) {
     return problem.max_error.value_or(0) > 0 ? all_of<Narrowing>() : std::vector{Narrowing::none};
   });
   vary("fetch", &Method::fetch, [](const Method& m) { return fetches_of(m.storage); });
-  vary("packing", &Method::packing, [&](const Method& m) { return useful_packings(image, m.storage, device); });
+  vary("packing", &Method::packing,
+       [&](const Method& m) { return useful_packings(image, m.storage, device); });
   vary("layout", &Method::layout, [&](const Method& m) {
     return m.fetch == Fetch::tile ? std::vector{Layout::source} : useful_layouts(image, m.storage);
   });
   vary("level_choice", &Method::level_choice, [&](const Method& m) {
     return has_levels(m) ? all_of<LevelChoice>() : std::vector{LevelChoice::hardware};
   });
-  vary("trilinear_optimisation", &Method::trilinear_optimisation,
-       [&](const Method& m) { return has_levels(m) ? std::vector{0, 1} : std::vector{0}; });
-  vary("texture_quarters", &Method::texture_quarters,
-       [](const Method& m) { return m.fetch == Fetch::hybrid ? std::vector{2, 1, 3} : std::vector{2}; });
+  vary("trilinear_optimisation", &Method::trilinear_optimisation, [&](const Method& m) {
+    return has_levels(m) ? std::vector{0, 1} : std::vector{0};
+  });
+  vary("texture_quarters", &Method::texture_quarters, [](const Method& m) {
+    return m.fetch == Fetch::hybrid ? std::vector{2, 1, 3} : std::vector{2};
+  });
   return methods;
 }
 

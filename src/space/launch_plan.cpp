@@ -15,7 +15,8 @@ std::array<int, 3> outputs_per_axis(const Problem& problem, const Variant& varia
 Extent block_span(const Problem& problem, const Variant& variant) {
   const auto outputs = outputs_per_axis(problem, variant);
   Extent span;
-  for (int axis = 0; axis < 3; ++axis) span[axis] = std::int64_t{variant.block[axis]} * outputs[axis];
+  for (int axis = 0; axis < 3; ++axis)
+    span[axis] = std::int64_t{variant.block[axis]} * outputs[axis];
   return span;
 }
 
@@ -53,7 +54,8 @@ TilePlan plan_tile(const Problem& problem, const Variant& variant, const Storage
     constexpr double past_any_tile = 1 << 17;
     tile.box[axis] = static_cast<std::int64_t>(std::ceil(std::fmin(width, past_any_tile))) + taps;
   }
-  tile.size_bytes = volume(tile.box) * input.image.format.channels * (plan.double_precision ? 8 : 4);
+  tile.size_bytes =
+      volume(tile.box) * input.image.format.channels * (plan.double_precision ? 8 : 4);
   return tile;
 }
 

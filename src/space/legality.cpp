@@ -24,12 +24,14 @@ std::optional<Refusal> block_fits(const Variant& variant, const Limits& limits) 
                    "use a smaller block"};
   }
   if (threads <= limits.max_threads) return std::nullopt;
-  return Refusal{"block-threads", "variant.block",
-                 fmt::format("{} threads in a block exceed the limit of {}", threads, limits.max_threads),
-                 "use a smaller block"};
+  return Refusal{
+      "block-threads", "variant.block",
+      fmt::format("{} threads in a block exceed the limit of {}", threads, limits.max_threads),
+      "use a smaller block"};
 }
 
-std::optional<Refusal> grid_fits(const Problem& problem, const Variant& variant, const Limits& limits) {
+std::optional<Refusal> grid_fits(const Problem& problem, const Variant& variant,
+                                 const Limits& limits) {
   const Extent grid = pattern_grid(problem, variant);
   for (int axis = 0; axis < 3; ++axis) {
     if (grid[axis] <= limits.max_grid[axis]) continue;
@@ -58,12 +60,14 @@ std::optional<Refusal> constants_fit(const std::vector<StoragePlan>& plans, cons
     if (plan.method.storage == Storage::constant) bytes += plan.memory().size_bytes;
   }
   if (bytes <= limits.constant_bytes) return std::nullopt;
-  return Refusal{"constant-memory", "image.extent",
-                 fmt::format("{} bytes exceed the {} of constant memory", bytes, limits.constant_bytes),
-                 "use global loads"};
+  return Refusal{
+      "constant-memory", "image.extent",
+      fmt::format("{} bytes exceed the {} of constant memory", bytes, limits.constant_bytes),
+      "use global loads"};
 }
 
-std::optional<Refusal> memory_suffices(const Problem& problem, const std::vector<StoragePlan>& plans,
+std::optional<Refusal> memory_suffices(const Problem& problem,
+                                       const std::vector<StoragePlan>& plans,
                                        const Limits& limits) {
   std::int64_t extra = 0;
   std::int64_t total = output_bytes(problem);
@@ -75,14 +79,16 @@ std::optional<Refusal> memory_suffices(const Problem& problem, const std::vector
   }
   if (problem.max_extra_bytes && extra > *problem.max_extra_bytes) {
     return Refusal{"extra-bytes", "max_extra_bytes",
-                   fmt::format("it needs {} extra bytes, over the limit of {}", extra, *problem.max_extra_bytes),
+                   fmt::format("it needs {} extra bytes, over the limit of {}", extra,
+                               *problem.max_extra_bytes),
                    "raise the limit, or read the source in place"};
   }
   if (limits.memory_bytes > 0 && total > limits.memory_bytes) {
-    return Refusal{"device-memory", "image.extent",
-                   fmt::format("out of memory, not past a texture limit: it needs {}, and the device has {}",
-                               mebibytes(total), mebibytes(limits.memory_bytes)),
-                   "work in parts, narrow the format, or read the source in place"};
+    return Refusal{
+        "device-memory", "image.extent",
+        fmt::format("out of memory, not past a texture limit: it needs {}, and the device has {}",
+                    mebibytes(total), mebibytes(limits.memory_bytes)),
+        "work in parts, narrow the format, or read the source in place"};
   }
   if (limits.max_allocation_bytes > 0 && largest > limits.max_allocation_bytes) {
     return Refusal{"allocation-size", "image.extent",

@@ -64,10 +64,10 @@ MemoryPlan source_plan(const Image& image) {
   const Format format = image.format;
   const bool interleaved = format.channels == 1 || format.scalar == Scalar::rgb10a2 ||
                            layout.channel_stride_bytes == traits(format.scalar).bytes;
-  MemoryPlan plan{.texel = interleaved ? StoredTexel{format}
-                                       : StoredTexel{{format.scalar, 1}, format.channels},
-                  .levels = {layout},
-                  .size_bytes = layout.size_bytes};
+  MemoryPlan plan{
+      .texel = interleaved ? StoredTexel{format} : StoredTexel{{format.scalar, 1}, format.channels},
+      .levels = {layout},
+      .size_bytes = layout.size_bytes};
   plan.unit_bytes = widest_unit(plan);
   return plan;
 }

@@ -27,23 +27,31 @@ Ruling storage_offers_fetch(const Subject& s) {
   const std::vector<Fetch> offered = fetches_of(s.method.storage);
   if (std::ranges::count(offered, s.method.fetch) > 0) return std::nullopt;
   std::string names;
-  for (const Fetch fetch : offered) names += fmt::format("{}{}", names.empty() ? "" : " or ", name_of(fetch));
-  return Refusal{"storage-fetch", "variant.fetch",
-                 fmt::format("{} storage has no {} fetch", name_of(s.method.storage), name_of(s.method.fetch)),
-                 "use " + names};
+  for (const Fetch fetch : offered)
+    names += fmt::format("{}{}", names.empty() ? "" : " or ", name_of(fetch));
+  return Refusal{
+      "storage-fetch", "variant.fetch",
+      fmt::format("{} storage has no {} fetch", name_of(s.method.storage), name_of(s.method.fetch)),
+      "use " + names};
 }
 
 Ruling layout_applies(const Subject& s) {
   const Layout layout = s.method.layout;
   const auto refuse = [&](std::string_view why) {
-    return Refusal{"layout", "variant.layout", fmt::format("{} {}", name_of(layout), why), "leave it out"};
+    return Refusal{"layout", "variant.layout", fmt::format("{} {}", name_of(layout), why),
+                   "leave it out"};
   };
   if (layout == Layout::source) return std::nullopt;
-  if (!is_indexed(s.method.storage)) return refuse("applies to global, constant and linear storage only");
-  const bool needs_rows = layout == Layout::tiled || layout == Layout::morton || layout == Layout::yxz;
-  if (needs_rows && dimensions(s.image.type) == 1) return refuse("needs two dimensions, and the image has one");
-  if (layout == Layout::zxy && level_box(s.image)[2] == 1) return refuse("needs depth or layers, and the image has none");
-  if (layout == Layout::planar && (s.plan.texel.pieces == 1 || s.method.packing != Packing::given)) {
+  if (!is_indexed(s.method.storage))
+    return refuse("applies to global, constant and linear storage only");
+  const bool needs_rows =
+      layout == Layout::tiled || layout == Layout::morton || layout == Layout::yxz;
+  if (needs_rows && dimensions(s.image.type) == 1)
+    return refuse("needs two dimensions, and the image has one");
+  if (layout == Layout::zxy && level_box(s.image)[2] == 1)
+    return refuse("needs depth or layers, and the image has none");
+  if (layout == Layout::planar &&
+      (s.plan.texel.pieces == 1 || s.method.packing != Packing::given)) {
     return refuse("needs several separate channels, and no other packing");
   }
   return std::nullopt;
@@ -59,9 +67,11 @@ Ruling packing_applies(const Subject& s) {
                    "leave it out"};
   };
   if (packing == Packing::padded && format.channels % 4 == 0) return refuse("a part-filled texel");
-  if (packing == Packing::planes && s.plan.texel.pieces == 1) return refuse("several separate channels");
+  if (packing == Packing::planes && s.plan.texel.pieces == 1)
+    return refuse("several separate channels");
   const bool stack = has_layers(s.image.type) && !is_cube(s.image.type);
-  if (packing == Packing::slices && (!stack || format.channels > 1 || s.plan.texel.piece.scalar == Scalar::f64)) {
+  if (packing == Packing::slices &&
+      (!stack || format.channels > 1 || s.plan.texel.piece.scalar == Scalar::f64)) {
     return refuse("layers of one channel of at most 32 bits");
   }
   return std::nullopt;
@@ -83,22 +93,27 @@ Ruling narrowing_narrows(const Subject& s) {
   // 32-bit integers gain hardware filtering as f32.
   const bool helps = traits(stored).bytes < traits(given).bytes ||
                      (stored == Scalar::f32 && (given == Scalar::u32 || given == Scalar::i32));
-  if (s.method.narrow == Narrowing::none || (helps && given != Scalar::rgb10a2)) return std::nullopt;
+  if (s.method.narrow == Narrowing::none || (helps && given != Scalar::rgb10a2))
+    return std::nullopt;
   return Refusal{"narrowing", "variant.narrow",
-                 fmt::format("{} is no narrower than {}", name_of(stored), name_of(given)), "leave it out"};
+                 fmt::format("{} is no narrower than {}", name_of(stored), name_of(given)),
+                 "leave it out"};
 }
 
 Ruling storage_holds_image(const Subject& s) {
   const Storage storage = s.method.storage;
   if (s.image.levels > 1 && !is_indexed(storage) && storage != Storage::mipmapped) {
     return Refusal{"one-level", "image.levels",
-                   fmt::format("{} storage holds 1 level, and the image has {}", name_of(storage), s.image.levels),
+                   fmt::format("{} storage holds 1 level, and the image has {}", name_of(storage),
+                               s.image.levels),
                    "use mipmapped storage or global loads"};
   }
-  if (storage == Storage::pitch2d && dimensions(s.image.type) > 1 && s.image.type != ImageType::d2) {
-    return Refusal{"pitch2d-type", "image.type",
-                   fmt::format("a pitched texture is 2d, and the image is {}", name_of(s.image.type)),
-                   "use array or layered storage"};
+  if (storage == Storage::pitch2d && dimensions(s.image.type) > 1 &&
+      s.image.type != ImageType::d2) {
+    return Refusal{
+        "pitch2d-type", "image.type",
+        fmt::format("a pitched texture is 2d, and the image is {}", name_of(s.image.type)),
+        "use array or layered storage"};
   }
   if (storage == Storage::array && is_cube(s.image.type) && !s.plan.texture->hardware_cube) {
     return Refusal{"cube-array", "variant.storage",
@@ -110,28 +125,35 @@ Ruling storage_holds_image(const Subject& s) {
 }
 
 Ruling seamless_is_possible(const Subject& s) {
-  if (!is_cube(s.image.type) || !s.input.sampler.seamless || s.plan.access == Access::texels) return std::nullopt;
+  if (!is_cube(s.image.type) || !s.input.sampler.seamless || s.plan.access == Access::texels)
+    return std::nullopt;
   if (std::ranges::max(effective_filters(s.input, s.plan.access)) > Filter::linear) {
     return Refusal{"seamless-cubic", "sampler.seamless", "cubic filters don't cross a cube's edges",
                    "use the linear filter, or turn seamless off"};
   }
-  if (!filters_in_hardware(s.method.fetch) || (s.plan.texture->hardware_cube && s.method.fetch != Fetch::hybrid)) {
+  if (!filters_in_hardware(s.method.fetch) ||
+      (s.plan.texture->hardware_cube && s.method.fetch != Fetch::hybrid)) {
     return std::nullopt;
   }
-  return Refusal{"seamless-layers", "sampler.seamless", "the hardware blends across faces only in a whole cube fetch",
+  return Refusal{"seamless-layers", "sampler.seamless",
+                 "the hardware blends across faces only in a whole cube fetch",
                  "use array storage with one filter, or point fetches"};
 }
 
 Ruling format_can_be_filtered(const Subject& s) {
-  if (!s.plan.texture || !s.plan.texture->state.linear || s.plan.texture->float_lanes) return std::nullopt;
+  if (!s.plan.texture || !s.plan.texture->state.linear || s.plan.texture->float_lanes)
+    return std::nullopt;
   if (s.plan.texel.piece.scalar == Scalar::srgb8) {
-    return Refusal{"srgb-alpha", "variant.packing", "repacked sRGB would have the wrong channels decoded",
+    return Refusal{"srgb-alpha", "variant.packing",
+                   "repacked sRGB would have the wrong channels decoded",
                    "keep the packing as given, or use point fetches"};
   }
-  return Refusal{"filterable-format", "image.format",
-                 fmt::format("the hardware can't filter {}: only floats of up to 32 bits and integers of up to 16",
-                             name_of(s.plan.texel.piece.scalar)),
-                 "use point fetches blended in software, or narrow to f32"};
+  return Refusal{
+      "filterable-format", "image.format",
+      fmt::format(
+          "the hardware can't filter {}: only floats of up to 32 bits and integers of up to 16",
+          name_of(s.plan.texel.piece.scalar)),
+      "use point fetches blended in software, or narrow to f32"};
 }
 
 Ruling gather_applies(const Subject& s) {
@@ -140,33 +162,45 @@ Ruling gather_applies(const Subject& s) {
     return Refusal{"gather", key, std::move(why), "use point fetches"};
   };
   if (s.image.type != ImageType::d2) {
-    return refuse("image.type", fmt::format("a gather reads 2d images, not {}", name_of(s.image.type)));
+    return refuse("image.type",
+                  fmt::format("a gather reads 2d images, not {}", name_of(s.image.type)));
   }
-  if (effective_filters(s.input, s.plan.access) != std::array{Filter::linear, Filter::linear, Filter::point}) {
-    return refuse("sampler.filter", "a gather serves bilinear fetches, and this pattern and filter make none");
+  if (effective_filters(s.input, s.plan.access) !=
+      std::array{Filter::linear, Filter::linear, Filter::point}) {
+    return refuse("sampler.filter",
+                  "a gather serves bilinear fetches, and this pattern and filter make none");
   }
-  if (s.plan.texel.piece.scalar == Scalar::f64 || (!s.plan.texture->float_lanes && s.plan.texel.piece.scalar == Scalar::rgb10a2)) {
-    return refuse("image.format", fmt::format("a gather can't reassemble {}", to_string(s.image.format)));
+  if (s.plan.texel.piece.scalar == Scalar::f64 ||
+      (!s.plan.texture->float_lanes && s.plan.texel.piece.scalar == Scalar::rgb10a2)) {
+    return refuse("image.format",
+                  fmt::format("a gather can't reassemble {}", to_string(s.image.format)));
   }
   if (s.plan.texture->emulated != std::array<bool, 3>{}) {
-    return refuse("sampler.address", "a gather needs an address mode and border colour that the hardware has");
+    return refuse("sampler.address",
+                  "a gather needs an address mode and border colour that the hardware has");
   }
   return std::nullopt;
 }
 
 Ruling tile_applies(const Subject& s) {
-  if (s.method.fetch != Fetch::tile || (!s.problem.kernel && s.image.levels == 1 && !is_cube(s.image.type))) {
+  if (s.method.fetch != Fetch::tile ||
+      (!s.problem.kernel && s.image.levels == 1 && !is_cube(s.image.type))) {
     return std::nullopt;
   }
-  return Refusal{"tile", "variant.fetch", "a tile needs a built-in pattern on one level that is not a cube",
+  return Refusal{"tile", "variant.fetch",
+                 "a tile needs a built-in pattern on one level that is not a cube",
                  "use plain loads"};
 }
 
 Ruling hybrid_applies(const Subject& s) {
   if (s.method.fetch != Fetch::hybrid) return std::nullopt;
-  if (s.method.narrow == Narrowing::none && s.method.packing != Packing::slices && !is_cube(s.image.type)) return std::nullopt;
-  return Refusal{"hybrid", "variant.fetch", "a hybrid reads the source in place too, so it can't narrow, pack slices or read a cube",
-                 "use the hardware fetch"};
+  if (s.method.narrow == Narrowing::none && s.method.packing != Packing::slices &&
+      !is_cube(s.image.type))
+    return std::nullopt;
+  return Refusal{
+      "hybrid", "variant.fetch",
+      "a hybrid reads the source in place too, so it can't narrow, pack slices or read a cube",
+      "use the hardware fetch"};
 }
 
 Ruling level_settings_apply(const Subject& s) {
@@ -175,28 +209,32 @@ Ruling level_settings_apply(const Subject& s) {
     return Refusal{"trilinear-optimisation", "variant.trilinear_optimisation",
                    "the hardware blends no mip levels here", "leave it out"};
   }
-  if (s.method.level_choice == LevelChoice::software && !(hardware_levels && s.plan.access >= Access::gradients)) {
-    return Refusal{"level-choice", "variant.level_choice", "the hardware takes no gradients here", "leave it out"};
+  if (s.method.level_choice == LevelChoice::software &&
+      !(hardware_levels && s.plan.access >= Access::gradients)) {
+    return Refusal{"level-choice", "variant.level_choice", "the hardware takes no gradients here",
+                   "leave it out"};
   }
   return std::nullopt;
 }
 
 Ruling device_has_features(const Subject& s) {
   std::vector<Feature> needed;
-  if (s.plan.double_precision || s.image.format.scalar == Scalar::f64 || s.problem.output.format.scalar == Scalar::f64) {
+  if (s.plan.double_precision || s.image.format.scalar == Scalar::f64 ||
+      s.problem.output.format.scalar == Scalar::f64) {
     needed.push_back(Feature::f64);
   }
   if (const auto& texture = s.plan.texture) {
     const ArrayShape& shape = texture->shape;
     const bool layers = shape.type == ImageType::d1_array || shape.type == ImageType::d2_array;
-    for (const auto& [wanted, feature] : {std::pair{true, Feature::textures},
-                                          {s.method.storage == Storage::linear, Feature::linear_texture},
-                                          {s.method.storage == Storage::pitch2d, Feature::pitch2d},
-                                          {shape.mipmapped, Feature::mipmaps},
-                                          {texture->hardware_cube, Feature::cubemaps},
-                                          {shape.gather, Feature::gather},
-                                          {shape.surface, Feature::surfaces},
-                                          {layers && texture->state.normalized, Feature::normalized_layers}}) {
+    for (const auto& [wanted, feature] :
+         {std::pair{true, Feature::textures},
+          {s.method.storage == Storage::linear, Feature::linear_texture},
+          {s.method.storage == Storage::pitch2d, Feature::pitch2d},
+          {shape.mipmapped, Feature::mipmaps},
+          {texture->hardware_cube, Feature::cubemaps},
+          {shape.gather, Feature::gather},
+          {shape.surface, Feature::surfaces},
+          {layers && texture->state.normalized, Feature::normalized_layers}}) {
       if (wanted) needed.push_back(feature);
     }
   }
@@ -204,8 +242,9 @@ Ruling device_has_features(const Subject& s) {
     const auto lack = s.device.lacks.find(feature);
     if (lack == s.device.lacks.end()) continue;
     const bool is_format = feature == Feature::f64;
-    return Refusal{fmt::format("device-{}", name_of(feature)), is_format ? "image.format" : "variant.storage",
-                   lack->second, is_format ? "use f32" : "use another storage, or global loads"};
+    return Refusal{fmt::format("device-{}", name_of(feature)),
+                   is_format ? "image.format" : "variant.storage", lack->second,
+                   is_format ? "use f32" : "use another storage, or global loads"};
   }
   return std::nullopt;
 }
@@ -223,11 +262,13 @@ Ruling axes_can_be_indexed(const Subject& s) {
   const Extent box = level_box(s.image);
   for (int axis = 0; axis < 3; ++axis) {
     const Address mode = s.input.sampler.address[axis];
-    const std::int64_t limit = mode == Address::clamp || mode == Address::border ? 2'147'000'000 : 1 << 29;
+    const std::int64_t limit =
+        mode == Address::clamp || mode == Address::border ? 2'147'000'000 : 1 << 29;
     if (box[axis] <= limit) continue;
-    return Refusal{"axis-length", "image.extent",
-                   fmt::format("{} texels along {} exceed the limit of {}", box[axis], "xyz"[axis], limit),
-                   "describe the data as an image of more dimensions"};
+    return Refusal{
+        "axis-length", "image.extent",
+        fmt::format("{} texels along {} exceed the limit of {}", box[axis], "xyz"[axis], limit),
+        "describe the data as an image of more dimensions"};
   }
   return std::nullopt;
 }
@@ -236,7 +277,11 @@ std::string limit_name(const Subject& s) {
   const ArrayShape& shape = s.plan.texture->shape;
   if (!s.plan.in_array()) return std::string(name_of(s.method.storage));
   if (shape.gather) return "gather";
-  return fmt::format("{}{}", shape.mipmapped ? "mipmapped_" : shape.surface ? "surface_" : "", name_of(shape.type));
+  return fmt::format("{}{}",
+                     shape.mipmapped ? "mipmapped_"
+                     : shape.surface ? "surface_"
+                                     : "",
+                     name_of(shape.type));
 }
 
 Ruling extent_fits(const Subject& s) {
@@ -246,23 +291,27 @@ Ruling extent_fits(const Subject& s) {
   if (limit == s.device.limits.max_box.end()) return std::nullopt;
   if (s.method.storage == Storage::linear) {
     const MemoryPlan& memory = s.plan.memory();
-    const std::int64_t texels = (memory.size_bytes - memory.levels[0].offset_bytes) / texel_bytes(memory.texel.piece);
+    const std::int64_t texels =
+        (memory.size_bytes - memory.levels[0].offset_bytes) / texel_bytes(memory.texel.piece);
     if (texels <= limit->second[0]) return std::nullopt;
     return Refusal{"texture-extent", "image.extent",
-                   fmt::format("{} texels exceed the limit of {} for a linear texture", texels, limit->second[0]),
+                   fmt::format("{} texels exceed the limit of {} for a linear texture", texels,
+                               limit->second[0]),
                    "split the data, or use global loads"};
   }
   const TexturePlan& texture = *s.plan.texture;
   for (int axis = 0; axis < 3; ++axis) {
     if (texture.shape.box[axis] <= limit->second[axis]) continue;
     const bool layers = axis >= dimensions(s.image.type);
-    return Refusal{"texture-extent", layers ? "image.layers" : "image.extent",
-                   fmt::format("{} {} exceeds the limit of {} for {} storage ({})",
-                               layers ? "layer count" : std::array{"width", "height", "depth"}[axis],
-                               texture.shape.box[axis], limit->second[axis], name_of(s.method.storage), name),
-                   layers && texture.slice_axis == 0
-                       ? "use array storage, which holds the layers as a 3d texture, work in batches, or use global loads"
-                       : "split the image, permute its axes, use 2d or layered storage where it fits, or use global loads"};
+    return Refusal{
+        "texture-extent", layers ? "image.layers" : "image.extent",
+        fmt::format("{} {} exceeds the limit of {} for {} storage ({})",
+                    layers ? "layer count" : std::array{"width", "height", "depth"}[axis],
+                    texture.shape.box[axis], limit->second[axis], name_of(s.method.storage), name),
+        layers && texture.slice_axis == 0 ? "use array storage, which holds the layers as a 3d "
+                                            "texture, work in batches, or use global loads"
+                                          : "split the image, permute its axes, use 2d or layered "
+                                            "storage where it fits, or use global loads"};
   }
   return std::nullopt;
 }
@@ -270,9 +319,11 @@ Ruling extent_fits(const Subject& s) {
 Ruling pitch_fits(const Subject& s) {
   const std::int64_t limit = s.device.limits.max_pitch_bytes;
   if (s.method.storage != Storage::pitch2d || limit == 0) return std::nullopt;
-  const std::int64_t pitch = s.plan.memory().levels[0].axes[s.plan.texture->slice_axis == 1 ? 2 : 1].stride_bytes;
+  const std::int64_t pitch =
+      s.plan.memory().levels[0].axes[s.plan.texture->slice_axis == 1 ? 2 : 1].stride_bytes;
   if (pitch <= limit) return std::nullopt;
-  return Refusal{"pitch-limit", "image.row_pitch", fmt::format("row pitch {} exceeds the limit of {}", pitch, limit),
+  return Refusal{"pitch-limit", "image.row_pitch",
+                 fmt::format("row pitch {} exceeds the limit of {}", pitch, limit),
                  "use array storage or global loads"};
 }
 
@@ -296,12 +347,14 @@ std::vector<Fetch> fetches_of(Storage storage) {
 
 std::optional<Refusal> method_refusal(const Problem& problem, std::size_t input,
                                       const StoragePlan& plan, const DeviceInfo& device) {
-  const Subject subject{problem, problem.inputs[input], problem.inputs[input].image, plan.method, plan, device};
+  const Subject subject{
+      problem, problem.inputs[input], problem.inputs[input].image, plan.method, plan, device};
   // What can't be done anywhere comes before what this device lacks.
-  for (const auto rule : {storage_offers_fetch, layout_applies, packing_applies, texel_exists, narrowing_narrows,
-                          storage_holds_image, seamless_is_possible, format_can_be_filtered, gather_applies,
-                          tile_applies, hybrid_applies, level_settings_apply, axes_can_be_indexed,
-                          device_has_features, device_has_format, extent_fits, pitch_fits}) {
+  for (const auto rule :
+       {storage_offers_fetch, layout_applies, packing_applies, texel_exists, narrowing_narrows,
+        storage_holds_image, seamless_is_possible, format_can_be_filtered, gather_applies,
+        tile_applies, hybrid_applies, level_settings_apply, axes_can_be_indexed,
+        device_has_features, device_has_format, extent_fits, pitch_fits}) {
     if (Ruling refusal = rule(subject)) return refusal;
   }
   return std::nullopt;

@@ -96,8 +96,9 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
   }
   const Extent box = plan.texture->shape.box;
   const std::int64_t slice_pitch = layout.axes[2].stride_bytes;
-  const bool nested = row_pitch >= box[0] * piece_bytes &&
-                      (box[2] == 1 || (slice_pitch % row_pitch == 0 && slice_pitch >= box[1] * row_pitch));
+  const bool nested =
+      row_pitch >= box[0] * piece_bytes &&
+      (box[2] == 1 || (slice_pitch % row_pitch == 0 && slice_pitch >= box[1] * row_pitch));
   const bool planes_aligned = plan.in_array() || plan.texel.pieces == 1 ||
                               !base_is_aligned(layout.channel_stride_bytes, device);
   if (!view || !has_plain_rows(*view) || !nested || !planes_aligned) note(scattered_source(image));
@@ -107,7 +108,8 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
 // Whether the storage can take the source as it lies. May regroup `plan.source`.
 bool binds_source(const Image& image, StoragePlan& plan, const DeviceInfo& device) {
   const Method& method = plan.method;
-  const bool same_codes = method.narrow == Narrowing::none && !(plan.texture && plan.texture->bias != 0);
+  const bool same_codes =
+      method.narrow == Narrowing::none && !(plan.texture && plan.texture->bias != 0);
   if (method.layout != Layout::source) return false;
   if (!plan.texture) {
     if (!same_codes || plan.texel != plan.source.texel) return false;
@@ -129,12 +131,15 @@ bool binds_source(const Image& image, StoragePlan& plan, const DeviceInfo& devic
 
 std::int64_t dense_bytes(const Image& image, const StoredTexel& texel) {
   std::int64_t texels = 0;
-  for (int level = 0; level < image.levels; ++level) texels += volume(stored_box(image, texel, level));
+  for (int level = 0; level < image.levels; ++level)
+    texels += volume(stored_box(image, texel, level));
   return texels * texel_bytes(texel.piece) * texel.pieces;
 }
 
 bool needs_double(const Problem& problem, Scalar scalar) {
-  const auto is_wide = [](Scalar s) { return s == Scalar::u32 || s == Scalar::i32 || s == Scalar::f64; };
+  const auto is_wide = [](Scalar s) {
+    return s == Scalar::u32 || s == Scalar::i32 || s == Scalar::f64;
+  };
   return scalar == Scalar::f64 || (is_wide(scalar) && is_wide(problem.output.format.scalar));
 }
 
@@ -168,7 +173,8 @@ StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method
     plan.copy = copy_plan(image, plan.texel, arrangement);
   }
   plan.stored_bytes = dense_bytes(image, plan.texel);
-  plan.extra_bytes = (plan.copy ? plan.copy->size_bytes : 0) + (plan.in_array() ? plan.stored_bytes : 0);
+  plan.extra_bytes =
+      (plan.copy ? plan.copy->size_bytes : 0) + (plan.in_array() ? plan.stored_bytes : 0);
   const bool builds_levels = image.levels > 1 && problem.inputs[input].data.size() <= 1;
   if (builds_levels) plan.extra_bytes += chain_plan(image).size_bytes;
   if (problem.source == Source::host) plan.extra_bytes += plan.source.size_bytes;

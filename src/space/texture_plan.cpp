@@ -16,8 +16,9 @@ Format code_format(Format piece) {
 
 // The hardware decodes sRGB in every channel but the last of two or four.
 bool alpha_stays_in_place(Format format, const StoredTexel& texel) {
-  return is_srgb_channel(format, format.channels - 1) ? texel.piece.channels != 2 && texel.slices == 1
-                                                      : texel.piece == format;
+  return is_srgb_channel(format, format.channels - 1)
+             ? texel.piece.channels != 2 && texel.slices == 1
+             : texel.piece == format;
 }
 
 void choose_format(const Input& input, const Method& method, const StoredTexel& texel,
@@ -124,15 +125,23 @@ void choose_whole_fetches(const Input& input, const Method& method, Access acces
   const Sampler& sampler = input.sampler;
   const auto filters = effective_filters(input, access);
   const int axes = dimensions(input.image.type);
-  if (filters[0] > Filter::linear || std::count(&filters[0], &filters[0] + axes, filters[0]) != axes) {
+  if (filters[0] > Filter::linear ||
+      std::count(&filters[0], &filters[0] + axes, filters[0]) != axes) {
     return;
   }
   const bool has_mips = input.image.levels > 1;
   const bool can_blend_levels = plan.float_lanes || sampler.mip_filter == Filter::point;
+  const bool takes_gradients = method.level_choice == LevelChoice::hardware && plan.float_lanes;
   if (is_cube(input.image.type)) {
     const bool seamless = sampler.seamless && access != Access::texels;
-    const bool clamped = sampler.address[0] == Address::clamp && sampler.address[1] == Address::clamp;
-    if (method.storage == Storage::layered || !(seamless || clamped) || (has_mips && !can_blend_levels)) return;
+    const bool clamped =
+        sampler.address[0] == Address::clamp && sampler.address[1] == Address::clamp;
+    // Anisotropic taps in software are placed on a face, which a fetch by direction can't follow.
+    const bool software_taps =
+        access >= Access::gradients && sampler.anisotropy > 1 && !(has_mips && takes_gradients);
+    if (method.storage == Storage::layered || !(seamless || clamped) ||
+        (has_mips && !can_blend_levels) || software_taps)
+      return;
     plan.hardware_cube = true;
     plan.shape.type = input.image.type;
     plan.emulated = {};
@@ -140,12 +149,11 @@ void choose_whole_fetches(const Input& input, const Method& method, Access acces
     plan.state.seamless = seamless;
     plan.state.normalized = true;
   }
-  plan.hardware_levels = has_mips && uses_levels(access) && can_blend_levels &&
-                         plan.emulated == std::array<bool, 3>{} &&
+  plan.hardware_levels = has_mips && (uses_levels(access) || plan.hardware_cube) &&
+                         can_blend_levels && plan.emulated == std::array<bool, 3>{} &&
                          plan.hardware_cube == is_cube(input.image.type);
   if (!plan.hardware_levels) return;
-  plan.hardware_gradients =
-      access >= Access::gradients && method.level_choice == LevelChoice::hardware && plan.float_lanes;
+  plan.hardware_gradients = access >= Access::gradients && takes_gradients;
   plan.state.mip_linear = sampler.mip_filter == Filter::linear;
   plan.state.trilinear_optimisation = method.trilinear_optimisation;
   plan.state.anisotropy = plan.hardware_gradients ? sampler.anisotropy : 1;
@@ -190,8 +198,8 @@ TexturePlan plan_texture(const Input& input, const Method& method, const StoredT
   if (in_hardware || method.fetch == Fetch::gather) choose_addressing(input, method, device, plan);
   if (in_hardware) {
     // Coordinates that come normalised then reach the texture unit untouched.
-    const bool comes_normalized = is_cube(input.image.type) ||
-                                  (input.sampler.normalized && input.sampler.centre == 0.5);
+    const bool comes_normalized =
+        is_cube(input.image.type) || (input.sampler.normalized && input.sampler.centre == 0.5);
     plan.state.normalized |=
         comes_normalized && access != Access::texels && may_normalize(plan, device);
     choose_whole_fetches(input, method, access, plan);

@@ -25,9 +25,10 @@ struct MethodSetting {
 };
 
 template <class Field>
-MethodSetting setting(std::string_view key, Field Method::*field, std::vector<std::string_view> choices,
-                      int first = 0) {
-  return {key, std::move(choices), [=](const Method& m) { return static_cast<int>(m.*field) - first; },
+MethodSetting setting(std::string_view key, Field Method::*field,
+                      std::vector<std::string_view> choices, int first = 0) {
+  return {key, std::move(choices),
+          [=](const Method& m) { return static_cast<int>(m.*field) - first; },
           [=](Method& m, int choice) { m.*field = static_cast<Field>(choice + first); }};
 }
 
@@ -50,7 +51,8 @@ const std::vector<MethodSetting>& method_settings() {
   return settings;
 }
 
-[[noreturn]] void refuse_pin(std::string_view key, std::string_view value, const std::string& way_out) {
+[[noreturn]] void refuse_pin(std::string_view key, std::string_view value,
+                             const std::string& way_out) {
   throw InputError(fmt::format("variant.{}: unknown value {}; {}", key, in_quotes(value), way_out));
 }
 
@@ -78,7 +80,8 @@ std::array<int, 3> parse_block(std::string_view text) {
 bool apply_method_pin(std::string_view key, std::string_view value, Method& method) {
   for (const MethodSetting& row : method_settings()) {
     if (!same_name(key, row.key)) continue;
-    const auto choice = std::ranges::find_if(row.choices, [&](auto name) { return same_name(name, value); });
+    const auto choice =
+        std::ranges::find_if(row.choices, [&](auto name) { return same_name(name, value); });
     if (choice == row.choices.end()) refuse_pin(key, value, suggestion(value, row.choices));
     row.set(method, static_cast<int>(choice - row.choices.begin()));
     return true;
@@ -86,7 +89,8 @@ bool apply_method_pin(std::string_view key, std::string_view value, Method& meth
   return false;
 }
 
-bool apply_launch_pin(const Problem& problem, const std::string& key, std::string_view value, Variant& variant) {
+bool apply_launch_pin(const Problem& problem, const std::string& key, std::string_view value,
+                      Variant& variant) {
   if (same_name(key, "block")) {
     variant.block = parse_block(value);
   } else if (same_name(key, "outputs_per_thread")) {
@@ -114,10 +118,12 @@ std::optional<std::string_view> key_within(const Input& input, std::string_view 
   std::vector<std::string> names{"block", "outputs_per_thread"};
   for (const MethodSetting& row : method_settings()) names.emplace_back(row.key);
   if (problem.kernel) {
-    for (const auto& [name, values] : problem.kernel->parameters) names.push_back(std::string(parameter_prefix) + name);
+    for (const auto& [name, values] : problem.kernel->parameters)
+      names.push_back(std::string(parameter_prefix) + name);
   }
   const std::vector<std::string_view> known(names.begin(), names.end());
-  throw InputError(fmt::format("variant: unknown key {}; {}", in_quotes(key), suggestion(key, known)));
+  throw InputError(
+      fmt::format("variant: unknown key {}; {}", in_quotes(key), suggestion(key, known)));
 }
 
 std::string block_text(const std::array<int, 3>& block) {
@@ -128,17 +134,24 @@ std::string block_text(const std::array<int, 3>& block) {
 std::string method_id(const Method& method) {
   std::string id = fmt::format("{}.{}", name_of(method.storage), name_of(method.fetch));
   for (const MethodSetting& row : std::span(method_settings()).subspan(2)) {
-    if (row.get(method) != row.get(Method{})) id += fmt::format(",{}={}", row.key, row.choices[row.get(method)]);
+    if (row.get(method) != row.get(Method{}))
+      id += fmt::format(",{}={}", row.key, row.choices[row.get(method)]);
   }
   return id;
 }
 
 std::string describe_method(const Problem& problem, const Input& input, const Method& method) {
-  const bool blends = std::ranges::max(effective_filters(input, access_of(problem))) != Filter::point;
-  const std::array<std::string_view, 7> fetches{
-      "loads", "read-only loads", "shared tile", blends ? "hardware filter" : "hardware fetch",
-      blends ? "point fetch + lerp" : "point fetch", "gather + lerp", "hybrid"};
-  const Format stored{stored_scalar(input.image.format.scalar, method.narrow), input.image.format.channels};
+  const bool blends =
+      std::ranges::max(effective_filters(input, access_of(problem))) != Filter::point;
+  const std::array<std::string_view, 7> fetches{"loads",
+                                                "read-only loads",
+                                                "shared tile",
+                                                blends ? "hardware filter" : "hardware fetch",
+                                                blends ? "point fetch + lerp" : "point fetch",
+                                                "gather + lerp",
+                                                "hybrid"};
+  const Format stored{stored_scalar(input.image.format.scalar, method.narrow),
+                      input.image.format.channels};
   std::string text = fmt::format("{} {}", name_of(method.storage), to_string(stored));
   if (method.layout != Layout::source) text += fmt::format(" {}", name_of(method.layout));
   if (method.packing != Packing::given) text += fmt::format(" {}", name_of(method.packing));
@@ -157,15 +170,17 @@ void check_pins(const Problem& problem, const Pins& pins) {
 }
 
 Pins pins_of(const Problem& problem, const Variant& variant) {
-  Pins pins{{"block", fmt::format("{}x{}x{}", variant.block[0], variant.block[1], variant.block[2])},
-            {"outputs_per_thread", std::to_string(variant.outputs_per_thread)}};
+  Pins pins{
+      {"block", fmt::format("{}x{}x{}", variant.block[0], variant.block[1], variant.block[2])},
+      {"outputs_per_thread", std::to_string(variant.outputs_per_thread)}};
   for (std::size_t i = 0; i < variant.methods.size(); ++i) {
     const std::string prefix = i == 0 ? "" : problem.inputs[i].name + ".";
     for (const MethodSetting& row : method_settings()) {
       pins[prefix + std::string(row.key)] = row.choices[row.get(variant.methods[i])];
     }
   }
-  for (const auto& [name, value] : variant.parameters) pins[std::string(parameter_prefix) + name] = std::to_string(value);
+  for (const auto& [name, value] : variant.parameters)
+    pins[std::string(parameter_prefix) + name] = std::to_string(value);
   return pins;
 }
 
@@ -177,7 +192,8 @@ void apply_pins(const Problem& problem, const Pins& pins, Variant& variant) {
       const auto own_key = key_within(problem.inputs[i], key);
       Method overridden;
       const bool yields = !own_key && pins.contains(problem.inputs[i].name + "." + key);
-      known |= apply_method_pin(own_key.value_or(key), value, yields ? overridden : variant.methods[i]);
+      known |=
+          apply_method_pin(own_key.value_or(key), value, yields ? overridden : variant.methods[i]);
     }
     if (!known) refuse_key(problem, key);
   }
@@ -185,7 +201,8 @@ void apply_pins(const Problem& problem, const Pins& pins, Variant& variant) {
 
 bool is_pinned(const Pins& pins, std::string_view key, const Input* input) {
   return std::ranges::any_of(pins, [&](const auto& pin) {
-    return same_name(input != nullptr ? key_within(*input, pin.first).value_or(pin.first) : pin.first, key);
+    return same_name(
+        input != nullptr ? key_within(*input, pin.first).value_or(pin.first) : pin.first, key);
   });
 }
 
@@ -201,7 +218,8 @@ std::string variant_id(const Problem& problem, const Variant& variant) {
 }
 
 std::string describe(const Problem& problem, const Variant& variant) {
-  if (variant.methods.size() == 1) return describe_method(problem, problem.inputs[0], variant.methods[0]);
+  if (variant.methods.size() == 1)
+    return describe_method(problem, problem.inputs[0], variant.methods[0]);
   std::string text;
   for (std::size_t i = 0; i < variant.methods.size(); ++i) {
     text += fmt::format("{}{}: {}", i == 0 ? "" : "; ", problem.inputs[i].name,
@@ -211,7 +229,8 @@ std::string describe(const Problem& problem, const Variant& variant) {
 }
 
 bool is_global(const Variant& variant) {
-  return std::ranges::all_of(variant.methods, [](const Method& m) { return m.storage == Storage::global; });
+  return std::ranges::all_of(variant.methods,
+                             [](const Method& m) { return m.storage == Storage::global; });
 }
 
 int complexity(const Variant& variant) {
@@ -220,10 +239,11 @@ int complexity(const Variant& variant) {
   constexpr std::array fetch_cost{0, 1, 6, 0, 3, 4, 8};
   int cost = 0;
   for (const Method& m : variant.methods) {
-    cost += storage_cost[static_cast<std::size_t>(m.storage)] + fetch_cost[static_cast<std::size_t>(m.fetch)];
+    cost += storage_cost[static_cast<std::size_t>(m.storage)] +
+            fetch_cost[static_cast<std::size_t>(m.fetch)];
     cost += (m.layout != Layout::source ? 4 : 0) + (m.packing != Packing::given ? 3 : 0) +
-            (m.narrow != Narrowing::none ? 5 : 0) + (m.level_choice == LevelChoice::software ? 2 : 0) +
-            (m.trilinear_optimisation ? 1 : 0);
+            (m.narrow != Narrowing::none ? 5 : 0) +
+            (m.level_choice == LevelChoice::software ? 2 : 0) + (m.trilinear_optimisation ? 1 : 0);
   }
   return 2 * cost + (variant.outputs_per_thread > 1 ? 1 : 0);
 }
@@ -235,14 +255,18 @@ std::vector<VariantParameter> parameters_of(const Variant& variant) {
     for (const MethodSetting& row : method_settings()) {
       const bool is_share = row.key == "texture_quarters";
       parameters.push_back({i == 0 ? std::string(row.key) : fmt::format("{}.{}", i, row.key),
-                            static_cast<double>(row.get(method)), is_share, !is_share || method.fetch == Fetch::hybrid});
+                            static_cast<double>(row.get(method)), is_share,
+                            !is_share || method.fetch == Fetch::hybrid});
     }
   }
   for (int axis = 0; axis < 3; ++axis) {
-    parameters.push_back({fmt::format("block_{}", "xyz"[axis]), static_cast<double>(variant.block[axis]), true});
+    parameters.push_back(
+        {fmt::format("block_{}", "xyz"[axis]), static_cast<double>(variant.block[axis]), true});
   }
-  parameters.push_back({"threads", 1.0 * variant.block[0] * variant.block[1] * variant.block[2], true});
-  parameters.push_back({"outputs_per_thread", static_cast<double>(variant.outputs_per_thread), true});
+  parameters.push_back(
+      {"threads", 1.0 * variant.block[0] * variant.block[1] * variant.block[2], true});
+  parameters.push_back(
+      {"outputs_per_thread", static_cast<double>(variant.outputs_per_thread), true});
   for (const auto& [name, value] : variant.parameters) {
     parameters.push_back({std::string(parameter_prefix) + name, static_cast<double>(value), true});
   }

@@ -20,12 +20,17 @@ constexpr std::size_t most_launch_shapes = 20'000;
 std::vector<Block> useful_blocks(const Problem& problem) {
   if (problem.kernel && !problem.kernel->blocks.empty()) return problem.kernel->blocks;
   const Extent& box = problem.output.box;
-  const bool one_row = problem.kernel ? problem.kernel->threads[1] == "1" || (problem.kernel->threads[1] == "height" && box[1] == 1)
+  const bool one_row = problem.kernel ? problem.kernel->threads[1] == "1" ||
+                                            (problem.kernel->threads[1] == "height" && box[1] == 1)
                                       : box[1] == 1;
   if (one_row) return {{256, 1, 1}, {32, 1, 1}, {64, 1, 1}, {128, 1, 1}, {512, 1, 1}, {1024, 1, 1}};
-  std::vector<Block> blocks{{16, 16, 1}, {8, 8, 1},  {8, 16, 1},  {8, 32, 1}, {16, 8, 1},  {16, 32, 1}, {32, 4, 1},  {32, 8, 1},
-                            {32, 16, 1}, {32, 32, 1}, {64, 2, 1}, {64, 4, 1}, {64, 16, 1}, {128, 2, 1}, {128, 8, 1}, {256, 1, 1}};
-  if (box[2] > 1) blocks.insert(blocks.end(), {{8, 4, 4}, {8, 8, 4}, {8, 8, 8}, {16, 4, 4}, {32, 4, 2}, {32, 4, 4}});
+  std::vector<Block> blocks{{16, 16, 1}, {8, 8, 1},   {8, 16, 1},  {8, 32, 1},
+                            {16, 8, 1},  {16, 32, 1}, {32, 4, 1},  {32, 8, 1},
+                            {32, 16, 1}, {32, 32, 1}, {64, 2, 1},  {64, 4, 1},
+                            {64, 16, 1}, {128, 2, 1}, {128, 8, 1}, {256, 1, 1}};
+  if (box[2] > 1)
+    blocks.insert(blocks.end(),
+                  {{8, 4, 4}, {8, 8, 4}, {8, 8, 8}, {16, 4, 4}, {32, 4, 2}, {32, 4, 4}});
   // A block far larger than the output only idles.
   const auto idles = [&](const Block& block) {
     for (int axis = 0; axis < 3 && !problem.kernel; ++axis) {
@@ -41,7 +46,8 @@ std::vector<Block> useful_blocks(const Problem& problem) {
 Variant pinned_defaults(const Problem& problem, const Pins& pins) {
   Variant variant{.block = useful_blocks(problem)[0]};
   if (problem.kernel) {
-    for (const auto& [name, values] : problem.kernel->parameters) variant.parameters[name] = values.at(0);
+    for (const auto& [name, values] : problem.kernel->parameters)
+      variant.parameters[name] = values.at(0);
   }
   apply_pins(problem, pins, variant);
   return variant;
@@ -53,8 +59,9 @@ std::vector<Variant> launch_shapes(const Problem& problem, const Pins& pins, con
   const auto vary = [&](const std::string& key, const auto& choices, const auto& field_of) {
     if (is_pinned(pins, key)) return;
     if (shapes.size() * choices.size() > most_launch_shapes) {
-      throw InputError(fmt::format("kernel.parameters: with the blocks they make over {} combinations; list fewer values",
-                                   most_launch_shapes));
+      throw InputError(fmt::format(
+          "kernel.parameters: with the blocks they make over {} combinations; list fewer values",
+          most_launch_shapes));
     }
     std::vector<Variant> varied;
     for (Variant shape : shapes) {
@@ -72,17 +79,21 @@ std::vector<Variant> launch_shapes(const Problem& problem, const Pins& pins, con
            [&](Variant& v) -> std::int64_t& { return v.parameters[parameter.first]; });
     }
   } else {
-    vary("outputs_per_thread", std::array{1, 2, 4, 8}, [](Variant& v) -> int& { return v.outputs_per_thread; });
+    vary("outputs_per_thread", std::array{1, 2, 4, 8},
+         [](Variant& v) -> int& { return v.outputs_per_thread; });
   }
   return shapes;
 }
 
-bool is_legal(const Problem& problem, std::size_t input, const Method& method, const DeviceInfo& device) {
-  return !method_refusal(problem, input, plan_storage(problem, input, method, device, access_of(problem)), device);
+bool is_legal(const Problem& problem, std::size_t input, const Method& method,
+              const DeviceInfo& device) {
+  return !method_refusal(problem, input,
+                         plan_storage(problem, input, method, device, access_of(problem)), device);
 }
 
 // The first legal candidate that keeps its precision, else the first: its refusal tells most.
-Method natural_method(const Problem& problem, std::size_t input, const Pins& pins, const DeviceInfo& device) {
+Method natural_method(const Problem& problem, std::size_t input, const Pins& pins,
+                      const DeviceInfo& device) {
   const std::vector<Method> methods = candidate_methods(problem, input, pins, device);
   const auto natural = std::ranges::find_if(methods, [&](const Method& method) {
     return method.narrow == methods[0].narrow && is_legal(problem, input, method, device);
@@ -90,20 +101,27 @@ Method natural_method(const Problem& problem, std::size_t input, const Pins& pin
   return natural == methods.end() ? methods[0] : *natural;
 }
 
-// One set of pins for each storage and kind of load, then the experts' tricks that suit the problem.
+// One set of pins for each storage and kind of load, then the experts' tricks that suit the
+// problem.
 std::vector<Pins> covering_pins(const Problem& problem) {
-  const auto method = [](const char* storage, const char* fetch) { return Pins{{"storage", storage}, {"fetch", fetch}}; };
-  std::vector pins{method("global", "load"), method("global", "readonly"), Pins{{"storage", "linear"}},
-                   Pins{{"storage", "pitch2d"}}, method("array", "hardware"), method("array", "point")};
-  for (const char* storage : {"layered", "mipmapped", "surface", "constant"}) pins.push_back({{"storage", storage}});
+  const auto method = [](const char* storage, const char* fetch) {
+    return Pins{{"storage", storage}, {"fetch", fetch}};
+  };
+  std::vector pins{method("global", "load"),    method("global", "readonly"),
+                   Pins{{"storage", "linear"}}, Pins{{"storage", "pitch2d"}},
+                   method("array", "hardware"), method("array", "point")};
+  for (const char* storage : {"layered", "mipmapped", "surface", "constant"})
+    pins.push_back({{"storage", storage}});
   const Input& input = problem.inputs[0];
   const Access access = access_of(problem);
   if (input.image.levels > 1) {
     pins.push_back(method("mipmapped", "point"));
-    if (access >= Access::gradients) pins.push_back({{"storage", "mipmapped"}, {"level_choice", "software"}});
+    if (access >= Access::gradients)
+      pins.push_back({{"storage", "mipmapped"}, {"level_choice", "software"}});
   } else if (input.image.format.channels == 3) {
     pins.push_back({{"storage", "array"}, {"packing", "planes"}});
-  } else if (input.image.type == ImageType::d2 && effective_filters(input, access)[0] == Filter::linear) {
+  } else if (input.image.type == ImageType::d2 &&
+             effective_filters(input, access)[0] == Filter::linear) {
     pins.push_back(method("array", "gather"));
   }
   return pins;
@@ -138,19 +156,23 @@ Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceI
   return variant;
 }
 
-std::vector<Variant> sweep_variants(const Problem& problem, std::span<const Pins> pins, const DeviceInfo& device) {
+std::vector<Variant> sweep_variants(const Problem& problem, std::span<const Pins> pins,
+                                    const DeviceInfo& device) {
   std::vector<Variant> listed;
   if (problem.baseline) listed.push_back(complete_variant(problem, *problem.baseline, device));
   for (const Pins& set : pins) listed.push_back(complete_variant(problem, set, device));
-  if (pins.empty()) std::ranges::move(covering_variants(problem, device), std::back_inserter(listed));
+  if (pins.empty())
+    std::ranges::move(covering_variants(problem, device), std::back_inserter(listed));
   std::unordered_set<std::string> seen;
-  std::erase_if(listed, [&](const Variant& v) { return !seen.insert(variant_id(problem, v)).second; });
+  std::erase_if(listed,
+                [&](const Variant& v) { return !seen.insert(variant_id(problem, v)).second; });
   if (pins.empty() && listed.size() > most_sweep_variants) listed.resize(most_sweep_variants);
   return listed;
 }
 
-std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> pins, const DeviceInfo& device,
-                                  std::size_t input, const Variant* others) {
+std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> pins,
+                                  const DeviceInfo& device, std::size_t input,
+                                  const Variant* others) {
   static const Pins no_pins;
   std::vector<Variant> space;
   std::unordered_set<std::string> seen;
@@ -165,7 +187,8 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
       for (Variant& shape : shapes) {
         shape.methods[input] = method;
         if (launch_refusal(problem, shape, plans, device)) continue;
-        if (pins.size() < 2 || seen.insert(variant_id(problem, shape)).second) space.push_back(shape);
+        if (pins.size() < 2 || seen.insert(variant_id(problem, shape)).second)
+          space.push_back(shape);
       }
     }
   }

@@ -1,0 +1,85 @@
+// The common subset, for OpenCL C 1.2.
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+typedef uchar u8;
+typedef char i8;
+typedef ushort u16;
+typedef short i16;
+typedef uint u32;
+typedef int i32;
+typedef ulong u64;
+typedef long i64;
+
+#define FUNCTION static inline __attribute__((always_inline))
+#define KERNEL __kernel
+#define TABLE __constant
+#define MAX_THREADS(count)
+#define GLOBAL __global
+#define SHARED __local
+#define IN_SHARED __local
+#define IN_CONSTANT __constant
+#define RESTRICT restrict
+#define UNROLL _Pragma("unroll")
+#define READ_ONLY_LOAD(pointer) (*(pointer))
+
+#define thread_x() ((int)get_local_id(0))
+#define thread_y() ((int)get_local_id(1))
+#define thread_z() ((int)get_local_id(2))
+#define block_x() ((int)get_group_id(0))
+#define block_y() ((int)get_group_id(1))
+#define block_z() ((int)get_group_id(2))
+#define block_width() ((int)get_local_size(0))
+#define block_height() ((int)get_local_size(1))
+#define block_depth() ((int)get_local_size(2))
+#define global_x() ((int)get_global_id(0))
+#define global_y() ((int)get_global_id(1))
+#define global_z() ((int)get_global_id(2))
+#define sync_threads() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define acosf acos
+#define asinf asin
+#define atan2f atan2
+#define atanf atan
+#define ceilf ceil
+#define copysignf copysign
+#define cosf cos
+#define exp2f exp2
+#define expf exp
+#define fabsf fabs
+#define floorf floor
+#define fmaf fma
+#define fmaxf fmax
+#define fminf fmin
+#define fmodf fmod
+#define log2f log2
+#define logf log
+#define powf pow
+#define rintf rint
+#define roundf round
+#define rsqrtf rsqrt
+#define sinf sin
+#define sqrtf sqrt
+#define tanf tan
+#define truncf trunc
+
+// By a cast, which CPU runtimes vectorise where they would call floor().
+FUNCTION int floor_to_int(float x) {
+  const int truncated = (int)x;
+  return truncated - (x < (float)truncated);
+}
+
+#define bits_to_float(bits) as_float((u32)(bits))
+#define float_to_bits(x) as_uint(x)
+#define bits_to_double(bits) as_double((u64)(bits))
+#define double_to_bits(x) as_ulong(x)
+
+FUNCTION float half_to_float(u16 bits) { return vload_half(0, (const half*)&bits); }
+
+FUNCTION u16 float_to_half(float x) {
+  u16 bits;
+  vstore_half_rte(x, 0, (half*)&bits);
+  return bits;
+}

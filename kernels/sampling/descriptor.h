@@ -1,0 +1,34 @@
+// What a sampler is told at run time. codegen/descriptor.hpp has the host's side.
+
+// One mip level. The axes are x, y and slice; a slice is a step in depth, a layer or a face.
+typedef struct {
+  i64 offset, stride[3], piece_stride;  // In units of one load.
+  int size[3];
+  int number;
+  float to_texels[3];  // From the sampler's coordinates.
+  float inverse_size[3];
+  float inverse_period[3];  // Of the address mode.
+  float unused;
+} Level;
+
+typedef struct {
+  Level base;
+  int levels;
+  float scale, bias, inverse_scale;  // Of narrowed storage: value = stored * scale + bias.
+} Descriptor;
+
+// The distance of position k along one axis. A layout in blocks has `group` positions in each,
+// `inner` apart, or in Morton order over `morton` axes.
+FUNCTION Index along(int k, Index stride, int group, Index inner, int morton) {
+  if (group == 0) return k * stride;
+  u32 within = (u32)k % (u32)max(group, 1);
+  if (morton == 2) {
+    within = (within | within << 4) & 0x0f0f;
+    within = (within | within << 2) & 0x3333;
+    within = (within | within << 1) & 0x5555;
+  } else if (morton == 3) {
+    within = (within | within << 4) & 0x0c3;
+    within = (within | within << 2) & 0x249;
+  }
+  return (Index)within * inner + (Index)((u32)k / (u32)max(group, 1)) * stride;
+}

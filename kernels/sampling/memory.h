@@ -1,0 +1,50 @@
+// Texels in a buffer: global or constant memory, or what a linear texture covers. A texel is one
+// or more pieces, such as planes, and a piece is one or more loads.
+
+FUNCTION Index index_of(Level level, int x, int y, int slice) {
+  Index at = along(x, IN_STRIDE_X ? IN_STRIDE_X : (Index)level.stride[0], IN_GROUP_X, IN_INNER_X,
+                   IN_MORTON);
+#if DIMENSIONS > 1
+  at += along(y, (Index)level.stride[1], IN_GROUP_Y, IN_INNER_Y, IN_MORTON);
+#endif
+#if DIMENSIONS == 3 || LAYERED || CUBE
+  at += along((int)((u32)slice / IN_SLICES), (Index)level.stride[2], IN_GROUP_Z, IN_INNER_Z,
+              IN_MORTON);
+#endif
+  return at + (Index)level.offset;
+}
+
+#if CONSTANT_SYMBOL
+__constant__ uint4 constant_memory[CONSTANT_QUADS];
+#endif
+
+#if READS_BUFFER
+FUNCTION Unit load_unit(SOURCE(image), Level level, Index at) {
+#if SPLIT_LEVELS
+  GLOBAL const Unit* units = level.number == 0 ? memory : upper_levels;
+#elif CONSTANT_SYMBOL
+  const Unit* units = (const Unit*)constant_memory;
+#else
+  MEMORY_SPACE const Unit* units = memory;
+#endif
+#if READ_ONLY
+  return READ_ONLY_LOAD(units + at);
+#else
+  return units[at];
+#endif
+}
+
+FUNCTION Bits load_bits(SOURCE(image), Level level, int x, int y, int slice) {
+  const Index at = index_of(level, x, y, slice);
+  Bits bits = no_bits();
+  UNROLL for (int k = 0; k < IN_PIECES * IN_PIECE_UNITS; ++k) {
+    const Index step = k / IN_PIECE_UNITS * (Index)level.piece_stride + k % IN_PIECE_UNITS;
+    bits = with_unit(bits, k, load_unit(PASS(image), level, at + step));
+  }
+  return bits;
+}
+
+FUNCTION Value texel(SOURCE(image), Level level, int x, int y, int slice) {
+  return decode(load_bits(PASS(image), level, x, y, slice), slice);
+}
+#endif

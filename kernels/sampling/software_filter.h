@@ -1,0 +1,96 @@
+// Filtering in arithmetic, over whatever `texel` reads.
+
+// The spans along x, y and the slices. Only a volume filters along the last.
+typedef struct {
+  Span axis[3];
+} Footprint;
+
+FUNCTION Footprint footprint_at(SOURCE(image), Level level, float x, float y, float z, int slice) {
+  Footprint f;
+  f.axis[0] = span_at(PASS(image), level, 0, x, FILTER_X, ADDRESS_X);
+  f.axis[1] =
+      DIMENSIONS > 1 ? span_at(PASS(image), level, 1, y, FILTER_Y, ADDRESS_Y) : single_span(0);
+  f.axis[2] =
+      DIMENSIONS > 2 ? span_at(PASS(image), level, 2, z, FILTER_Z, ADDRESS_Z) : single_span(slice);
+  return f;
+}
+
+FUNCTION Footprint footprint_of_texel(int x, int y, int slice) {
+  Footprint f;
+  f.axis[0] = single_span(x);
+  f.axis[1] = single_span(y);
+  f.axis[2] = single_span(slice);
+  return f;
+}
+
+typedef struct {
+  Taps x, y, z;
+} Addresses;
+
+FUNCTION Addresses addresses_of(Level level, Footprint f, bool filtered) {
+  Addresses a;
+  a.x = taps_from(level, 0, f.axis[0].first, ADDRESS_X,
+                  filtered && clamps_early(FILTER_X, ADDRESS_X));
+  a.y = taps_from(level, 1, f.axis[1].first, ADDRESS_Y,
+                  filtered && clamps_early(FILTER_Y, ADDRESS_Y));
+  a.z = taps_from(level, 2, f.axis[2].first, ADDRESS_Z,
+                  filtered && clamps_early(FILTER_Z, ADDRESS_Z));
+  if (DIMENSIONS < 3) a.z.index[0] = f.axis[2].first;  // A layer is in range already.
+  return a;
+}
+
+FUNCTION Value addressed_texel(SOURCE(image), Level level, Addresses a, int i, int j, int k) {
+  Value v = texel(PASS(image), level, a.x.index[i], a.y.index[j], a.z.index[k]);
+#if ANY_BORDER
+  const Value border = border_texel(PASS(image));
+  const bool outside = a.x.outside[i] | a.y.outside[j] | a.z.outside[k];
+  UNROLL for (int c = 0; c < CHANNELS; ++c) v.c[c] = outside ? border.c[c] : v.c[c];
+#endif
+  return v;
+}
+
+#if TILE
+FUNCTION bool tile_holds(SOURCE(image), Footprint f, bool filtered) {
+  return (u32)f.axis[0].first - tile.x <= (u32)(TILE_X - (filtered ? TAPS_X : 1)) &&
+         (u32)f.axis[1].first - tile.y <= (u32)(TILE_Y - (filtered ? TAPS_Y : 1)) &&
+         (u32)f.axis[2].first - tile.z <= (u32)(TILE_Z - (filtered ? TAPS_Z : 1));
+}
+
+FUNCTION Value tile_texel(SOURCE(image), Footprint f, int i, int j, int k) {
+  const int row = (f.axis[2].first - tile.z + k) * TILE_Y + f.axis[1].first - tile.y + j;
+  return tile_values[row * TILE_X + f.axis[0].first - tile.x + i];
+}
+#endif
+
+FUNCTION Value blend(SOURCE(image), Level level, Footprint f, bool filtered, bool in_tile) {
+  const Addresses a = addresses_of(level, f, filtered);
+  Value sum = value_zero(), plane = sum, row = sum;
+  UNROLL for (int k = 0; k < TAPS_Z; ++k) {
+    UNROLL for (int j = 0; j < TAPS_Y; ++j) {
+      UNROLL for (int i = 0; i < TAPS_X; ++i) {
+#if TILE
+        const Value v = in_tile ? tile_texel(PASS(image), f, i, j, k)
+                                : addressed_texel(PASS(image), level, a, i, j, k);
+#else
+        const Value v = addressed_texel(PASS(image), level, a, i, j, k);
+#endif
+        if (!filtered) return v;
+        row = add_term(i, row, v, f.axis[0].weight[i]);
+      }
+      plane = add_term(j, plane, row, f.axis[1].weight[j]);
+    }
+    sum = add_term(k, sum, plane, f.axis[2].weight[k]);
+  }
+  return sum;
+}
+
+FUNCTION Value software_value(SOURCE(image), Level level, Footprint f, bool filtered) {
+#if TILE
+  const Value v = tile_holds(PASS(image), f, filtered)
+                      ? blend(PASS(image), level, f, filtered, true)
+                      : blend(PASS(image), level, f, filtered, false);
+#else
+  const Value v = blend(PASS(image), level, f, filtered, false);
+#endif
+  return rescale(PASS(image), v, (Real)1 / TEXEL_RANGE, 0);
+}

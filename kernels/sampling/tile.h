@@ -1,0 +1,17 @@
+// A block's footprint in shared memory. A fetch that falls outside it reads global memory.
+
+// The first texel that the tile holds.
+typedef struct {
+  int x, y, z;
+} Tile;
+
+// From a block's first output to its tile's first texel, as an affine map.
+typedef struct {
+  float matrix[3][4];
+} TileMap;
+
+FUNCTION int tile_start(TileMap map, int axis, int x, int y, int z) {
+  const float at = map.matrix[axis][0] * (float)x + map.matrix[axis][1] * (float)y +
+                   map.matrix[axis][2] * (float)z + map.matrix[axis][3];
+  return floor_to_int(fminf(fmaxf(at, -1e9f), 1e9f));
+}

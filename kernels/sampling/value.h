@@ -1,0 +1,48 @@
+// A sampled value, and the arithmetic on it.
+
+#if DOUBLE_PRECISION
+typedef double Real;
+FUNCTION Real clamp_real(Real x, Real lowest, Real highest) {
+  return fmin(fmax(x, lowest), highest);
+}
+FUNCTION int floor_real(Real x) { return (int)floor(x); }
+FUNCTION Real round_real(Real x) { return rint(x); }
+#else
+typedef float Real;
+// NaN gives `lowest`.
+FUNCTION Real clamp_real(Real x, Real lowest, Real highest) {
+  return fminf(fmaxf(x, lowest), highest);
+}
+FUNCTION int floor_real(Real x) { return floor_to_int(x); }
+FUNCTION Real round_real(Real x) { return rintf(x); }
+#endif
+
+typedef struct {
+  Real c[CHANNELS];
+} Value;
+
+FUNCTION Value value_zero() {
+  Value v;
+  UNROLL for (int c = 0; c < CHANNELS; ++c) v.c[c] = 0;
+  return v;
+}
+
+FUNCTION Value value_add(Value a, Value b) {
+  UNROLL for (int c = 0; c < CHANNELS; ++c) a.c[c] += b.c[c];
+  return a;
+}
+
+FUNCTION Value value_scale(Value v, Real weight) {
+  UNROLL for (int c = 0; c < CHANNELS; ++c) v.c[c] *= weight;
+  return v;
+}
+
+FUNCTION Value value_mad(Value sum, Value v, Real weight) {
+  UNROLL for (int c = 0; c < CHANNELS; ++c) sum.c[c] += v.c[c] * weight;
+  return sum;
+}
+
+// Term k of a weighted sum. The first adds to nothing, which compilers may not assume of 0.0.
+FUNCTION Value add_term(int k, Value sum, Value v, Real weight) {
+  return k == 0 ? value_scale(v, weight) : value_mad(sum, v, weight);
+}

@@ -1,0 +1,81 @@
+// From numbers to stored texels: a kernel's output, or a converted copy of the source.
+
+#if OUT_BITS == 64
+typedef u64 OutCode;
+#else
+typedef u32 OutCode;
+#endif
+
+typedef struct {
+  u32 word[OUT_WORDS];
+} OutBits;
+
+FUNCTION OutBits no_out_bits() {
+  OutBits bits;
+  UNROLL for (int i = 0; i < OUT_WORDS; ++i) bits.word[i] = 0;
+  return bits;
+}
+
+FUNCTION OutBits with_code(OutBits bits, int c, OutCode code) {
+#if OUT_BITS == 64
+  bits.word[2 * c] = (u32)code;
+  bits.word[2 * c + 1] = (u32)(code >> 32);
+#elif OUT_BITS == 32
+  bits.word[c] = code;
+#else
+  bits.word[c * OUT_BITS / 32] |= (code & ((1u << OUT_BITS) - 1)) << (c * OUT_BITS % 32);
+#endif
+  return bits;
+}
+
+// Integers round to even and saturate. NaN becomes 0.
+FUNCTION OutCode encode_channel(Real v, int c) {
+#if OUT_KIND == FLOATING && OUT_BITS == 64
+  return double_to_bits(v);
+#elif OUT_KIND == FLOATING && OUT_BITS == 32
+  return float_to_bits((float)v);
+#elif OUT_KIND == FLOATING
+  return float_to_half((float)v);
+#else
+  const bool is_signed = OUT_KIND == SIGNED || OUT_KIND == SNORM;
+  const i64 highest = OUT_BITS == 10 && c == 3 ? 3 : ((i64)1 << (OUT_BITS - is_signed)) - 1;
+  const i64 lowest = OUT_KIND == SNORM ? -highest : is_signed ? -highest - 1 : 0;
+  if (v != v) v = 0;
+#if OUT_KIND == SRGB
+  if (c != ALPHA_CHANNEL)
+    v = v <= 0.0031308f ? 12.92f * v : 1.055f * powf((float)v, 1.0f / 2.4f) - 0.055f;
+#endif
+  if (OUT_KIND != SIGNED && OUT_KIND != UNSIGNED) v *= (Real)highest;
+  v = round_real(clamp_real(v, (Real)lowest, (Real)highest));
+#if OUT_BITS == 32
+  return (u32)((i64)v > highest ? highest : (i64)v);  // As a float, `highest` rounds up.
+#else
+  return (u32)(int)v;
+#endif
+#endif
+}
+
+FUNCTION OutBits encode(Value v) {
+  OutBits bits = no_out_bits();
+  UNROLL for (int c = 0; c < CHANNELS; ++c) bits = with_code(bits, c, encode_channel(v.c[c], c));
+  return bits;
+}
+
+FUNCTION OutUnit unit_of(OutBits bits, int k) {
+#if OUT_UNIT_BYTES <= 4
+  return (OutUnit)(bits.word[k * OUT_UNIT_BYTES / 4] >> (k * OUT_UNIT_BYTES % 4 * 8));
+#elif OUT_UNIT_BYTES == 8
+  const OutUnit unit = {bits.word[2 * k], bits.word[2 * k + 1]};
+  return unit;
+#else
+  const OutUnit unit = {bits.word[4 * k], bits.word[4 * k + 1], bits.word[4 * k + 2],
+                        bits.word[4 * k + 3]};
+  return unit;
+#endif
+}
+
+FUNCTION void store_bits(GLOBAL OutUnit* to, Index piece_stride, OutBits bits) {
+  UNROLL for (int k = 0; k < OUT_PIECES * OUT_PIECE_UNITS; ++k) {
+    to[k / OUT_PIECE_UNITS * piece_stride + k % OUT_PIECE_UNITS] = unit_of(bits, k);
+  }
+}

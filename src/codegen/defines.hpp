@@ -1,0 +1,53 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <string>
+#include <string_view>
+
+namespace textune {
+
+/// The block of `#define` lines that specialises a kernel file.
+class Defines {
+ public:
+  template <class Value>
+  void set(std::string_view name, const Value& value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      set(name, static_cast<int>(value));
+    } else {
+      text_ += fmt::format("#define {} {}\n", name, value);
+    }
+  }
+  /// NAME_X, NAME_Y or NAME_Z.
+  template <class Value>
+  void set(std::string_view name, int axis, const Value& value) {
+    set(fmt::format("{}_{}", name, "XYZ"[axis]), value);
+  }
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+/// A literal that reads back exactly. Without its suffix a float would bring in f64 arithmetic.
+inline std::string float_literal(double value, bool double_precision = false) {
+  const auto single = static_cast<float>(value);
+  if (std::isnan(value)) return "(0.0f / 0.0f)";
+  if (std::isinf(double_precision ? value : single))
+    return value < 0 ? "(-1.0f / 0.0f)" : "(1.0f / 0.0f)";
+  std::string text = double_precision ? fmt::format("{}", value) : fmt::format("{}", single);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return double_precision ? text : text + "f";
+}
+
+inline std::string in_capitals(std::string_view name) {
+  std::string text(name);
+  std::ranges::transform(text, text.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+  return text;
+}
+
+}  // namespace textune

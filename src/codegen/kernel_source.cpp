@@ -1,0 +1,144 @@
+#include "codegen/kernel_source.hpp"
+
+#include <fmt/ranges.h>
+
+#include "codegen/conditionals.hpp"
+#include "codegen/texel_defines.hpp"
+#include "model/fingerprint.hpp"
+#include "space/launch_plan.hpp"
+
+namespace textune {
+namespace {
+
+const std::vector<std::string> value_names{"Value",     "Real",        "CHANNELS", "value_zero",
+                                           "value_add", "value_scale", "value_mad"};
+
+std::string label_of(const Method& method) {
+  return fmt::format("{}_{}", name_of(method.storage), name_of(method.fetch));
+}
+
+bool needs_own_program(const StoragePlan& plan, Backend backend) {
+  return plan.method.storage == Storage::constant && backend == Backend::cuda;
+}
+
+MemoryPlan output_plan(const Output& output) {
+  return copy_plan({.type = ImageType::d3, .extent = output.box, .format = output.format},
+                   {output.format}, {});
+}
+
+void define_launch(Defines& defines, const Problem& problem, const Variant& variant,
+                   Backend backend) {
+  const auto outputs = outputs_per_axis(problem, variant);
+  const Extent span = block_span(problem, variant);
+  bool whole_blocks = problem.fixed_sizes;
+  for (int axis = 0; axis < 3; ++axis) {
+    defines.set("OUTPUTS", axis, outputs[axis]);
+    whole_blocks &= problem.output.box[axis] % span[axis] == 0;
+  }
+  defines.set("WHOLE_BLOCKS", whole_blocks);
+  // OpenCL ignores it, and then one kernel serves every block shape.
+  defines.set("BLOCK_THREADS", backend == Backend::cuda
+                                   ? variant.block[0] * variant.block[1] * variant.block[2]
+                                   : 0);
+}
+
+void define_fixed_arguments(Defines& defines, const Problem& problem, const PatternModel& model) {
+  std::vector<std::string> fields;
+  for (const PatternField& field : model.fields) {
+    const auto* whole = std::get_if<std::int32_t>(&field.value);
+    fields.push_back(whole != nullptr ? std::to_string(*whole)
+                                      : float_literal(std::get<float>(field.value)));
+  }
+  defines.set("FIXED_PATTERN", fmt::format("{{{}}}", fmt::join(fields, ", ")));
+  defines.set("FIXED_BOX", fmt::format("{{{}}}", fmt::join(problem.output.box, ", ")));
+}
+
+}  // namespace
+
+const std::vector<std::string>& sampling_calls() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all = value_names;
+    for (const Definition& macro : split_definitions(kernel_file("prelude/api.h")))
+      all.push_back(macro.name);
+    return all;
+  }();
+  return names;
+}
+
+std::vector<Definition> specialised(const KernelText& text, const std::vector<std::string>& roots) {
+  static const std::vector<Definition> api = split_definitions(kernel_file("prelude/api.h"));
+  std::string whole = fmt::format("{}\n{}", kernel_file("sampling/names.h"), text.defines.text());
+  for (const std::string& file : text.files) whole.append("\n").append(kernel_file(file));
+  return reachable(split_definitions(resolve_conditionals(whole)), roots, api);
+}
+
+KernelSource finish_kernel(const KernelText& text, const std::string& entry,
+                           const std::string& label) {
+  const std::vector<Definition> definitions = specialised(text, {entry});
+  const std::string scope =
+      fmt::format("{}_{:010x}", label, Fingerprint().add(joined(definitions)).value() >> 24);
+  return {.entry = scoped(scope, entry),
+          .text = in_scope(definitions, scope, text.parameter_names),
+          .scopes = {scope}};
+}
+
+std::string program_source(Backend backend, std::span<const KernelSource> kernels) {
+  std::string source =
+      fmt::format("{}\n{}", kernel_file(fmt::format("prelude/{}.h", name_of(backend))),
+                  kernel_file("prelude/api.h"));
+  for (const KernelSource& kernel : kernels) source += kernel.text;
+  return source;
+}
+
+KernelText pattern_text(const Problem& problem, const Variant& variant, const StoragePlan& plan,
+                        const PatternModel& model, Backend backend) {
+  const MemoryPlan output = output_plan(problem.output);
+  KernelText text = sampler_text(problem.inputs[0], plan, backend, problem.fixed_sizes,
+                                 output.size_bytes / output.unit_bytes);
+  text.files.insert(text.files.end(),
+                    {"patterns/shared.h", fmt::format("patterns/{}.h", problem.pattern.name),
+                     "setup/encode.h", "entry/pattern_kernel.h"});
+  define_writing(text.defines, output);
+  define_launch(text.defines, problem, variant, backend);
+  for (const auto& [name, value] : pattern_defines(problem)) text.defines.set(name, value);
+  if (problem.fixed_sizes) define_fixed_arguments(text.defines, problem, model);
+  if (plan.method.fetch == Fetch::tile) {
+    const Extent box = plan_tile(problem, variant, plan).box;
+    for (int axis = 0; axis < 3; ++axis) text.defines.set("TILE", axis, box[axis]);
+  }
+  return text;
+}
+
+KernelSource pattern_kernel(const Problem& problem, const Variant& variant, const StoragePlan& plan,
+                            const PatternModel& model, Backend backend) {
+  KernelSource kernel = finish_kernel(pattern_text(problem, variant, plan, model, backend),
+                                      "pattern_kernel", label_of(plan.method));
+  kernel.alone = needs_own_program(plan, backend);
+  return kernel;
+}
+
+KernelSource probe_kernel(const Input& input, StoragePlan plan, LevelFrom level_from,
+                          Backend backend) {
+  // A tile holds the same numbers as plain loads bring, and takes the same arguments.
+  if (plan.method.fetch == Fetch::tile) plan.method.fetch = Fetch::load;
+  KernelText text = sampler_text(input, plan, backend, false);
+  text.files.emplace_back("entry/probe_kernel.h");
+  text.defines.set("PROBES_LOD", level_from == LevelFrom::lod);
+  text.defines.set("PROBES_GRADIENTS", level_from == LevelFrom::gradients);
+  KernelSource kernel = finish_kernel(text, "probe_kernel", label_of(plan.method));
+  kernel.alone = needs_own_program(plan, backend);
+  return kernel;
+}
+
+std::string named_sampler(const Problem& problem, std::size_t input, const StoragePlan& plan,
+                          Backend backend) {
+  const std::string& name = problem.inputs[input].name;
+  const KernelText text = sampler_text(problem.inputs[input], plan, backend, problem.fixed_sizes);
+  std::string source = in_scope(specialised(text, sampling_calls()), name, text.parameter_names);
+  if (input > 0) return source;
+  for (const std::string& alias : value_names)
+    source += fmt::format("#define {} {}\n", alias, scoped(name, alias));
+  return source;
+}
+
+}  // namespace textune

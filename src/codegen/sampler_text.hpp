@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "codegen/defines.hpp"
+#include "codegen/descriptor.hpp"
+#include "model/problem.hpp"
+#include "space/storage_plan.hpp"
+
+namespace textune {
+
+/// One of the parameters that SOURCE(name) stands for.
+struct SourceParameter {
+  enum class Kind { descriptor, memory, upper_levels, level_table, texture };
+  Kind kind;
+  std::string name;
+  std::string declaration;
+};
+std::vector<SourceParameter> source_parameters(const Input& input, const StoragePlan& plan,
+                                               Backend backend);
+
+/// Kernel files and the defines that specialise them, before any is cut down or renamed.
+struct KernelText {
+  Defines defines;
+  std::vector<std::string> files;
+  std::set<std::string, std::less<>> parameter_names;  ///< To be scoped like the files' own names.
+};
+
+/// An input's sampler. `most_units` is the largest index that the rest of the kernel needs.
+KernelText sampler_text(const Input& input, const StoragePlan& plan, Backend backend,
+                        bool fixed_sizes, std::int64_t most_units = 0);
+
+/// The input's level as its sampler reads it.
+KernelLevel sampled_level(const Input& input, const StoragePlan& plan, int number);
+
+}  // namespace textune

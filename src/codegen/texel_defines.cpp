@@ -1,0 +1,86 @@
+#include "codegen/texel_defines.hpp"
+
+#include <limits>
+
+namespace textune {
+namespace {
+
+const char* kind_name(Scalar scalar) {
+  const ScalarTraits& t = traits(scalar);
+  if (scalar == Scalar::srgb8) return "SRGB";
+  if (t.kind == ChannelKind::floating) return "FLOATING";
+  if (t.kind == ChannelKind::signed_integer) return t.normalized ? "SNORM" : "SIGNED";
+  return t.normalized ? "UNORM" : "UNSIGNED";
+}
+
+const char* unit_type(int bytes) {
+  return bytes == 1   ? "u8"
+         : bytes == 2 ? "u16"
+         : bytes == 4 ? "u32"
+         : bytes == 8 ? "uint2"
+                      : "uint4";
+}
+
+void define_side(Defines& defines, const std::string& side, const MemoryPlan& memory) {
+  const Scalar scalar = memory.texel.piece.scalar;
+  const int piece_bytes = texel_bytes(memory.texel.piece);
+  defines.set(side + "_KIND", kind_name(scalar));
+  defines.set(side + "_BITS", scalar == Scalar::rgb10a2 ? 10 : 8 * traits(scalar).bytes);
+  defines.set(side + "_WORDS", ceil_div(std::int64_t{piece_bytes} * memory.texel.pieces, 4));
+  defines.set(side + "_SLICES", memory.texel.slices);
+  defines.set(side + "_PIECES", memory.texel.pieces);
+  defines.set(side + "_PIECE_UNITS", piece_bytes / memory.unit_bytes);
+  defines.set(side + "_UNIT_BYTES", memory.unit_bytes);
+  defines.set(side + "_MORTON", memory.arrangement.morton);
+  for (int axis = 0; axis < 3; ++axis) {
+    const AxisStride& stride = memory.levels[0].axes[axis];
+    defines.set(side + "_GROUP", axis, stride.group);
+    defines.set(side + "_INNER", axis,
+                stride.group == 0 ? 0 : stride.stride_bytes / memory.unit_bytes);
+  }
+}
+
+}  // namespace
+
+void define_values(Defines& defines, Format format, bool double_precision,
+                   std::int64_t most_units) {
+  defines.set("CHANNELS", format.channels);
+  defines.set("ALPHA_CHANNEL",
+              format.channels == 2 || format.channels == 4 ? format.channels - 1 : -1);
+  defines.set("DOUBLE_PRECISION", double_precision);
+  defines.set("Index", most_units > std::numeric_limits<std::int32_t>::max() ? "i64" : "int");
+}
+
+void define_reading(Defines& defines, const MemoryPlan& memory) {
+  define_side(defines, "IN", memory);
+  defines.set("Unit", unit_type(memory.unit_bytes));
+  // A stride along x that doesn't depend on the extent is compiled in. 0 leaves it to run time.
+  const AxisStride& x = memory.levels[0].axes[0];
+  const std::int64_t bytes = x.group == 0 ? x.stride_bytes : x.group_stride_bytes;
+  const std::int64_t piece_bytes = texel_bytes(memory.texel.piece);
+  const bool adjacent = bytes == piece_bytes || bytes == piece_bytes * memory.texel.pieces;
+  const bool constant =
+      memory.arrangement.order[0] == 0 && (adjacent || memory.arrangement.block[0] > 1);
+  defines.set("IN_STRIDE_X", constant ? bytes / memory.unit_bytes : 0);
+  if (memory.texel.piece.scalar != Scalar::srgb8) return;
+  std::string table;
+  for (int code = 0; code < 256; ++code) {
+    table += fmt::format("{}{},", code % 8 == 0 ? " \\\n  " : " ",
+                         float_literal(srgb_to_linear(code / 255.0)));
+  }
+  defines.set("SRGB_TABLE", "{" + table + "}");
+}
+
+void define_writing(Defines& defines, const MemoryPlan& memory) {
+  define_side(defines, "OUT", memory);
+  defines.set("OutUnit", unit_type(memory.unit_bytes));
+}
+
+int decoded_range(Scalar scalar) {
+  if (scalar == Scalar::rgb10a2) return 1023;
+  return traits(scalar).normalized && scalar != Scalar::srgb8
+             ? static_cast<int>(traits(scalar).max_code)
+             : 1;
+}
+
+}  // namespace textune

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codegen/kernel_source.hpp"
+#include "device/device.hpp"
+#include "reference/judge.hpp"
+
+namespace textune {
+
+/// A built-in pattern on the device: its kernel, its arguments, and the check on its output.
+class PatternWorkload {
+ public:
+  /// `problem` and `data` must outlive this.
+  PatternWorkload(Device& device, const Problem& problem, const ProblemData& data);
+
+  [[nodiscard]] KernelSource kernel(const Variant& variant, const StoragePlan& plan) const;
+  /// Sets the grid, and appends the arguments that follow the input's.
+  void complete(Launch& launch, const Variant& variant, const StoragePlan& plan) const;
+  [[nodiscard]] double fetches() const;
+
+  /// The float64 reference, made on first use. The image must have all its levels by then.
+  ExpectedOutput& expected();
+  /// Runs the launch over a poisoned output. Returns what is wrong with the result, if anything.
+  std::optional<std::string> verify(const Launch& launch, const Arithmetic& arithmetic);
+
+ private:
+  void run_poisoned(const Launch& launch, std::uint8_t poison);
+  [[nodiscard]] std::vector<std::size_t> texels_holding(std::uint8_t poison) const;
+
+  Device& device_;
+  const Problem& problem_;
+  const HostImage& image_;
+  PatternModel model_;
+  std::unique_ptr<Buffer> table_;
+  std::unique_ptr<Buffer>
+      output_;  ///< Shared by all variants, so that none has the luckier address.
+  Bytes read_back_;
+  std::optional<ExpectedOutput> expected_;
+};
+
+}  // namespace textune

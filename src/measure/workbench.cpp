@@ -1,0 +1,215 @@
+#include "measure/workbench.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "device/trace_range.hpp"
+#include "io/problem_data.hpp"
+#include "io/problem_json.hpp"
+#include "io/variant_json.hpp"
+#include "measure/input_bench.hpp"
+#include "measure/pattern_workload.hpp"
+#include "space/legality.hpp"
+#include "space/problem_id.hpp"
+#include "space/variant_settings.hpp"
+
+namespace textune {
+namespace {
+
+using StagedInputs = std::vector<std::shared_ptr<StagedInput>>;
+
+void fail_case(Case& result, Status status, std::string reason) {
+  result.status = status;
+  result.reason = std::move(reason);
+}
+
+std::optional<std::string> past_error_limit(const std::optional<double>& limit,
+                                            const Judgement& judgement, const StoragePlan& plan) {
+  const bool narrowed = plan.method.narrow != Narrowing::none;
+  if (!limit) {
+    if (!narrowed) return std::nullopt;
+    return fmt::format("narrowed storage (error {:.3g}) needs a max_error to be judged by",
+                       judgement.max_error);
+  }
+  // No limit asks for less than float32's own rounding.
+  if (judgement.max_error <= *limit || (judgement.error_beyond_rounding == 0 && !narrowed))
+    return std::nullopt;
+  return fmt::format("error {:.3g} is over max_error {:.3g}", judgement.max_error, *limit);
+}
+
+}  // namespace
+
+Case unmeasured_case(const Problem& problem, const Variant& variant, const DeviceInfo& device) {
+  const std::string id = problem_id(problem);
+  return {.id = id + "/" + variant_id(problem, variant),
+          .problem_id = id,
+          .device = device.id,
+          .problem = to_json_text(problem),
+          .variant = to_json_text(problem, variant)};
+}
+
+struct Workbench::State {
+  State(Device& on, const Problem& what)
+      : device(on), problem(what), data(load_problem_data(what)), kernels(on) {
+    const TraceRange range("set-up", problem_id(problem));
+    for (std::size_t i = 0; i < problem.inputs.size(); ++i)
+      inputs.emplace_back(device, kernels, problem.inputs[i], data.inputs[i]);
+  }
+
+  PatternWorkload& pattern() {
+    if (!pattern_workload) pattern_workload.emplace(device, problem, data);
+    return *pattern_workload;
+  }
+
+  const KernelSource& kernel_of(const Variant& variant, const std::vector<StoragePlan>& plans) {
+    const std::string id = variant_id(problem, variant);
+    if (!sources.contains(id)) sources[id] = pattern().kernel(variant, plans[0]);
+    return sources[id];
+  }
+
+  [[nodiscard]] LevelFrom probed_level_from(std::size_t input) const {
+    if (!problem.kernel) return pattern_level_from(problem);
+    return problem.inputs[input].image.levels > 1 ? LevelFrom::lod : LevelFrom::base;
+  }
+
+  // The kernels that time the variants, and those that set up and probe their methods.
+  std::vector<KernelSource> kernels_for(std::span<const Variant> variants) {
+    const DeviceInfo& info = device.info();
+    std::vector<KernelSource> wanted;
+    for (const Variant& variant : variants) {
+      if (refusal_of(problem, variant, info)) continue;
+      const std::vector<StoragePlan> plans = plan_storages(problem, variant, info);
+      wanted.push_back(kernel_of(variant, plans));
+      for (std::size_t i = 0; i < plans.size(); ++i) {
+        std::ranges::copy(inputs[i].kernels_for(plans[i], probed_level_from(i)),
+                          std::back_inserter(wanted));
+      }
+    }
+    return wanted;
+  }
+
+  StagedInputs set_up(const std::vector<StoragePlan>& plans, Case& result) {
+    const TraceRange range("set-up", result.id);
+    StagedInputs staged;
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+      staged.push_back(inputs[i].stage(plans[i]));
+      const SetupCost cost = inputs[i].setup_cost(*staged[i], problem.source);
+      result.create_ms += cost.create_ms;
+      result.update_ms += cost.update_ms;
+      result.extra_bytes += plans[i].extra_bytes;
+      result.source_bytes += plans[i].stored_bytes;
+    }
+    result.setup_ms = result.create_ms + result.update_ms;
+    return staged;
+  }
+
+  Launch launch_of(const Variant& variant, const std::vector<StoragePlan>& plans,
+                   const StagedInputs& staged) {
+    const KernelSource& kernel = kernel_of(variant, plans);
+    Launch launch{
+        .program = &kernels.program_of(kernel), .entry = kernel.entry, .block = variant.block};
+    for (std::size_t i = 0; i < staged.size(); ++i) {
+      std::ranges::move(staged[i]->arguments(kernel.scopes[i]),
+                        std::back_inserter(launch.arguments));
+    }
+    pattern().complete(launch, variant, plans[0]);
+    return launch;
+  }
+
+  void judge_fetches(const StagedInputs& staged, const std::vector<Coordinate>& own, Case& result) {
+    for (std::size_t i = 0; i < staged.size(); ++i) {
+      const Accuracy& accuracy = inputs[i].accuracy(*staged[i], probed_level_from(i), own);
+      result.max_error = std::max(result.max_error.value_or(0), accuracy.judgement.max_error);
+      if (i == 0) result.supersampled_error = accuracy.supersampled_error;
+      if (accuracy.judgement.wrong)
+        return fail_case(result, Status::wrong, *accuracy.judgement.wrong);
+      if (auto reason =
+              past_error_limit(problem.max_error, accuracy.judgement, staged[i]->plan())) {
+        fail_case(result, Status::over_error, *reason);
+      }
+    }
+  }
+
+  void verify(const StagedInputs& staged, Trial& trial) {
+    const TraceRange range("verify", trial.result.id);
+    inputs[0].image();
+    trial.result.outside_share = pattern().expected().outside_share();
+    judge_fetches(staged, pattern().expected().coordinates(), trial.result);
+    if (trial.result.status == Status::wrong) return;
+    if (auto wrong = pattern().verify(trial.launch, inputs[0].arithmetic(staged[0]->plan()))) {
+      fail_case(trial.result, Status::wrong, *wrong);
+    }
+  }
+
+  void prepare(const Variant& variant, bool verifies, Trial& trial) {
+    const std::vector<StoragePlan> plans = plan_storages(problem, variant, device.info());
+    const StagedInputs staged = set_up(plans, trial.result);
+    trial.launch = launch_of(variant, plans, staged);
+    trial.resources.assign(staged.begin(), staged.end());
+    trial.result.fetches = pattern().fetches();
+    trial.result.output_bytes = output_bytes(problem);
+    if (verifies) return verify(staged, trial);
+    device.launch(trial.launch);
+    device.finish();
+  }
+
+  Device& device;
+  Problem problem;
+  ProblemData data;
+  KernelPool kernels;
+  std::deque<InputBench> inputs;
+  std::optional<PatternWorkload> pattern_workload;
+  std::map<std::string, KernelSource> sources;  ///< By variant.
+};
+
+Workbench::Workbench(Device& device, const Problem& problem)
+    : state_(std::make_unique<State>(device, problem)) {}
+Workbench::~Workbench() = default;
+
+void Workbench::compile(std::span<const Variant> variants) {
+  state_->kernels.build(state_->kernels_for(variants));
+}
+
+void Workbench::compile_ahead(std::span<const Variant> variants) {
+  state_->kernels.build_ahead(state_->kernels_for(variants));
+}
+
+Trial Workbench::prepare(const Variant& variant, bool verify) {
+  Trial trial{.result = unmeasured_case(state_->problem, variant, state_->device.info())};
+  if (const auto refusal = refusal_of(state_->problem, variant, state_->device.info())) {
+    fail_case(trial.result, Status::unsupported, refusal->message());
+    return trial;
+  }
+  try {
+    state_->prepare(variant, verify, trial);
+  } catch (const CompileError& error) {
+    fail_case(trial.result, Status::compile_failed, error.what());
+  } catch (const DeviceError& error) {
+    if (error.kind == DeviceError::Kind::fault) throw;
+    const bool no_room = error.kind == DeviceError::Kind::out_of_memory;
+    fail_case(
+        trial.result, Status::unsupported,
+        fmt::format("{}: {}", no_room ? "out of memory" : "the device refused", error.what()));
+    for (InputBench& input : state_->inputs) input.release_staged();
+  }
+  return trial;
+}
+
+std::vector<Texel> Workbench::sample(const Variant& variant,
+                                     std::span<const Coordinate> coordinates) {
+  const DeviceInfo& info = state_->device.info();
+  // Whatever the pattern would do, these coordinates are filtered, and at full precision.
+  Problem problem = state_->problem;
+  if (!info.lacks.contains(Feature::f64)) problem.output.format.scalar = Scalar::f64;
+  const Access access =
+      coordinates.empty() ? Access::base_level : access_of(coordinates[0].level_from);
+  const StoragePlan plan = plan_storage(problem, 0, variant.methods[0], info, access);
+  if (const auto refusal = method_refusal(problem, 0, plan, info))
+    throw InputError(refusal->message());
+  InputBench& input = state_->inputs[0];
+  return input.sample(*input.stage(plan), coordinates);
+}
+
+}  // namespace textune
