@@ -113,6 +113,11 @@ FUNCTION Value fetch_grad(SOURCE(image), float x, float y, float z, int layer, G
     const float along_axis = ((float)i + 0.5f) * share - 0.5f;
     Place tap = {p.x + along_axis * e.axis[0], p.y + along_axis * e.axis[1],
                  p.z + along_axis * e.axis[2], p.slice};
+#if SEAMLESS
+    // Taps stay on the face, so that none reaches more than one texel over an edge.
+    tap.x = fminf(fmaxf(tap.x, 0.0f), 1.0f);
+    tap.y = fminf(fmaxf(tap.y, 0.0f), 1.0f);
+#endif
     sum = value_mad(sum, filter_lod(PASS(image), tap, e.lod), share);
   }
   return sum;

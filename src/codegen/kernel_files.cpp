@@ -13,12 +13,12 @@
 
 namespace textune {
 
-const std::map<std::string, std::string_view>& kernel_files();
+const std::map<std::string, std::string_view>& embedded_kernels();
 
 namespace {
 
 std::map<std::string, std::string> load_kernel_files() {
-  std::map<std::string, std::string> files(kernel_files().begin(), kernel_files().end());
+  std::map<std::string, std::string> files(embedded_kernels().begin(), embedded_kernels().end());
   const char* folder = std::getenv("TEXTUNE_KERNEL_DIR");
   if (folder == nullptr || *folder == 0) return files;
   if (!std::filesystem::is_directory(folder)) {

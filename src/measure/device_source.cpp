@@ -66,7 +66,7 @@ double DeviceSource::time_upload_ms(const HostImage& image) const {
     device_.finish();
     times_ms.push_back(1e3 * clock.elapsed_s());
   }
-  return median(times_ms);
+  return tuner::median(times_ms);
 }
 
 }  // namespace textune

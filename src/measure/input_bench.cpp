@@ -16,7 +16,7 @@ double median_of_rounds(const Time& time_ms) {
   std::vector<double> times_ms;
   const Stopwatch clock;
   while (times_ms.size() < (clock.elapsed_s() > 0.05 ? 3 : 5)) times_ms.push_back(time_ms());
-  return median(times_ms);
+  return tuner::median(times_ms);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "space/kernel_launch.hpp"
 #include "space/launch_plan.hpp"
 
 namespace textune {
@@ -112,6 +113,7 @@ std::optional<Refusal> launch_refusal(const Problem& problem, const Variant& var
                      "your kernel decides what a thread computes",
                      "make the count one of kernel.parameters"};
     }
+    if (auto refusal = kernel_refusal(problem, variant)) return refusal;
   } else {
     if (auto refusal = grid_fits(problem, variant, limits)) return refusal;
     if (auto refusal = tile_fits(problem, variant, plans[0], limits)) return refusal;
@@ -130,15 +132,6 @@ std::optional<Refusal> refusal_of(const Problem& problem, const Variant& variant
     }
   }
   return launch_refusal(problem, variant, plans, device);
-}
-
-std::vector<Refusal> copy_reasons(const Problem& problem, const Variant& variant,
-                                  const DeviceInfo& device) {
-  std::vector<Refusal> reasons;
-  for (const StoragePlan& plan : plan_storages(problem, variant, device)) {
-    reasons.insert(reasons.end(), plan.copy_reasons.begin(), plan.copy_reasons.end());
-  }
-  return reasons;
 }
 
 }  // namespace textune

@@ -23,10 +23,6 @@ std::optional<Refusal> launch_refusal(const Problem& problem, const Variant& var
                                       const std::vector<StoragePlan>& plans,
                                       const DeviceInfo& device);
 
-/// Why a legal variant that could bind the source in place needs a copy all the same.
-std::vector<Refusal> copy_reasons(const Problem& problem, const Variant& variant,
-                                  const DeviceInfo& device);
-
 /// The fetches that a storage offers, the most natural first.
 std::vector<Fetch> fetches_of(Storage storage);
 

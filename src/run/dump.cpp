@@ -1,0 +1,59 @@
+#include "run/dump.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "codegen/timed_kernel.hpp"
+#include "device/discovery.hpp"
+#include "io/atomic_file.hpp"
+#include "io/problem_data.hpp"
+#include "model/fingerprint.hpp"
+#include "space/problem_id.hpp"
+#include "space/variant_settings.hpp"
+
+namespace textune {
+namespace {
+
+// An id as part of a file name. One that is too long ends in a hash of the whole.
+std::string file_part(const std::string& id) {
+  constexpr std::size_t longest = 110;
+  std::string name = id;
+  std::ranges::replace_if(
+      name,
+      [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-' && c != '='; },
+      '_');
+  if (name.size() <= longest) return name;
+  return fmt::format("{}_{:08x}", name.substr(0, longest - 9), Fingerprint().add(id).value() >> 32);
+}
+
+}  // namespace
+
+std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Variant> variants,
+                                      const DeviceInfo& device,
+                                      const std::filesystem::path& folder) {
+  const bool reads_model = problem.fixed_sizes && !problem.kernel;
+  const PatternModel model =
+      reads_model ? pattern_model(problem, load_problem_data(problem)) : PatternModel{};
+  const bool is_cuda = device.backend == Backend::cuda;
+  std::vector<std::string> failures;
+  for (const Variant& variant : variants) {
+    const KernelSource kernel = timed_kernel(
+        problem, variant, plan_storages(problem, variant, device), model, device.backend);
+    const std::string source = program_source(device.backend, {&kernel, 1});
+    const std::string stem =
+        file_part(problem_id(problem)) + "_" + file_part(variant_id(problem, variant));
+    write_file_atomically(folder / (stem + (is_cuda ? ".cu" : ".cl")), source);
+    if (!is_cuda) continue;
+    try {
+      write_file_atomically(folder / (stem + ".ptx"),
+                            compile_to_ptx(source, kernel.options, device.architecture));
+    } catch (const CompileError& error) {
+      failures.push_back(fmt::format("{}: {}", stem, error.what()));
+    }
+  }
+  return failures;
+}
+
+}  // namespace textune
