@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/results.hpp"
+#include "io/json_members.hpp"
 #include "io/spec/kernel_spec.hpp"
 #include "io/spec/plan.hpp"
 #include "io/spec/problem_check.hpp"
@@ -13,34 +13,6 @@
 
 namespace textune {
 namespace {
-
-/// An object's members, each as `"key":value`.
-struct JsonMembers {
-  std::vector<std::string> members;
-
-  JsonMembers& raw(std::string_view key, std::string_view json) {
-    members.push_back(fmt::format("{}:{}", json_quoted(key), json));
-    return *this;
-  }
-  JsonMembers& text(std::string_view key, std::string_view value) {
-    return raw(key, json_quoted(value));
-  }
-  template <class Value>
-  JsonMembers& plain(std::string_view key, const Value& value) {
-    return raw(key, fmt::format("{}", value));
-  }
-  template <class Value>
-  JsonMembers& plain(std::string_view key, const std::optional<Value>& value) {
-    return value ? plain(key, *value) : raw(key, "null");
-  }
-  template <class Values>
-  JsonMembers& list(std::string_view key, const Values& values) {
-    return raw(key, fmt::format("[{}]", fmt::join(values, ",")));
-  }
-  [[nodiscard]] std::string object() const {
-    return fmt::format("{{{}}}", fmt::join(members, ","));
-  }
-};
 
 std::string image_json(const Image& image) {
   JsonMembers json;

@@ -57,7 +57,7 @@ class Spec {
  public:
   struct Parsed;
 
-  /// `name` is a JSON file, a built-in suite or a pattern.
+  /// `name` is a JSON file, a built-in suite, a pattern, or "-" for standard input.
   static Spec load(const std::string& name, const std::vector<Override>& overrides = {});
   /// Messages call the text `name`, and its relative paths start from `folder`.
   static Spec parse(std::string_view text, const std::string& name,
@@ -70,6 +70,8 @@ class Spec {
   [[nodiscard]] std::string hash() const;
   /// One line each, for standard error.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
+  /// Of the swept values, before any is ruled out.
+  [[nodiscard]] std::uint64_t combinations() const;
 
   /// Checks and counts every problem, at least one, so that indexing can't fail later. Default
   /// sizes follow `device`, and a problem too large for its memory is refused. Without a device,

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "io/kernel_buffers.hpp"
 #include "io/spec/problem_outline.hpp"
 #include "io/spec/problem_rules.hpp"
 #include "model/error.hpp"
 #include "model/fingerprint.hpp"
 #include "model/spelling.hpp"
+#include "space/kernel_launch.hpp"
 #include "space/variant_settings.hpp"
 
 namespace textune {
@@ -19,6 +21,13 @@ void in_the_name_of(const std::string& file, const Action& action) {
     action();
   } catch (const InputError& error) {
     throw InputError(file + ": " + error.what());
+  }
+}
+
+void check_kernel_sizes(const Problem& problem) {
+  check_kernel(problem);
+  for (const KernelArgument& argument : problem.kernel->arguments) {
+    if (argument.kind != ArgumentKind::scalar) buffer_elements(problem, argument);
   }
 }
 
@@ -36,6 +45,7 @@ void ProblemCheck::complete(const Draft& draft, Problem& problem) {
   check_sizes(blame, problem, device_);
   if (files_ == nullptr) return;
   in_the_name_of(spec_name_, [&] { check_pattern(problem, tables); });
+  if (problem.kernel) in_the_name_of(spec_name_, [&] { check_kernel_sizes(problem); });
   check_against_files(draft, problem);
   check_variants(draft, problem);
   note_parameters(draft, problem);
