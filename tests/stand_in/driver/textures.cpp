@@ -97,7 +97,7 @@ Address address_of(CUaddress_mode mode, bool normalized) {
 double border_of(textune::Format format, float given) {
   const textune::ScalarTraits& type = traits(format.scalar);
   if (type.normalized || type.kind == textune::ChannelKind::floating) return given;
-  return decode({format.scalar, 1}, reinterpret_cast<const std::byte*>(&given))[0];
+  return textune::decode({format.scalar, 1}, reinterpret_cast<const std::byte*>(&given))[0];
 }
 
 void apply_descriptor(Texture& texture, const CUDA_TEXTURE_DESC& state, unsigned flags) {
