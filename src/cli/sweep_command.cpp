@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/run_flags.hpp"
+#include "cli/sampling_flags.hpp"
 #include "cli/verdict_table.hpp"
 #include "model/error.hpp"
 #include "run/lanes.hpp"
@@ -15,19 +16,11 @@ namespace {
 struct SweepArguments {
   SpecOptions spec;
   RunFlags run;
-  std::optional<std::int64_t> processes;
-  std::optional<std::int64_t> samples;
+  SamplingFlags sampling;
   bool dry_run = false;
   bool json = false;
   bool explain = false;
 };
-
-int checked_count(const char* flag, std::int64_t count, int most) {
-  if (count < 1 || count > most) {
-    throw InputError(fmt::format("{} {}: give a count from 1 to {}", flag, count, most));
-  }
-  return static_cast<int>(count);
-}
 
 /// Opens a device only where one is named, for the default sizes that follow it.
 void print_dry_run(const Spec& spec, const RunOptions& run, bool json) {
@@ -55,10 +48,7 @@ void print_dry_run(const Spec& spec, const RunOptions& run, bool json) {
 }
 
 int run_sweep(const SweepArguments& arguments) {
-  SweepOptions options;
-  if (arguments.processes)
-    options.processes = checked_count("--processes", *arguments.processes, 100);
-  if (arguments.samples) options.samples = checked_count("--samples", *arguments.samples, 100'000);
+  const SweepOptions options = arguments.sampling.options();
   const RunOptions run = arguments.run.options(arguments.spec);
   const Spec spec = arguments.spec.load();
   if (arguments.dry_run) {
@@ -79,15 +69,12 @@ Command sweep_command() {
   std::vector<Option> options;
   arguments->spec.add_to(options);
   arguments->run.add_to(options);
-  options.insert(
-      options.end(),
-      {{"--processes", "Fresh worker processes that time each case (default: 3)",
-        &arguments->processes},
-       {"--samples", "Samples in each process (default: until the median is known)",
-        &arguments->samples},
-       {"--dry-run", "List and count the problems, and measure nothing", &arguments->dry_run},
-       {"--json", "Print the dry run's counts as JSON", &arguments->json},
-       {"--explain", "Print every table, and why cases were skipped", &arguments->explain}});
+  arguments->sampling.add_to(options);
+  options.push_back(
+      {"--dry-run", "List and count the problems, and measure nothing", &arguments->dry_run});
+  options.push_back({"--json", "Print the dry run's counts as JSON", &arguments->json});
+  options.push_back(
+      {"--explain", "Print every table, and why cases were skipped", &arguments->explain});
   return {"sweep", "Measure every problem on a fixed list of variants",
           "textune sweep quick -o results.json", std::move(options),
           [arguments] { return run_sweep(*arguments); }};

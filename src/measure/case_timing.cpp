@@ -11,7 +11,7 @@ void summarise_samples(Case& measured) {
 }
 
 void pool_process(Case& pooled, const Case& later) {
-  if (later.status != Status::ok && later.status != Status::over_error) {
+  if (!is_timed(later.status)) {
     pooled.status = later.status;
     pooled.reason = later.reason;
   }

@@ -4,6 +4,11 @@
 
 namespace textune {
 
+/// Whether a variant with this status gave the right output, and so is worth timing.
+constexpr bool is_timed(Status status) {
+  return status == Status::ok || status == Status::over_error;
+}
+
 /// Works out `time_ms` and `interval_ms` from the samples.
 void summarise_samples(Case& measured);
 

@@ -61,7 +61,7 @@ class Rounds {
       member.log.add(time_trial(device_, problem_, *member.trial, displaced), calibration_ms);
     } catch (const DeviceError& error) {
       if (error.kind == DeviceError::Kind::fault) throw;
-      fail_case(member.result, error);
+      record_device_error(member.result, error);
       member.out = true;
     }
     last_launched_ = member.trial;
@@ -150,9 +150,9 @@ void warm_up(Device& device, std::span<const Trial> trials) {
   }
 }
 
-void fail_case(Case& failed, const DeviceError& error) {
+void record_device_error(Case& failed, const DeviceError& error) {
   const bool refused = error.kind == DeviceError::Kind::refused;
-  failed.status = refused ? Status::unsupported : Status::crashed;
+  failed.status = Status::unsupported;
   failed.reason =
       fmt::format("{}: {}", refused ? "the device refused" : "out of memory", error.what());
 }

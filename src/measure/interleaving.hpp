@@ -29,7 +29,7 @@ void time_interleaved(Device& device, const Problem& problem, std::span<const Tr
 /// Launches the trials for a few milliseconds, which lets an idle device raise its clocks.
 void warm_up(Device& device, std::span<const Trial> trials);
 
-/// Records an error that spoils this case but leaves the device usable.
-void fail_case(Case& failed, const DeviceError& error);
+/// Records a refusal or a failed allocation, which spoils this case but leaves the device usable.
+void record_device_error(Case& failed, const DeviceError& error);
 
 }  // namespace textune

@@ -12,6 +12,7 @@
 #include "device/discovery.hpp"
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
+#include "measure/case_timing.hpp"
 #include "measure/channel.hpp"
 #include "measure/interleaving.hpp"
 #include "measure/protocol.hpp"
@@ -80,13 +81,13 @@ class Worker {
     for (std::size_t member = 0; member < variants.size(); ++member) {
       if (group_.held_bytes > device_.info().limits.memory_bytes / 4) finish_group(request.policy);
       send({ReplyKind::step, "setting up and verifying", member});
-      Trial trial = workbench_->prepare(variants[member]);
+      Trial trial = workbench_->prepare(variants[member], request.policy.verify);
       if (ran_out_of_memory(trial.result) && !group_.trials.empty()) {
         finish_group(request.policy);  // It may fit once the others are gone.
         send({ReplyKind::step, "setting up and verifying", member});
-        trial = workbench_->prepare(variants[member]);
+        trial = workbench_->prepare(variants[member], request.policy.verify);
       }
-      if (trial.result.status != Status::ok && trial.result.status != Status::over_error) {
+      if (!is_timed(trial.result.status)) {
         send({ReplyKind::result, to_json_text(trial.result), member});
         continue;
       }
@@ -157,6 +158,8 @@ FileDescriptor take_socket() {
     throw InputError("`worker` is started by textune itself; see --help for the commands");
   }
   FileDescriptor socket(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  // This copy closes only as the process ends, which the session waits for.
+  fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   dup2(FileDescriptor(open("/dev/null", O_RDONLY)).get(), STDIN_FILENO);
   return socket;
 }

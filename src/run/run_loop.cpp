@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "codegen/kernel_source.hpp"
 #include "measure/device_lock.hpp"
 #include "run/interrupt_note.hpp"
 #include "run/journal_file.hpp"
@@ -17,9 +18,6 @@
 #include "space/problem_id.hpp"
 
 namespace textune {
-
-std::string kernel_hash();
-
 namespace {
 
 RunIdentity identity_of(const RunPlan& plan, const Shard& shard, const std::vector<Lane>& lanes) {

@@ -43,8 +43,7 @@ std::vector<Variant> variants_due(ProblemRun& run) {
     Case blank = unmeasured_case(run.problem, variant, device);
     if (!seen.insert(blank.id).second) continue;
     if (const Case* recorded = recorded_case(run, blank.id)) {
-      const bool timed = recorded->status == Status::ok || recorded->status == Status::over_error;
-      if (timed && std::ssize(recorded->process_samples) <= run.pass)
+      if (is_timed(recorded->status) && std::ssize(recorded->process_samples) <= run.pass)
         due.push_back(std::move(variant));
     } else if (const auto refusal = refusal_of(run.problem, variant, device)) {
       blank.status = Status::unsupported;
