@@ -1,0 +1,8 @@
+find_package(benchmark REQUIRED)
+add_executable(textune-bench main.cpp case_benchmarks.cpp)
+target_link_libraries(textune-bench PRIVATE textune_run benchmark::benchmark)
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  target_compile_definitions(textune-bench PRIVATE SECONDS_SUFFIX="s")
+else()
+  target_compile_definitions(textune-bench PRIVATE SECONDS_SUFFIX="")
+endif()
