@@ -1,0 +1,1 @@
+textune_tests(journal textune_run)

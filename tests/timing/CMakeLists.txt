@@ -1,0 +1,1 @@
+textune_tests(timing textune_measure)
