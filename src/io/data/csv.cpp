@@ -81,11 +81,10 @@ bool is_title(const CsvRecords& records, std::size_t record, std::size_t table_w
   const CellCounts own = count_cells(records, record);
   if (own.words == 0) return false;
   if (records.width(record) < table_width) return true;
-  const bool names_follow =
-      count_cells(records, record + 1).numbers == 0 &&
-      (records.width(record + 1) >= table_width || is_title(records, record + 1, table_width));
-  return names_follow && (own.numbers > 0 || records.width(record) != records.width(record + 1) ||
-                          table_width == 1);
+  if (count_cells(records, record + 1).numbers > 0) return false;
+  const std::size_t next_width = records.width(record + 1);
+  return own.numbers > 0 || table_width == 1 ||
+         (next_width >= table_width && next_width != records.width(record));
 }
 
 /// "1,234" could be one thousand and more. "0,234", "1,23" and "1234,567" could not.
@@ -117,6 +116,11 @@ void Csv::find_header(Header header) {
   columns_ = records_.usual_width();
   if (columns_ == 1) columns_ = records_.width(records_.size() - 1);
   while (first_row_ < max_titles && is_title(records_, first_row_, columns_)) ++first_row_;
+  // "x,y" above "1,5,2,5" is no title: it is the header of numbers with decimal commas.
+  if (first_row_ > 0 && count_cells(records_, first_row_).words == 0) {
+    const std::size_t names = count_cells(records_, first_row_ - 1).words;
+    if (separator_ == ',' && names > 1 && 2 * names >= columns_) --first_row_;
+  }
 
   const auto take_names = [&](const CsvRecords& source, std::size_t record) {
     columns_ = source.width(record);

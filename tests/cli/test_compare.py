@@ -1,0 +1,159 @@
+"""The gate's verdicts and exit status."""
+
+import copy
+import functools
+import json
+
+import pytest
+from gate_runs import compare, noisy_run, scaled, verdicts
+
+FIRST = slice(0, 1)
+WITH_CALIBRATION = ("samples_ms", "calibration_ms")
+
+
+@pytest.fixture
+def gate(textune, tmp_path):
+    return functools.partial(compare, textune, tmp_path)
+
+
+def without_processes(run):
+    for case in run["cases"]:
+        del case["process_samples"], case["calibration_ms"]
+    return run
+
+
+@pytest.mark.parametrize("shape", [dict, without_processes])
+def test_a_run_equals_itself_even_when_strict(gate, shape):
+    run = shape(noisy_run(1))
+    assert set(verdicts(gate(run, run, "--json", "--strict", status=0)).values()) == {"same"}
+
+
+@pytest.mark.parametrize("shape", [dict, without_processes])
+def test_one_slow_case_among_hundreds_is_the_only_alarm(gate, shape):
+    base, new = shape(noisy_run(1, 200)), shape(noisy_run(2, 200))
+    gate(base, new, status=0)
+    done = gate(base, scaled(new, 1.5, FIRST), "--json", status=1)
+    (slower,) = [case for case in json.loads(done.stdout)["cases"] if case["verdict"] == "slower"]
+    assert slower["id"] == "p0/global"
+    assert slower["interval"][0] < slower["ratio"] < slower["interval"][1]
+    assert slower["ratio"] == pytest.approx(1.5, rel=0.06)
+
+
+@pytest.mark.parametrize("cases", [FIRST, slice(None)])
+@pytest.mark.parametrize("keys", [("samples_ms",), WITH_CALIBRATION])
+def test_a_real_run_scaled_by_half_again_fails(gate, root, cases, keys):
+    run = json.loads((root / "tests/fixtures/v1/sweep.json").read_text())
+    run["cases"].sort(key=lambda case: case["status"] != "ok")
+    gate(run, scaled(run, 1.5, cases, keys), status=1)
+
+
+def test_the_devices_drift_is_excused_but_a_slowdown_of_every_case_is_not(gate):
+    assert "calibration" in gate(noisy_run(1), noisy_run(2, drift=1.2), status=0).stdout
+    gate(noisy_run(1), scaled(noisy_run(2), 1.2), status=1)
+    gate(noisy_run(1), noisy_run(2, drift=1.5), status=1)
+
+
+def test_steady_samples_in_unsteady_processes_raise_no_alarm(gate):
+    base, new = noisy_run(1, 100, process_noise=0.07), noisy_run(2, 100, process_noise=0.07)
+    assert "undecided" in gate(base, new, status=0).stdout.splitlines()[-1]
+    gate(base, new, "--strict", status=1)
+
+
+def test_a_speed_up_passes(gate):
+    done = gate(noisy_run(1), scaled(noisy_run(2), 0.5, FIRST), "--json", status=0)
+    assert verdicts(done)["p0/global"] == "faster"
+
+
+@pytest.mark.parametrize(("threshold", "status"), [("60%", 0), ("60", 0), ("0.6", 0), ("30%", 1)])
+def test_the_threshold_decides(gate, threshold, status):
+    gate(noisy_run(1), scaled(noisy_run(2), 1.5, FIRST), "--threshold", threshold, status=status)
+
+
+@pytest.mark.parametrize("threshold", ["1.1", "-5%", "lots", "nan"])
+def test_an_unclear_threshold_is_refused(gate, threshold):
+    done = gate(noisy_run(1), noisy_run(1), f"--threshold={threshold}", status=2)
+    assert threshold in done.stderr
+
+
+def test_the_last_matching_pattern_gives_the_threshold(gate, tmp_path):
+    rules = '{"p*": "80%", // wide\r\n"p1": "20%", "p2/glob*": "ignore", "q*": 0.3}'
+    (tmp_path / "limits.json").write_text("\ufeff" + rules)
+    slow = scaled(noisy_run(2), 1.5)
+    done = gate(noisy_run(1), slow, "--thresholds", "limits.json", "--json", status=1)
+    found = verdicts(done)
+    assert [name for name in found if found[name] == "slower"] == ["p1/global", "p1/array"]
+    assert found["p2/global"] == "ignored"
+    assert json.loads(done.stdout)["notes"] == ['The threshold for "q*" matches no case.']
+
+
+def test_missing_and_broken_cases_fail_and_added_ones_pass(gate):
+    base, fewer, broken = noisy_run(1), noisy_run(1), noisy_run(1)
+    del fewer["cases"][0]
+    broken["cases"][0] |= {"status": "wrong", "reason": "bad texel"}
+    assert verdicts(gate(base, fewer, "--json", status=1))["p0/global"] == "missing"
+    assert verdicts(gate(fewer, base, "--json", status=0))["p0/global"] == "added"
+    assert "was ok, now wrong: bad texel" in gate(base, broken, status=1).stdout
+    gate(broken, base, status=0)
+
+
+def test_nothing_to_compare_fails(gate):
+    empty = noisy_run(1, 0)
+    assert "nothing could be compared" in gate(empty, empty, status=1).stdout
+    gate(empty, noisy_run(1), status=1)
+
+
+def test_another_device_is_refused_and_another_driver_is_named(gate):
+    base, new = noisy_run(1), noisy_run(2)
+    new["devices"][0] |= {"id": "cuda:3", "driver": "590.1", "compiler": "NVRTC 13"}
+    for case in new["cases"]:
+        case["device"] = "cuda:3"
+    printed = gate(base, new, status=0).stdout
+    assert "590.1" in printed
+    assert "NVRTC 13" in printed
+    new["devices"][0]["name"] = "Other GPU"
+    assert "Other GPU" in gate(base, new, status=2).stderr
+    gate(base, new, "--allow-different-devices", status=0)
+
+
+def test_merged_devices_are_compared_each_with_itself(gate):
+    both, other = noisy_run(1), scaled(noisy_run(2), 3)
+    both["devices"].append(both["devices"][0] | {"id": "cuda:1", "name": "Slow GPU"})
+    both["cases"] += [case | {"device": "cuda:1"} for case in other["cases"]]
+    reordered = both | {"devices": both["devices"][::-1], "cases": both["cases"][::-1]}
+    gate(both, reordered, "--strict", status=0)
+
+
+def test_two_tunes_are_compared_by_their_winners(gate):
+    base = noisy_run(1) | {"command": "tune"}
+    new = copy.deepcopy(base)
+    del new["cases"][0]
+    new["cases"][0]["id"] = new["best"][0]["case"] = "p0/array/block=8x8"
+    done = gate(base, scaled(new, 2, slice(1, 2)), status=0)
+    assert "The winner of p0 changed from array to array/block=8x8" in done.stdout
+    gate(base, scaled(new, 1.5, FIRST), status=1)
+    del new["best"][0]
+    assert verdicts(gate(base, new, "--json", status=1))["p0/array"] == "missing"
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda text: text[: len(text) // 2], "truncated"),
+        (lambda text: "", "is empty"),
+        (lambda text: '{"context": {}, "benchmarks": []}', "not a results file"),
+        (lambda text: "[" * 100_000, "nested"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"ok"', '"fine"', 1), "cases[0].status"),
+        (lambda text: text.replace('ms": [', 'ms": ["1", ', 1), "cases[0].samples_ms"),
+        (lambda text: text.replace("p1/global", "p0/global"), "listed twice"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(textune, tmp_path, edit, cause):
+    text = json.dumps(noisy_run(1))
+    (tmp_path / "good.json").write_text(text)
+    (tmp_path / "bad.json").write_text(edit(text))
+    for files in (("good.json", "bad.json"), ("bad.json", "good.json")):
+        message = textune("compare", *files, status=2).stderr
+        assert "bad.json" in message
+        assert cause in message
+        assert message.count("\n") == 1

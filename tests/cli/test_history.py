@@ -1,0 +1,104 @@
+"""The history store: its window, its change points, and what it survives."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from gate_runs import noisy_run, scaled
+
+
+@pytest.fixture
+def add(textune, tmp_path):
+    def add_run(commit, run, status=0):
+        (tmp_path / f"{commit}.json").write_text(json.dumps(run))
+        arguments = ["--add", f"{commit}.json", "--commit", commit]
+        return textune("history", "h.jsonl", *arguments, status=status)
+
+    return add_run
+
+
+def series(textune, *flags, store="h.jsonl"):
+    return json.loads(textune("history", store, "--json", *flags).stdout)["series"]
+
+
+def commits(textune):
+    return [point["commit"] for point in series(textune)[0]["points"]]
+
+
+def test_one_lucky_run_is_not_the_baseline(textune, tmp_path, add):
+    for number in range(5):
+        add(f"c{number}", scaled(noisy_run(number), 0.7 if number == 4 else 1))
+    (tmp_path / "usual.json").write_text(json.dumps(noisy_run(9)))
+    (tmp_path / "slow.json").write_text(json.dumps(scaled(noisy_run(9), 1.3, slice(0, 1))))
+    textune("compare", "h.jsonl", "usual.json", "--window", 1, status=1)
+    textune("compare", "h.jsonl", "usual.json")
+    textune("compare", "h.jsonl", "slow.json", status=1)
+
+
+def test_the_commits_of_a_step_and_a_drift_are_found(textune, add):
+    for number in range(24):
+        run = noisy_run(number, 2, drift=1.15 if number in (3, 4, 5) else 1, process_noise=0.004)
+        run = scaled(run, 1.3 if number >= 9 else 1, slice(0, 1))
+        add(f"c{number}", scaled(run, 1.02 ** max(number - 11, 0), slice(1, 2)))
+    (step,), (drift,), *others = [each["changes"] for each in series(textune)]
+    assert (step["kind"], step["commit"]) == ("step", "c9")
+    assert drift["kind"] == "drift"
+    assert drift["commit"] in ("c11", "c12", "c13")
+    assert others == [[], []]
+    assert "began at commit c9" in textune("history", "h.jsonl").stdout
+    (only,) = series(textune, "--case", "p0/g*", "--threshold", "40%")
+    assert only["changes"] == []
+
+
+@pytest.mark.parametrize("kept_bytes", [1, 15, 200])
+def test_a_write_cut_short_costs_only_its_own_run(textune, tmp_path, add, kept_bytes):
+    store = tmp_path / "h.jsonl"
+    add("a", noisy_run(1))
+    whole = store.read_bytes()
+    store.write_bytes(whole + whole[:kept_bytes])
+    assert commits(textune) == ["a"]
+    add("b", noisy_run(2))
+    assert commits(textune) == ["a", "b"]
+    store.write_bytes(whole[:kept_bytes])
+    add("c", noisy_run(2))
+    assert commits(textune) == ["c"]
+
+
+def test_a_whole_last_line_without_its_line_break_is_kept(textune, tmp_path, add):
+    add("a", noisy_run(1))
+    (tmp_path / "h.jsonl").write_text((tmp_path / "h.jsonl").read_text().rstrip())
+    add("b", noisy_run(2))
+    assert commits(textune) == ["a", "b"]
+
+
+def test_writers_at_once_lose_nothing(textune, add):
+    names = [f"c{number}" for number in range(8)]
+    run = noisy_run(1, 100)
+    with ThreadPoolExecutor(len(names)) as pool:
+        list(pool.map(lambda name: add(name, run), names))
+    assert sorted(commits(textune)) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("my notes", "not a history"),
+        (json.dumps(noisy_run(1, 1)), "not a history"),
+        ('{"schema":"textune.history","version":2}\n', "newer"),
+        ('{"schema":"textune.history","version":1}\n', "line 1 is damaged"),
+    ],
+    ids=["text", "results", "newer", "damaged"],
+)
+def test_another_file_is_refused_and_left_alone(textune, tmp_path, add, text, cause):
+    (tmp_path / "h.jsonl").write_text(text)
+    assert cause in add("a", noisy_run(1), status=2).stderr
+    assert cause in textune("history", "h.jsonl", status=2).stderr
+    assert (tmp_path / "h.jsonl").read_text() == text
+
+
+def test_a_version_1_history_opens_whole(textune, root):
+    store = root / "tests/fixtures/v1/history.jsonl"
+    runs = [json.loads(line) for line in store.read_text().splitlines()]
+    timed = [case for run in runs for case in run["cases"] if case["status"] == "ok"]
+    assert sum(len(each["points"]) for each in series(textune, store=store)) == len(timed) > 0
+    textune("compare", store, root / "tests/fixtures/v1/sweep.json")

@@ -1,0 +1,1 @@
+textune_tests(compare textune_compare)

@@ -1,0 +1,1 @@
+textune_tests(data textune_io)
