@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <deque>
 
+#include "codegen/user_kernel_source.hpp"
 #include "device/trace_range.hpp"
 #include "io/problem_data.hpp"
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
 #include "measure/input_bench.hpp"
+#include "measure/kernel_workload.hpp"
 #include "measure/pattern_workload.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
@@ -63,9 +65,23 @@ struct Workbench::State {
     return *pattern_workload;
   }
 
+  KernelWorkload& user_kernel() {
+    const auto stage = [this](const Variant& variant) {
+      Trial trial;
+      set_up_launch(variant, trial);
+      return trial;
+    };
+    if (!kernel_workload) kernel_workload.emplace(device, problem, data, stage);
+    return *kernel_workload;
+  }
+
   const KernelSource& kernel_of(const Variant& variant, const std::vector<StoragePlan>& plans) {
     const std::string id = variant_id(problem, variant);
-    if (!sources.contains(id)) sources[id] = pattern().kernel(variant, plans[0]);
+    if (!sources.contains(id)) {
+      sources[id] = problem.kernel
+                        ? user_kernel_source(problem, variant, plans, device.info().backend)
+                        : pattern().kernel(variant, plans[0]);
+    }
     return sources[id];
   }
 
@@ -114,8 +130,22 @@ struct Workbench::State {
       std::ranges::move(staged[i]->arguments(kernel.scopes[i]),
                         std::back_inserter(launch.arguments));
     }
-    pattern().complete(launch, variant, plans[0]);
     return launch;
+  }
+
+  StagedInputs set_up_launch(const Variant& variant, Trial& trial) {
+    const std::vector<StoragePlan> plans = plan_storages(problem, variant, device.info());
+    StagedInputs staged = set_up(plans, trial.result);
+    trial.launch = launch_of(variant, plans, staged);
+    trial.resources.assign(staged.begin(), staged.end());
+    if (problem.kernel) {
+      user_kernel().complete(trial, variant);
+      return staged;
+    }
+    pattern().complete(trial.launch, variant, plans[0]);
+    trial.result.fetches = pattern().fetches();
+    trial.result.output_bytes = output_bytes(problem);
+    return staged;
   }
 
   void judge_fetches(const StagedInputs& staged, const std::vector<Coordinate>& own, Case& result) {
@@ -143,14 +173,23 @@ struct Workbench::State {
     }
   }
 
+  void verify_user_kernel(const Variant& variant, const StagedInputs& staged, Trial& trial) {
+    const TraceRange range("verify", trial.result.id);
+    judge_fetches(staged, {}, trial.result);
+    if (trial.result.status == Status::wrong) return;
+    std::vector<double> errors;
+    for (std::size_t i = 0; i < staged.size(); ++i) {
+      errors.push_back(
+          inputs[i].accuracy(*staged[i], probed_level_from(i), {}).judgement.max_error);
+    }
+    user_kernel().verify(trial, variant, errors);
+  }
+
   void prepare(const Variant& variant, bool verifies, Trial& trial) {
-    const std::vector<StoragePlan> plans = plan_storages(problem, variant, device.info());
-    const StagedInputs staged = set_up(plans, trial.result);
-    trial.launch = launch_of(variant, plans, staged);
-    trial.resources.assign(staged.begin(), staged.end());
-    trial.result.fetches = pattern().fetches();
-    trial.result.output_bytes = output_bytes(problem);
+    const StagedInputs staged = set_up_launch(variant, trial);
+    if (verifies && problem.kernel) return verify_user_kernel(variant, staged, trial);
     if (verifies) return verify(staged, trial);
+    if (trial.reset) trial.reset();
     device.launch(trial.launch);
     device.finish();
   }
@@ -161,6 +200,7 @@ struct Workbench::State {
   KernelPool kernels;
   std::deque<InputBench> inputs;
   std::optional<PatternWorkload> pattern_workload;
+  std::optional<KernelWorkload> kernel_workload;
   std::map<std::string, KernelSource> sources;  ///< By variant.
 };
 

@@ -15,7 +15,6 @@ namespace textune {
 namespace {
 
 using LaunchValues = std::map<std::string, double, std::less<>>;
-using BlockShape = std::array<int, 3>;
 
 constexpr std::array<const char*, 3> side_names{"width", "height", "depth"};
 
@@ -75,34 +74,6 @@ std::optional<Refusal> scalar_refusal(const KernelArgument& argument, const Laun
                  .why = fmt::format("{} is {}, which no {} holds", in_quotes(argument.value), value,
                                     to_string(argument.format)),
                  .way_out = "round it with floor() or ceil(), or change its type"};
-}
-
-/// Powers of two up to 1,024 threads, those nearest the variant's own shape first.
-std::vector<BlockShape> blocks_near(const BlockShape& own) {
-  std::vector<BlockShape> blocks{own};
-  for (int z = 1; z <= 64; z *= 2) {
-    for (int y = 1; y * z <= 1024; y *= 2) {
-      for (int x = 1; x * y * z <= 1024; x *= 2) blocks.push_back({x, y, z});
-    }
-  }
-  std::ranges::stable_sort(blocks, {}, [&](const BlockShape& block) {
-    double distance = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      distance += std::abs(std::log2(1.0 * block[axis] / own[axis]));
-    return distance;
-  });
-  return blocks;
-}
-
-/// Steps the free parameters like an odometer. False once it is back at the defaults.
-bool next_parameters(const UserKernel& kernel, const Pins& pins, Variant& variant) {
-  for (const auto& [name, values] : kernel.parameters) {
-    if (pins.contains("parameters." + name)) continue;
-    const auto next = std::ranges::find(values, variant.parameters[name]) + 1;
-    variant.parameters[name] = next == values.end() ? values.front() : *next;
-    if (next != values.end()) return true;
-  }
-  return false;
 }
 
 }  // namespace
@@ -180,31 +151,6 @@ std::optional<Refusal> kernel_refusal(const Problem& problem, const Variant& var
     if (auto refusal = scalar_refusal(argument, known)) return refusal;
   }
   return {};
-}
-
-void fit_to_kernel(const Problem& problem, const Pins& pins, Variant& variant) {
-  if (!problem.kernel) return;
-  const UserKernel& kernel = *problem.kernel;
-  for (const auto& [name, values] : kernel.parameters) {
-    if (!pins.contains("parameters." + name)) variant.parameters[name] = values.front();
-  }
-  std::vector<BlockShape> blocks{variant.block};
-  if (!pins.contains("block")) {
-    blocks = kernel.blocks.empty() ? blocks_near(variant.block) : kernel.blocks;
-  }
-  variant.block = blocks.front();
-
-  constexpr std::size_t most_tries = 100'000;
-  Variant candidate = variant;
-  for (std::size_t tries = 0; tries < most_tries; tries += blocks.size()) {
-    for (const BlockShape& block : blocks) {
-      candidate.block = block;
-      if (kernel_refusal(problem, candidate)) continue;
-      variant = candidate;
-      return;
-    }
-    if (!next_parameters(kernel, pins, candidate)) return;
-  }
 }
 
 Extent kernel_grid(const Problem& problem, const Variant& variant) {

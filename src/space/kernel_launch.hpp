@@ -25,10 +25,6 @@ double evaluate_for_launch(const std::string& expression, const Problem& problem
 /// The rule of the user's own that the variant breaks. Nothing for a built-in pattern.
 std::optional<Refusal> kernel_refusal(const Problem& problem, const Variant& variant);
 
-/// Gives the variant the kernel's default parameters and block, or the nearest that its constraints
-/// allow. What `pins` names stays as the variant has it.
-void fit_to_kernel(const Problem& problem, const Pins& pins, Variant& variant);
-
 /// In blocks, for a variant that `kernel_refusal` allows.
 Extent kernel_grid(const Problem& problem, const Variant& variant);
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "io/kernel_text.hpp"
 #include "io/spec/values.hpp"
+#include "io/user_source.hpp"
 #include "model/error.hpp"
 #include "space/expression.hpp"
 #include "space/kernel_launch.hpp"
@@ -206,7 +206,7 @@ UserKernel read_kernel(const Field& field) {
   }
   // An edit to an included file must change the spec's hash too, or a journal would outlive it.
   if (Origin& origin = *field.place->origin; origin.files_must_exist) {
-    origin.files.merge(load_kernel_text(kernel).files);
+    origin.files.merge(load_user_source(kernel).files);
   }
   return kernel;
 }

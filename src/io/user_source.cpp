@@ -1,4 +1,4 @@
-#include "io/kernel_text.hpp"
+#include "io/user_source.hpp"
 
 #include <fmt/format.h>
 
@@ -53,7 +53,7 @@ class IncludePaster {
     paste(kernel.file);
   }
 
-  KernelText result;
+  UserSource result;
 
  private:
   [[nodiscard]] std::optional<std::filesystem::path> included_by(
@@ -115,6 +115,6 @@ class IncludePaster {
 
 }  // namespace
 
-KernelText load_kernel_text(const UserKernel& kernel) { return IncludePaster(kernel).result; }
+UserSource load_user_source(const UserKernel& kernel) { return IncludePaster(kernel).result; }
 
 }  // namespace textune

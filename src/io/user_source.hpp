@@ -7,7 +7,7 @@
 
 namespace textune {
 
-struct KernelText {
+struct UserSource {
   /// The user's file with each #include "…" that can be found pasted in, so that the compile cache
   /// sees every edit. #line directives keep the compiler's messages at the user's files and lines.
   std::string text;
@@ -15,6 +15,6 @@ struct KernelText {
 };
 
 /// Throws InputError for a file that can't be read.
-KernelText load_kernel_text(const UserKernel& kernel);
+UserSource load_user_source(const UserKernel& kernel);
 
 }  // namespace textune

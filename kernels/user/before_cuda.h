@@ -1,0 +1,17 @@
+// Precedes the user's CUDA source. Their kernel becomes a device function for after_cuda.h to call,
+// so that it may be a template or have a C++ name.
+#undef KERNEL
+#define KERNEL __device__
+#undef MAX_THREADS
+#define MAX_THREADS(count)
+#define TEXTUNE_NO_BOUNDS(...)
+
+// Lets a buffer of four floats an element be a float* or a float4*.
+struct TextuneAnyPointer {
+  void* first;
+  template <class Element>
+  __device__ operator Element*() const {
+    return static_cast<Element*>(first);
+  }
+};
+#define ANY_POINTER(pointer) (TextuneAnyPointer{pointer})

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "codegen/kernel_source.hpp"
+
+namespace textune {
+
+/// The user's kernel behind its inputs' samplers. It takes each input's parameters, then the spec's
+/// arguments with the constants last. Throws InputError for a file that can't be read.
+KernelSource user_kernel_source(const Problem& problem, const Variant& variant,
+                                const std::vector<StoragePlan>& plans, Backend backend);
+
+}  // namespace textune

@@ -1,0 +1,49 @@
+#include "measure/guarded_buffer.hpp"
+
+#include <algorithm>
+
+namespace textune {
+namespace {
+
+/// As a float it is tiny and no NaN, so that adding to it shows.
+constexpr std::uint8_t zone_byte = 0xa5;
+
+/// A missing bounds check overshoots by some rows or slices, so the zones grow with the buffer.
+std::int64_t zone_bytes_for(std::int64_t size_bytes) {
+  return round_up(std::clamp<std::int64_t>(size_bytes / 2, 1 << 20, 32 << 20), 4096);
+}
+
+}  // namespace
+
+GuardedBuffer::GuardedBuffer(Device& device, std::int64_t size_bytes)
+    : device_(&device),
+      size_bytes_(size_bytes),
+      zone_bytes_(zone_bytes_for(size_bytes)),
+      whole_(device.allocate(size_bytes + 2 * zone_bytes_)),
+      inside_(device.part_of(*whole_, zone_bytes_, size_bytes)) {}
+
+void GuardedBuffer::write(const Bytes& contents) {
+  device_->fill(*whole_, size_bytes_ + 2 * zone_bytes_, zone_byte);
+  device_->write(*whole_, zone_bytes_, contents);
+}
+
+Bytes GuardedBuffer::read() const {
+  Bytes contents(size_bytes_);
+  device_->read(*whole_, zone_bytes_, contents);
+  return contents;
+}
+
+std::optional<std::int64_t> GuardedBuffer::trespass() const {
+  const auto changed = [](std::byte value) { return value != std::byte{zone_byte}; };
+  Bytes zone(zone_bytes_);
+  device_->read(*whole_, zone_bytes_ + size_bytes_, zone);
+  if (const auto after = std::ranges::find_if(zone, changed); after != zone.end()) {
+    return size_bytes_ + (after - zone.begin());
+  }
+  device_->read(*whole_, 0, zone);
+  const auto before = std::find_if(zone.rbegin(), zone.rend(), changed);
+  if (before != zone.rend()) return zone.rbegin() - before - 1;
+  return {};
+}
+
+}  // namespace textune
