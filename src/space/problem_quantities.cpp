@@ -12,7 +12,7 @@ namespace {
 constexpr double absent = std::numeric_limits<double>::quiet_NaN();
 
 /// What the rows below read.
-struct Subject {
+struct QuantitySource {
   const Problem& problem;
   const Image& image;
   const Sampler& sampler;
@@ -45,12 +45,12 @@ double known_bytes(std::int64_t bytes) { return bytes > 0 ? static_cast<double>(
 
 struct QuantityRow {
   std::string_view name;
-  double (*read)(const Subject&);
+  double (*read)(const QuantitySource&);
 };
 
-#define QUANTITY(name, value)                                 \
-  QuantityRow {                                               \
-    name, [](const Subject& s) { return as_quantity(value); } \
+#define QUANTITY(name, value)                                        \
+  QuantityRow {                                                      \
+    name, [](const QuantitySource& s) { return as_quantity(value); } \
   }
 constexpr std::array quantity_rows{
     QUANTITY("type", s.image.type),

@@ -148,7 +148,10 @@ void add_cache_entry(const std::vector<FlatValue>& point, const Case& measured,
     entry.raw(value.key, value_json(value));
   }
   if (const std::string_view error = kernel_tuner_errors[outcome_of(measured)]; error.empty()) {
-    entry.raw("time", json_number(measured.time_ms)).list("times", measured.samples_ms);
+    // Kernel Tuner passes over a time that Python reads as an int.
+    std::string time = json_number(measured.time_ms);
+    if (time.find_first_not_of("0123456789") == std::string::npos) time += ".0";
+    entry.raw("time", time).list("times", measured.samples_ms);
   } else {
     entry.text("time", error).text("__error__", error);  // Older versions read the first.
   }

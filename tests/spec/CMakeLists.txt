@@ -1,0 +1,2 @@
+find_package(rapidcheck REQUIRED)
+textune_tests(spec textune_io rapidcheck)
