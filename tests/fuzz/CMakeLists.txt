@@ -1,0 +1,15 @@
+# Built only by scripts/fuzz, which compiles the whole tree for libFuzzer, ASan and UBSan.
+option(TEXTUNE_BUILD_FUZZERS "Build the libFuzzer harnesses (needs clang)" OFF)
+if(NOT TEXTUNE_BUILD_FUZZERS)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+file(GLOB harnesses CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(harness IN LISTS harnesses)
+  get_filename_component(name ${harness} NAME_WE)
+  add_executable(${name} ${harness})
+  target_link_libraries(${name} PRIVATE textune_io)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()

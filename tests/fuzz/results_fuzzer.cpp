@@ -1,0 +1,19 @@
+#include "harness.hpp"
+#include "io/export.hpp"
+#include "io/results.hpp"
+
+namespace textune {
+
+void parse_fuzzed(std::string_view bytes) {
+  const Results results = parse_results(bytes, "fuzzed");
+  for (const Case& measured : results.cases) {
+    const Case again = read_back([&] { return parse_case(to_json_text(measured)); });
+    require(again.id == measured.id && again.samples_ms == measured.samples_ms,
+            "a case survives printing");
+  }
+  const auto formats = all_of<ExportFormat>();
+  require(!exported(results, formats[bytes.size() % formats.size()]).empty(),
+          "an export has a body");
+}
+
+}  // namespace textune

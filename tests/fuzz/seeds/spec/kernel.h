@@ -1,0 +1,1 @@
+// The spec seeds need a file to name. It is never compiled.
