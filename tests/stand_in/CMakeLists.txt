@@ -18,6 +18,7 @@ stand_in_library(cuda 1 driver/*.cpp)
 target_link_libraries(stand_in_cuda PRIVATE textune_reference)
 
 stand_in_library(nvidia-ml 1 nvml.cpp)
+stand_in_library(nvtx-recorder 1 nvtx_recorder.cpp)
 
 stand_in_library(nvrtc 13 nvrtc/*.cpp)
 target_compile_definitions(stand_in_nvrtc PRIVATE STAND_IN_COMPILER="${CMAKE_CXX_COMPILER}")

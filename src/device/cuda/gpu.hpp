@@ -17,6 +17,10 @@ struct Gpu {
   Compiler compiler;
 };
 
+/// The driver must be started. Throws UnavailableError with the GPU's name and why it can't be
+/// used.
+Gpu describe_gpu(int index);
+
 std::unique_ptr<Device> make_device(const Gpu& gpu);
 
 }  // namespace textune::cuda

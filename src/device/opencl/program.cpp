@@ -8,8 +8,9 @@
 namespace textune::opencl {
 namespace {
 
-std::string option_line(const std::vector<std::string>& options) {
-  std::string line = "-w";  // Some runtimes count their warnings aloud on stderr.
+std::string option_line(const std::string& source, const std::vector<std::string>& options) {
+  // Some runtimes count their warnings aloud on stderr. A source may choose its own diagnostics.
+  std::string line = source.find("#pragma clang diagnostic") == std::string::npos ? "-w" : "";
   for (const std::string& option : options) {
     const bool spaced_path = option.starts_with("-I") && option.find(' ', 3) != std::string::npos;
     line += spaced_path ? fmt::format(" -I \"{}\"", option.substr(2)) : " " + option;
@@ -85,7 +86,7 @@ class ArgumentSetter {
 
 ClProgram::ClProgram(cl_context context, const ListedDevice& device, const std::string& source,
                      const std::vector<std::string>& options) {
-  const std::string line = option_line(options);
+  const std::string line = option_line(source, options);
   const DiskCache cache = DiskCache::from_environment();
   if (device.caches_programs || !is_self_contained(source, options)) {
     cache.trim_when_due();

@@ -55,10 +55,11 @@ bool build_in(const fs::path& folder, const std::string& source, std::vector<std
   std::ofstream(folder / "host.ii") << rewrite_for_host(contents_of(folder / "cuda.ii"));
   // Without the sanitizer a misaligned vector load, a fault on the GPU, would pass.
   return run_compiler(
-      {setting("OPTIMIZE", "-O0"), "-pipe", "-fPIC", "-shared", "-nostdlib", "-Wl,-Bsymbolic", "-s",
-       "-fwrapv", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-exceptions",
-       "-fno-asynchronous-unwind-tables", "-fno-threadsafe-statics", "-fsanitize=alignment",
-       "-fsanitize-undefined-trap-on-error", folder / "host.ii", "-o", folder / "kernel.so"},
+      {setting("OPTIMIZE", "-O0"), "-pipe", "-fPIC", "-shared", "-nostdlib",
+       "-Wl,-Bsymbolic,-z,start-stop-visibility=hidden", "-s", "-fwrapv", "-ffp-contract=off",
+       "-fno-strict-aliasing", "-fno-exceptions", "-fno-asynchronous-unwind-tables",
+       "-fno-threadsafe-statics", "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error",
+       folder / "host.ii", "-o", folder / "kernel.so"},
       folder / "log");
 }
 
