@@ -15,6 +15,7 @@
 #include "run/journal_file.hpp"
 #include "run/lanes.hpp"
 #include "run/progress.hpp"
+#include "run/scratch_space.hpp"
 #include "space/problem_id.hpp"
 
 namespace textune {
@@ -98,7 +99,7 @@ class Run {
     WorkerOptions worker = options_.worker;
     if (!worker.on_fault) worker.on_fault = tell_;
     Session session(lane.device, worker);
-    if (state.record) session.adopt(*state.record);
+    if (state.record && state.record->copy_gb_per_s) session.adopt(*state.record);
     note_device(session, state);
     for (int pass = 0; pass < plan_.passes; ++pass) {
       if (pass > 0) session.restart();
@@ -113,11 +114,13 @@ class Run {
     throw;
   }
 
-  /// Journals the device's record when it is new or has gained a tenant.
+  /// Journals the device's record when it is new, or has gained ceilings or a tenant.
   void note_device(Session& session, DeviceState& state) {
     const DeviceRecord& record = session.record();
     const std::size_t known = state.record ? state.record->other_tenants.size() : 0;
-    if (state.record && known == record.other_tenants.size()) return;
+    if (state.record && state.record->copy_gb_per_s == record.copy_gb_per_s &&
+        known == record.other_tenants.size())
+      return;
     for (std::size_t i = known; i < record.other_tenants.size(); ++i) {
       tell_(fmt::format("warning: {} is also used by {}, which may disturb the timings",
                         record.info.id, record.other_tenants[i]));
@@ -139,6 +142,8 @@ class Run {
       progress_.advance(share - std::exchange(reported, share), label);
     };
     const auto record = [&](const Case& measured) {
+      if (measured.status == Status::crashed || measured.status == Status::compile_failed)
+        require_scratch_space();
       file_.append(case_line(position, measured));
       state.put(measured);
     };
