@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "io/problem_json.hpp"
 #include "model/error.hpp"
 
 namespace textune {
@@ -55,6 +56,29 @@ TEST(Journal, ALaterRecordOfACaseReplacesTheEarlier) {
   const std::vector<Case>& cases = journal.devices["cuda:0"].problems[4].cases;
   ASSERT_EQ(cases.size(), 2);
   EXPECT_EQ(cases[0].time_ms, 5);
+}
+
+// A real sweep of two problems, stopped between them in its second pass.
+TEST(Journal, OneOfVersionOneOpensWhole) {
+  std::ifstream file("tests/fixtures/v1/sweep.json.journal");
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  Journal journal = parse_journal(text, "fixture");
+  EXPECT_EQ(journal.intact_bytes, text.size());
+  EXPECT_EQ(journal.identity["command"], "sweep");
+  ASSERT_EQ(journal.case_count(), 6);
+
+  DeviceState& device = journal.devices["opencl:0"];
+  EXPECT_EQ(device.record.value_or(DeviceRecord{}).info.kind, DeviceKind::cpu);
+  EXPECT_EQ(device.problems[1].passes_done, 1);
+  const ProblemState& finished = device.problems[0];
+  EXPECT_EQ(finished.passes_done, 2);
+  EXPECT_EQ(finished.cases[0].status, Status::unsupported);
+  const Case& winner = finished.cases[1];
+  EXPECT_EQ(finished.best.value_or(Best{}).case_id, winner.id);
+  EXPECT_THAT(winner.samples_ms, testing::ElementsAre(0.008406, 0.009297, 0.008817, 0.008365,
+                                                      0.008806999999999999, 0.009056999999999999));
+  EXPECT_THAT(winner.process_samples, testing::ElementsAre(3, 3));
+  EXPECT_EQ(parse_problem(winner.problem).inputs[0].image.extent, (Extent{40, 24, 1}));
 }
 
 }  // namespace
