@@ -53,13 +53,15 @@ bool build_in(const fs::path& folder, const std::string& source, std::vector<std
                                  folder / "kernel.cu", "-o", folder / "cuda.ii"});
   if (!run_compiler(options, folder / "log")) return false;
   std::ofstream(folder / "host.ii") << rewrite_for_host(contents_of(folder / "cuda.ii"));
+  // A section's start would pass for the array at the same address, whose size the driver asks for.
+  std::ofstream(folder / "exports") << "{ local: __start_*; __stop_*; };\n";
   // Without the sanitizer a misaligned vector load, a fault on the GPU, would pass.
   return run_compiler(
       {setting("OPTIMIZE", "-O0"), "-pipe", "-fPIC", "-shared", "-nostdlib",
-       "-Wl,-Bsymbolic,-z,start-stop-visibility=hidden", "-s", "-fwrapv", "-ffp-contract=off",
-       "-fno-strict-aliasing", "-fno-exceptions", "-fno-asynchronous-unwind-tables",
-       "-fno-threadsafe-statics", "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error",
-       folder / "host.ii", "-o", folder / "kernel.so"},
+       "-Wl,-Bsymbolic,--version-script=" + (folder / "exports").string(), "-s", "-fwrapv",
+       "-ffp-contract=off", "-fno-strict-aliasing", "-fno-exceptions",
+       "-fno-asynchronous-unwind-tables", "-fno-threadsafe-statics", "-fsanitize=alignment",
+       "-fsanitize-undefined-trap-on-error", folder / "host.ii", "-o", folder / "kernel.so"},
       folder / "log");
 }
 
