@@ -144,6 +144,8 @@ KernelSource user_kernel_source(const Problem& problem, const Variant& variant,
                                 const std::vector<StoragePlan>& plans, Backend backend) {
   const UserKernel& kernel = problem.kernel.value();
   KernelSource source{.alone = true, .options = options_for(kernel, backend)};
+  if (backend == Backend::opencl)
+    source.text = "#pragma clang diagnostic ignored \"-Weverything\"\n";
   for (std::size_t input = 0; input < plans.size(); ++input) {
     source.text += named_sampler(problem, input, plans[input], backend);
     source.scopes.push_back(problem.inputs[input].name);

@@ -208,7 +208,7 @@ void check_backproject(const Problem& problem, const TableShapes& tables) {
     if (*given == shape) return;
   }
   refuse_shape(problem, "projections", *given,
-               fmt::format("the image's {} views need {}; give one matrix a view", views,
+               fmt::format("the image's {} views need {}; give one matrix a view, or resize the image", views,
                            numpy_shape(wanted)));
 }
 
