@@ -9,19 +9,20 @@ typedef struct {
 FUNCTION Value pattern(SOURCE(image), Pattern p, GLOBAL const float* RESTRICT table, int x, int y,
                        int z) {
   const float px = (float)x, py = (float)y, pz = (float)z;
+  GLOBAL const float4* rows = (GLOBAL const float4*)table;
   Value sum = value_zero();
   float view_index = 0.0f;
   for (int view = 0; view < p.views; ++view, view_index += 1.0f) {
-    GLOBAL const float* m = table + 12 * view;
+    GLOBAL const float4* m = rows + 3 * view;
 #if PATTERN_PROJECTIVE
-    const float r = 1.0f / (m[8] * px + (m[9] * py + (m[10] * pz + m[11])));
-    const float u = (m[0] * px + (m[1] * py + (m[2] * pz + m[3]))) * r;
-    const float v = (m[4] * px + (m[5] * py + (m[6] * pz + m[7]))) * r;
+    const float r = reciprocal(row_times(m[2], px, py, pz));
+    const float u = row_times(m[0], px, py, pz) * r;
+    const float v = row_times(m[1], px, py, pz) * r;
     const float weight = r * r;
 #else
     // Parallel rays keep to their slice, so v is the same in every view.
-    const float u = m[0] * px + (m[1] * py + m[3]);
-    const float v = table[6] * pz + table[7];
+    const float u = row_times(m[0], px, py, 0.0f);
+    const float v = rows[1].z * pz + rows[1].w;
     const float weight = 1.0f;
 #endif
     const float k = view_index * p.view_unit + p.view0;

@@ -28,7 +28,7 @@ FUNCTION Value pattern(SOURCE(image), Pattern p, GLOBAL const float* RESTRICT ta
   s += p.zz * (float)z;
 #endif
 #if PATTERN_PROJECTIVE
-  const float r = 1.0f / (p.wx * (float)x + (p.wy * (float)y + p.w0) + p.wz * (float)z);
+  const float r = reciprocal(p.wx * (float)x + (p.wy * (float)y + p.w0) + p.wz * (float)z);
   u *= r;
   v *= r;
   s *= r;

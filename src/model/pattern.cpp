@@ -54,6 +54,11 @@ Extent default_output_box(const Problem& problem, const TableShapes& tables) {
 void check_pattern(const Problem& problem, const TableShapes& tables) {
   if (problem.kernel) return;
   const PatternKind& kind = kind_of_pattern(problem.pattern);
+  if (problem.inputs.size() > 1) {
+    throw InputError(fmt::format(
+        "inputs: the pattern {} reads one input, not {}; keep one, or give a kernel of your own",
+        kind.name, problem.inputs.size()));
+  }
   const ImageType type = problem.inputs.front().image.type;
   if (std::ranges::find(kind.image_types, type) == kind.image_types.end()) {
     std::vector<std::string_view> names;

@@ -48,7 +48,9 @@ EVERY_TYPE = "TEXTUNE_LONG_TESTS" in os.environ
 def cases_of(textune, tmp_path, stand_in):
     def run(spec, backend, *flags):
         env = stand_in() if backend == "cuda" else None
-        textune("sweep", spec, "-o", "out.json", "--device", f"{backend}:0", *QUICK, *flags, env=env)
+        textune(
+            "sweep", spec, "-o", "out.json", "--device", f"{backend}:0", *QUICK, *flags, env=env
+        )
         return json.loads((tmp_path / "out.json").read_text())["cases"]
 
     return run
@@ -91,7 +93,11 @@ def test_the_users_tables_are_read_even_with_holes_in_them(cases_of, write_spec,
         {"name": "backproject", "projections": "views.npy"},
         {"name": "trace", "coordinates": "trace.csv", "fetches": 2},
     ]
-    spec = {"image": {"type": "2d", **IMAGES["2d"]}, "pattern": {"sweep": patterns}, "variant": {"storage": "array"}}
+    spec = {
+        "image": {"type": "2d", **IMAGES["2d"]},
+        "pattern": {"sweep": patterns},
+        "variant": {"storage": "array"},
+    }
     cases = cases_of(write_spec(spec), "cuda")
     assert failures(cases) == {}
     fetches = {case["problem"]["pattern"]["name"]: case["fetches"] for case in cases}
@@ -106,7 +112,9 @@ def test_the_users_tables_are_read_even_with_holes_in_them(cases_of, write_spec,
         ({"name": "trace", "coordinates": "table.npy"}, ["(2, 13, 21)", "(outputs, fetches, 2)"]),
     ],
 )
-def test_a_table_of_the_wrong_shape_is_refused_with_both(textune, write_spec, tmp_path, pattern, shapes):
+def test_a_table_of_the_wrong_shape_is_refused_with_both(
+    textune, write_spec, tmp_path, pattern, shapes
+):
     np.save(tmp_path / "table.npy", np.zeros((2, 13, 21), np.float32))
     spec = write_spec({"image": {"type": "2d", **IMAGES["2d"]}, "pattern": pattern})
     message = textune("sweep", spec, "-o", "out.json", status=2).stderr
@@ -124,7 +132,9 @@ SMALLER = {
 
 
 @pytest.mark.parametrize(
-    "spec", sorted((Path(__file__).parents[2] / "examples/cases").glob("*.json")), ids=lambda p: p.stem
+    "spec",
+    sorted((Path(__file__).parents[2] / "examples/cases").glob("*.json")),
+    ids=lambda p: p.stem,
 )
 def test_a_users_question_gets_verified_times_from_both_sides(cases_of, spec):
     cases = cases_of(spec, "cuda", *SMALLER[spec.stem])

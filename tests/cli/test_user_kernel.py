@@ -52,11 +52,21 @@ def sweep(textune, write_spec, tmp_path, stand_in, image):
         device = ("--device", f"{backend}:0")
         env = stand_in() if backend == "cuda" else None
         done = textune(
-            "sweep", write_spec(spec), "-o", "out.json", *device, *QUICK, *flags, env=env, status=None
+            "sweep",
+            write_spec(spec),
+            "-o",
+            "out.json",
+            *device,
+            *QUICK,
+            *flags,
+            env=env,
+            status=None,
         )
         assert done.returncode in (0, 1), done.stderr
         cases = json.loads((tmp_path / "out.json").read_text())["cases"]
-        return sorted(cases, key=lambda case: (case["variant"].get("storage") != "global", case["id"]))
+        return sorted(
+            cases, key=lambda case: (case["variant"].get("storage") != "global", case["id"])
+        )
 
     return run
 
@@ -104,7 +114,9 @@ def test_a_faulty_default_does_not_take_the_others_with_it(sweep):
         ({"rms": 1e-5}, ["ok", "over_error"]),
     ],
 )
-def test_eight_bit_weights_are_judged_against_the_users_file(sweep, image, tmp_path, tolerance, statuses):
+def test_eight_bit_weights_are_judged_against_the_users_file(
+    sweep, image, tmp_path, tolerance, statuses
+):
     np.save(tmp_path / "expected.npy", shifted(image))
     kernel = {
         "options": ["-DMODE=0"],
@@ -138,7 +150,13 @@ KERNEL void mix(SOURCE(photo), SOURCE(curve), GLOBAL float* sum, GLOBAL const u8
     kernel = {
         "entry": "mix",
         "arguments": [
-            {"name": "sum", "kind": "inout", "type": "f32", "values": 5, "expected": "expected.npy"},
+            {
+                "name": "sum",
+                "kind": "inout",
+                "type": "f32",
+                "values": 5,
+                "expected": "expected.npy",
+            },
             {"name": "taps", "kind": "constant", "type": "f32", "values": [1, -1, 0.5]},
             {"name": "mask", "kind": "in", "type": "u8", "data": "mask.npy"},
             {"name": "gain", "type": "f32", "value": "photo.width / 2"},
@@ -234,7 +252,9 @@ def test_an_edit_to_an_included_file_is_noticed(sweep, tmp_path):
         ({"tolerance": {"outliers": 5}}, ["kernel.tolerance.outliers"]),
     ],
 )
-def test_a_bad_kernel_object_is_refused_in_one_line(textune, write_spec, tmp_path, image, change, words):
+def test_a_bad_kernel_object_is_refused_in_one_line(
+    textune, write_spec, tmp_path, image, change, words
+):
     (tmp_path / "k.cl").write_text(SHIFT)
     kernel = {"file": "k.cl", "entry": "shift", "arguments": [OUT], **change}
     spec = write_spec({"data": "image.npy", "kernel": kernel})
