@@ -95,22 +95,23 @@ std::string joined(std::span<const Definition> definitions) {
   return text;
 }
 
+std::string renamed(std::string_view text, const Renaming& names) {
+  std::string result;
+  for (const std::string_view token : tokens_of(text)) {
+    const auto name = is_identifier(token) ? names.find(token) : names.end();
+    result += name == names.end() ? token : name->second;
+  }
+  return result;
+}
+
 std::string in_scope(std::span<const Definition> definitions, const std::string& scope,
                      std::set<std::string, std::less<>> more_names) {
   const std::string text = joined(definitions);
   for (const Definition& definition : definitions) more_names.insert(definition.name);
   for (const std::string_view line : lines_of(text)) more_names.emplace(macro_name(line));
-  std::string renamed;
-  for (const std::string_view token : tokens_of(text)) {
-    if (token == "image") {
-      renamed += scope;
-    } else if (is_identifier(token) && more_names.contains(token)) {
-      renamed += scoped(scope, token);
-    } else {
-      renamed += token;
-    }
-  }
-  return renamed;
+  Renaming names{{"image", scope}};
+  for (const std::string& name : more_names) names.emplace(name, scoped(scope, name));
+  return renamed(text, names);
 }
 
 std::string scoped(std::string_view scope, std::string_view name) {

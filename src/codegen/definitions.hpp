@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -23,6 +24,9 @@ std::vector<Definition> reachable(std::vector<Definition> definitions,
                                   std::span<const Definition> macros = {});
 
 std::string joined(std::span<const Definition> definitions);
+
+using Renaming = std::map<std::string, std::string, std::less<>>;
+std::string renamed(std::string_view text, const Renaming& names);
 
 /// The text with `image` changed to `scope`, and each of its own names and `more_names` scoped.
 std::string in_scope(std::span<const Definition> definitions, const std::string& scope,

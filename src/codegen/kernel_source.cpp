@@ -10,9 +10,6 @@
 namespace textune {
 namespace {
 
-const std::vector<std::string> value_names{"Value",     "Real",        "CHANNELS", "value_zero",
-                                           "value_add", "value_scale", "value_mad"};
-
 std::string label_of(const Method& method) {
   return fmt::format("{}_{}", name_of(method.storage), name_of(method.fetch));
 }
@@ -42,22 +39,27 @@ void define_launch(Defines& defines, const Problem& problem, const Variant& vari
                                    : 0);
 }
 
-void define_fixed_arguments(Defines& defines, const Problem& problem, const PatternModel& model) {
+}  // namespace
+
+std::string pattern_initialiser(const PatternModel& model) {
   std::vector<std::string> fields;
   for (const PatternField& field : model.fields) {
     const auto* whole = std::get_if<std::int32_t>(&field.value);
     fields.push_back(whole != nullptr ? std::to_string(*whole)
                                       : float_literal(std::get<float>(field.value)));
   }
-  defines.set("FIXED_PATTERN", fmt::format("{{{}}}", fmt::join(fields, ", ")));
-  defines.set("FIXED_BOX", fmt::format("{{{}}}", fmt::join(problem.output.box, ", ")));
+  return fmt::format("{{{}}}", fmt::join(fields, ", "));
 }
 
-}  // namespace
+const std::vector<std::string>& value_names() {
+  static const std::vector<std::string> names{"Value",     "Real",        "CHANNELS", "value_zero",
+                                              "value_add", "value_scale", "value_mad"};
+  return names;
+}
 
 const std::vector<std::string>& sampling_calls() {
   static const std::vector<std::string> names = [] {
-    std::vector<std::string> all = value_names;
+    std::vector<std::string> all = value_names();
     for (const Definition& macro : split_definitions(kernel_file("prelude/api.h")))
       all.push_back(macro.name);
     return all;
@@ -91,17 +93,20 @@ std::string program_source(Backend backend, std::span<const KernelSource> kernel
 }
 
 KernelText pattern_text(const Problem& problem, const Variant& variant, const StoragePlan& plan,
-                        const PatternModel& model, Backend backend) {
+                        const PatternModel& model, Backend backend, std::int64_t most_units) {
   const MemoryPlan output = output_plan(problem.output);
   KernelText text = sampler_text(problem.inputs[0], plan, backend, problem.fixed_sizes,
-                                 output.size_bytes / output.unit_bytes);
+                                 std::max(most_units, output.size_bytes / output.unit_bytes));
   text.files.insert(text.files.end(),
                     {"patterns/shared.h", fmt::format("patterns/{}.h", problem.pattern.name),
                      "setup/encode.h", "entry/pattern_kernel.h"});
   define_writing(text.defines, output);
   define_launch(text.defines, problem, variant, backend);
   for (const auto& [name, value] : pattern_defines(problem)) text.defines.set(name, value);
-  if (problem.fixed_sizes) define_fixed_arguments(text.defines, problem, model);
+  if (problem.fixed_sizes) {
+    text.defines.set("FIXED_PATTERN", pattern_initialiser(model));
+    text.defines.set("FIXED_BOX", fmt::format("{{{}}}", fmt::join(problem.output.box, ", ")));
+  }
   if (plan.method.fetch == Fetch::tile) {
     const Extent box = plan_tile(problem, variant, plan).box;
     for (int axis = 0; axis < 3; ++axis) text.defines.set("TILE", axis, box[axis]);
@@ -136,7 +141,7 @@ std::string named_sampler(const Problem& problem, std::size_t input, const Stora
   const KernelText text = sampler_text(problem.inputs[input], plan, backend, problem.fixed_sizes);
   std::string source = in_scope(specialised(text, sampling_calls()), name, text.parameter_names);
   if (input > 0) return source;
-  for (const std::string& alias : value_names)
+  for (const std::string& alias : value_names())
     source += fmt::format("#define {} {}\n", alias, scoped(name, alias));
   return source;
 }

@@ -32,7 +32,9 @@ std::string program_source(Backend backend, std::span<const KernelSource> kernel
 KernelSource pattern_kernel(const Problem& problem, const Variant& variant, const StoragePlan& plan,
                             const PatternModel& model, Backend backend);
 KernelText pattern_text(const Problem& problem, const Variant& variant, const StoragePlan& plan,
-                        const PatternModel& model, Backend backend);
+                        const PatternModel& model, Backend backend, std::int64_t most_units = 0);
+/// The pattern's fields in braces.
+std::string pattern_initialiser(const PatternModel& model);
 
 /// Takes the input's parameters, the probes, the values and their count.
 KernelSource probe_kernel(const Input& input, StoragePlan plan, LevelFrom level_from,
@@ -49,6 +51,8 @@ std::vector<Definition> specialised(const KernelText& text, const std::vector<st
 KernelSource finish_kernel(const KernelText& text, const std::string& entry,
                            const std::string& label);
 
+/// What a kernel may use of the first input without naming it.
+const std::vector<std::string>& value_names();
 /// The names that a kernel written against the sampling calls may use.
 const std::vector<std::string>& sampling_calls();
 

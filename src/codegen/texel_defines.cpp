@@ -51,17 +51,19 @@ void define_values(Defines& defines, Format format, bool double_precision,
   defines.set("Index", most_units > std::numeric_limits<std::int32_t>::max() ? "i64" : "int");
 }
 
-void define_reading(Defines& defines, const MemoryPlan& memory) {
-  define_side(defines, "IN", memory);
-  defines.set("Unit", unit_type(memory.unit_bytes));
-  // A stride along x that doesn't depend on the extent is compiled in. 0 leaves it to run time.
+std::int64_t compiled_stride_x_bytes(const MemoryPlan& memory) {
   const AxisStride& x = memory.levels[0].axes[0];
   const std::int64_t bytes = x.group == 0 ? x.stride_bytes : x.group_stride_bytes;
   const std::int64_t piece_bytes = texel_bytes(memory.texel.piece);
   const bool adjacent = bytes == piece_bytes || bytes == piece_bytes * memory.texel.pieces;
-  const bool constant =
-      memory.arrangement.order[0] == 0 && (adjacent || memory.arrangement.block[0] > 1);
-  defines.set("IN_STRIDE_X", constant ? bytes / memory.unit_bytes : 0);
+  return memory.arrangement.order[0] == 0 && (adjacent || memory.arrangement.block[0] > 1) ? bytes
+                                                                                           : 0;
+}
+
+void define_reading(Defines& defines, const MemoryPlan& memory) {
+  define_side(defines, "IN", memory);
+  defines.set("Unit", unit_type(memory.unit_bytes));
+  defines.set("IN_STRIDE_X", compiled_stride_x_bytes(memory) / memory.unit_bytes);
   if (memory.texel.piece.scalar != Scalar::srgb8) return;
   std::string table;
   for (int code = 0; code < 256; ++code) {

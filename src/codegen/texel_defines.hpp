@@ -16,6 +16,9 @@ void define_reading(Defines& defines, const MemoryPlan& memory);
 /// OUT_*, for setup/encode.h.
 void define_writing(Defines& defines, const MemoryPlan& memory);
 
+/// The stride along x, where it doesn't depend on the extent. 0 where it is left to run time.
+std::int64_t compiled_stride_x_bytes(const MemoryPlan& memory);
+
 /// What decoding leaves a value of 1 as.
 int decoded_range(Scalar scalar);
 

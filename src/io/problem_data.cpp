@@ -151,11 +151,8 @@ Table load_table(const std::filesystem::path& file) {
   return table;
 }
 
-ProblemData load_problem_data(const Problem& problem) {
+ProblemData load_tables(const Problem& problem) {
   ProblemData data;
-  for (const Input& input : problem.inputs) {
-    data.inputs.push_back(load_input(input, problem.seed + (data.inputs.size() << 32)));
-  }
   const PatternKind* kind = problem.kernel ? nullptr : find_pattern(problem.pattern.name);
   if (kind == nullptr) return data;
   for (const PatternParameter& parameter : kind->parameters) {
@@ -166,6 +163,14 @@ ProblemData load_problem_data(const Problem& problem) {
     }
     const auto& file = std::get<std::string>(value->second);
     if (!file.empty()) data.tables[parameter.name] = load_table(file);
+  }
+  return data;
+}
+
+ProblemData load_problem_data(const Problem& problem) {
+  ProblemData data = load_tables(problem);
+  for (const Input& input : problem.inputs) {
+    data.inputs.push_back(load_input(input, problem.seed + (data.inputs.size() << 32)));
   }
   return data;
 }

@@ -27,6 +27,8 @@ HostImage load_input(const Input& input, std::uint64_t seed);
 /// A .npy or CSV file of numbers.
 Table load_table(const std::filesystem::path& file);
 std::vector<std::int64_t> table_shape(const std::filesystem::path& file);
+/// The pattern's tables alone.
+ProblemData load_tables(const Problem& problem);
 ProblemData load_problem_data(const Problem& problem);
 
 /// Level 0 as it lies in the user's buffer, by `source_layout`. The gaps hold junk.

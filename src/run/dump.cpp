@@ -35,7 +35,7 @@ std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Va
                                       const std::filesystem::path& folder) {
   const bool reads_model = problem.fixed_sizes && !problem.kernel;
   const PatternModel model =
-      reads_model ? pattern_model(problem, load_problem_data(problem)) : PatternModel{};
+      reads_model ? pattern_model(problem, load_tables(problem)) : PatternModel{};
   const bool is_cuda = device.backend == Backend::cuda;
   std::vector<std::string> failures;
   for (const Variant& variant : variants) {

@@ -1,0 +1,64 @@
+// Launching.
+
+static inline void textune_add_input(const textune_image* image, int input,
+                                     textune_arguments* arguments) {
+  const textune_view* view = &image->view[input];
+  const textune_method* method = &image->stage[input].method;
+  textune_add(arguments, &view->descriptor, sizeof view->descriptor);
+  if (method->takes_memory) textune_add(arguments, &view->memory, sizeof(textune_pointer));
+  if (method->takes_upper_levels)
+    textune_add(arguments, &view->upper_levels, sizeof(textune_pointer));
+  if (view->level_table) textune_add(arguments, &view->level_table, sizeof(textune_pointer));
+  textune_add_textures(image, input, arguments);
+}
+
+#if !TEXTUNE_CUDA
+// Sets the parameters of every input, from `*index` on, and leaves `*index` at your own first.
+static inline textune_error textune_set_arguments(const textune_image* image, cl_kernel kernel,
+                                                  cl_uint* index) {
+  for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
+    textune_arguments arguments;
+    arguments.count = 0;
+    textune_add_input(image, input, &arguments);
+    TEXTUNE_TRY(textune_bind(kernel, &arguments, index));
+  }
+  return CL_SUCCESS;
+}
+#endif
+
+#if TEXTUNE_HAS_PATTERN
+static inline int textune_is_as_tuned(const textune_image* image, const int box[3],
+                                      const textune_pattern* pattern) {
+  const textune_source *given = &image->stage[0].source, *tuned = &image->choice.sources[0];
+  return textune_same_sizes(given, tuned) && given->offset == tuned->offset &&
+         given->row_pitch == tuned->row_pitch && given->slice_pitch == tuned->slice_pitch &&
+         given->texel_pitch == tuned->texel_pitch && given->channel_pitch == tuned->channel_pitch &&
+         memcmp(box, image->choice.output, 3 * sizeof(int)) == 0 &&
+         memcmp(pattern, &image->choice.pattern, sizeof *pattern) == 0;
+}
+
+// Queues the kernel that was timed, for a dense output of this size. `image->choice.pattern` holds
+// the fields as they were tuned. `table` is the pattern's own, or null where it reads none.
+static inline textune_error textune_run(const textune_image* image, textune_buffer out, int width,
+                                        int height, int slices, const textune_pattern* pattern,
+                                        textune_pointer table, textune_stream stream) {
+  const textune_choice* choice = &image->choice;
+  const int box[3] = {width, height, slices};
+  if (!out || !pattern || width < 1 || height < 1 || slices < 1) return TEXTUNE_INVALID;
+  if ((double)width * height * slices > choice->most_outputs) return TEXTUNE_INVALID;
+  textune_int64 grid[3];
+  for (int a = 0; a < 3; ++a)
+    grid[a] = textune_ceil_div(box[a], (textune_int64)choice->block[a] * choice->outputs[a]);
+  textune_arguments arguments;
+  arguments.count = 0;
+  textune_add_input(image, 0, &arguments);
+  if (choice->has_tile) textune_add(&arguments, choice->tile_map, sizeof choice->tile_map);
+  textune_add(&arguments, &out, sizeof(textune_buffer));
+  textune_add(&arguments, box, sizeof box);
+  textune_add(&arguments, pattern, sizeof *pattern);
+  textune_add(&arguments, &table, sizeof(textune_pointer));
+  const int fixed = choice->fixed_kernel && textune_is_as_tuned(image, box, pattern);
+  return textune_launch(image, fixed ? choice->fixed_kernel : choice->kernel, grid, choice->block,
+                        &arguments, stream);
+}
+#endif

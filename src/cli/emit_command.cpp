@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include <cctype>
+#include <filesystem>
+#include <memory>
+
+#include "cli/command.hpp"
+#include "io/atomic_file.hpp"
+#include "model/error.hpp"
+#include "model/spelling.hpp"
+#include "run/emit.hpp"
+
+namespace textune {
+namespace {
+
+struct EmitFlags {
+  std::string results;
+  std::string language = "cuda";
+  std::string output;
+  std::string case_id;
+  std::string name;
+};
+
+// Runs of anything but ASCII letters and digits become one underscore.
+std::string identifier_from(const std::string& text) {
+  std::string name;
+  for (const unsigned char c : text) {
+    if (c < 128 && std::isalnum(c) != 0) {
+      name += static_cast<char>(c);
+    } else if (!name.empty() && name.back() != '_') {
+      name += '_';
+    }
+  }
+  if (name.ends_with('_')) name.pop_back();
+  if (name.empty()) return "tuned";
+  return std::isdigit(static_cast<unsigned char>(name[0])) != 0 ? "tuned_" + name : name;
+}
+
+int run_emit(const EmitFlags& flags) {
+  const std::string name = identifier_from(
+      flags.name.empty() ? std::filesystem::path(flags.output).stem().string() : flags.name);
+  if (!flags.name.empty() && name != flags.name) {
+    throw InputError(
+        fmt::format("--name: {} can't start a C name; use {}", in_quotes(flags.name), name));
+  }
+  std::error_code absent;
+  if (std::filesystem::equivalent(flags.results, flags.output, absent)) {
+    throw InputError(fmt::format("{}: the header would replace the results; give -o another name",
+                                 flags.output));
+  }
+  const Backend language = *from_name<Backend>(flags.language);
+  const Selection selection =
+      select_for_header(read_results(flags.results), flags.case_id, language);
+  for (const std::string& warning : selection.warnings)
+    fmt::print(stderr, "textune: warning: {}\n", warning);
+  if (selection.results.empty()) {
+    fmt::print(stderr, "textune: {}: no variant won, so there is nothing to emit\n", flags.results);
+    return exit_check_failed;
+  }
+  const std::string header = emitted_header(selection.results, language, name);
+  if (flags.output.empty()) {
+    fmt::print("{}", header);
+  } else {
+    write_file_atomically(flags.output, header);
+  }
+  return exit_fine;
+}
+
+}  // namespace
+
+Command emit_command() {
+  auto flags = std::make_shared<EmitFlags>();
+  return {
+      "emit",
+      "Write the winner as a header that needs nothing of textune",
+      "textune emit out.json --lang cuda -o rotate.cuh",
+      {{"RESULTS", "A results file", &flags->results, true},
+       {"--lang",
+        "The header's language (default: cuda)",
+        &flags->language,
+        false,
+        {"cuda", "opencl"}},
+       {"-o,--output", "The header (default: standard output)", &flags->output},
+       {"--case", "Emit the case with this id, not the winner", &flags->case_id},
+       {"--name", "What the header's names start with (default: the file's name)", &flags->name}},
+      [flags] { return run_emit(*flags); }};
+}
+
+}  // namespace textune

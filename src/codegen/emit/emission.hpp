@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codegen/emit/header.hpp"
+#include "codegen/setup_kernels.hpp"
+
+namespace textune {
+
+/// One body of device code. Results that differ only in size or device may share one.
+struct EmittedVariant {
+  Tuned tuned;  ///< The first result that uses it.
+  std::vector<StoragePlan> plans;
+  std::string code;                 ///< The samplers, and the pattern's kernel.
+  std::vector<std::string> scopes;  ///< Of each input's sampler.
+  std::string kernel;               ///< Empty for the user's own kernel.
+  bool wide_index = false;
+};
+
+/// What the device code and the host's tables agree on.
+struct Emission {
+  Backend language = Backend::cuda;
+  std::string name;
+  std::vector<Tuned> results;
+  std::vector<int> variant_of;  ///< For each result.
+  std::vector<KernelSource>
+      fixed_kernels;                     ///< For each result; without an entry where it has none.
+  std::vector<EmittedVariant> variants;  ///< The last is the fallback.
+
+  [[nodiscard]] const Problem& problem() const { return results[0].problem; }
+  [[nodiscard]] bool is_cuda() const { return language == Backend::cuda; }
+  /// The scope under which callers find an input's sampler, whatever the variant.
+  [[nodiscard]] std::string scope_of(const Input& input) const { return name + "_" + input.name; }
+  /// The kernels for the first of the steps, and for the rest.
+  [[nodiscard]] std::vector<KernelSource> setup_kernels(const std::vector<SetupStep>& steps) const;
+};
+
+Emission plan_emission(const std::vector<Tuned>& results, Backend language,
+                       const std::string& name);
+
+/// The input with levels enough to call for every set-up kernel, and none given.
+Input with_built_levels(Input input);
+
+/// The samplers, their kernels, and the calls that a user's kernel makes.
+std::string device_code(const Emission& emission);
+/// The host functions that give each input, method and choice.
+std::string host_tables(const Emission& emission);
+/// Assignments that fill `m.texture` in the API's own terms.
+std::string texture_settings(const Input& input, const StoragePlan& plan, Backend language);
+
+}  // namespace textune

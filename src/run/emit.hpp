@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codegen/emit/header.hpp"
+#include "io/results.hpp"
+
+namespace textune {
+
+struct Selection {
+  std::vector<Tuned> results;  ///< Empty where nothing won.
+  std::vector<std::string> warnings;
+};
+
+/// What a header should hold: the case `case_id` on every device that ran it, or else the winners
+/// of the first problem at all its sizes and on all devices. Throws InputError.
+Selection select_for_header(const Results& results, const std::string& case_id, Backend language);
+
+}  // namespace textune
