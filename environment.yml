@@ -17,13 +17,12 @@ dependencies:
   - libtiff
   - muparser
   - nlohmann_json
-  - xxhash
   - zlib
   - cuda-version=13
   - cuda-cudart-dev
   - cuda-nvrtc-dev
   - cuda-nvtx-dev
-  - clhpp
+  - opencl-headers
   - ocl-icd
   - pocl-cpu
   - python>=3.10

@@ -14,6 +14,8 @@ if(TARGET textune-bench)
 endif()
 install(DIRECTORY ${package_source}/textune DESTINATION share/textune/python
   PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY scripts/slurm schemas DESTINATION share/textune COMPONENT program
+  USE_SOURCE_PERMISSIONS PATTERN local-cluster EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/textune)
 install(DIRECTORY docs/ DESTINATION share/doc/textune)
 

@@ -1,7 +1,9 @@
+#include <cstdio>
 #include <memory>
 
 #include "cli/command.hpp"
 #include "cli/report_python.hpp"
+#include "compare/history_series.hpp"
 #include "io/results.hpp"
 #include "model/error.hpp"
 
@@ -12,20 +14,38 @@ struct ReportFlags {
   std::vector<std::string> results;
   std::string output;
   std::string plots;
+  std::string history;
 };
+
+/// The path of a nameless file that holds `text`. It stays open, for the program that is run next.
+std::string inherited_file(const std::string& text) {
+  std::FILE* file = std::tmpfile();
+  if (file == nullptr || std::fputs(text.c_str(), file) < 0 || std::fflush(file) != 0) {
+    throw UnavailableError("can't write a temporary file; make room in /tmp");
+  }
+  return "/proc/self/fd/" + std::to_string(fileno(file));
+}
+
+void refuse_to_replace(const std::string& input, const std::string& page) {
+  std::error_code no_page_yet;
+  if (std::filesystem::equivalent(input, page, no_page_yet)) {
+    throw InputError(input + ": the page would replace this file; choose another -o");
+  }
+}
 
 [[noreturn]] void draw_report(const ReportFlags& flags) {
   // One reader judges results files, so that every command refuses a bad one in the same words.
   for (const std::string& path : flags.results) {
     read_results(path);
-    std::error_code no_page_yet;
-    if (std::filesystem::equivalent(path, flags.output, no_page_yet)) {
-      throw InputError(path + ": the page would replace these results; choose another -o");
-    }
+    refuse_to_replace(path, flags.output);
   }
 
   std::vector<std::string> arguments{"--output=" + flags.output};
   if (!flags.plots.empty()) arguments.push_back("--plots=" + flags.plots);
+  if (!flags.history.empty()) {
+    refuse_to_replace(flags.history, flags.output);
+    arguments.push_back("--history=" + inherited_file(history_json(flags.history)));
+  }
   arguments.emplace_back("--");
   arguments.insert(arguments.end(), flags.results.begin(), flags.results.end());
   exec_report(arguments);
@@ -42,7 +62,9 @@ Command report_command() {
       .options = {{"RESULTS", "One or more results files", &flags->results, true},
                   {"-o,--output", "The page to write", &flags->output, true},
                   {"--plots", "Also write each plot into this folder, as PNG and SVG",
-                   &flags->plots}},
+                   &flags->plots},
+                  {"--history", "Also plot this store of past runs, with its change points",
+                   &flags->history}},
       .run = [flags]() -> int { draw_report(*flags); },
   };
 }

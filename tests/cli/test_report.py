@@ -110,6 +110,14 @@ def test_results_without_a_timed_case_still_give_their_reasons(report):
     assert "signal 11" in report(results([crashed]))
 
 
+def test_history_is_plotted_with_the_commit_of_its_step(report, textune, write_spec, tmp_path):
+    for number in range(12):
+        run = results([bare_case("warp", "global", 1 if number < 7 else 1.5)])
+        textune("history", "past.jsonl", "--add", write_spec(run), "--commit", f"c{number}")
+    report(run, flags=["--history", "past.jsonl"])
+    assert "step +50% at c7" in [text.strip() for text in plot_text(tmp_path, "history")]
+
+
 def test_the_table_works_in_a_browser_and_the_users_text_stays_text(report, tmp_path):
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     if not browser:
