@@ -5,6 +5,10 @@ target_compile_options(textune_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${TEXTUNE_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(textune_settings INTERFACE fmt::fmt)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC takes the sources that a unit includes for headers.
+  target_compile_options(textune_settings INTERFACE -Wno-subobject-linkage)
+endif()
 
 # The current folder as the library textune_NAME. HOT code is optimised in every build type.
 function(textune_library name)
