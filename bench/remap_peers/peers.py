@@ -81,7 +81,7 @@ def torch_grid_sample(image: Array, coordinates: Array, threads: int, gpu: int |
     sides = np.array(image.shape[-2::-1], np.float64)
     grid = torch.from_numpy((2 * coordinates / (sides - 1) - 1).astype(np.float32)).to(device)
     planes = torch.from_numpy(np.ascontiguousarray(np.moveaxis(image, -1, 0))).to(device)
-    # On the CPU it shares out only the batch, so each thread gets a band of the map as its own item.
+    # On the CPU it shares out only the batch, so each thread gets a band of the map as an item.
     bands = threads if gpu is None and len(grid) % threads == 0 else 1
     grid = grid.reshape(bands, -1, *grid.shape[1:])
     planes = planes.expand(bands, *planes.shape)
@@ -97,7 +97,8 @@ def torch_grid_sample(image: Array, coordinates: Array, threads: int, gpu: int |
         return device_time_ms(run, start, stop, torch.cuda.Event.elapsed_time)
 
     def result() -> Array:
-        return np.moveaxis(run().cpu().numpy(), 1, -1).reshape(*coordinates.shape[:-1], -1)
+        channels_last: Array = np.moveaxis(run().cpu().numpy(), 1, -1)
+        return channels_last.reshape(*coordinates.shape[:-1], -1)
 
     return Peer(f"PyTorch {torch.__version__} grid_sample", time_ms, result)
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "codegen/tokens.hpp"
 #include "io/kernel_buffers.hpp"
 #include "io/user_source.hpp"
 #include "model/fingerprint.hpp"
@@ -88,18 +89,40 @@ EntrySignature entry_signature(const Problem& problem, Backend backend) {
   return signature;
 }
 
-/// Only those that the kernel names, so that variants which differ in the others share one build.
-std::string variant_macros(const Variant& variant, const std::string& named_in) {
+/// The names between `template <` and `>`.
+std::set<std::string_view> template_parameters(std::string_view text) {
+  std::set<std::string_view> names;
+  bool inside = false;
+  for (const std::string_view token : tokens_of(text)) {
+    if (inside && is_identifier(token)) names.insert(token);
+    if (token == "template") inside = true;
+    if (token == ">" || token == "(" || token == ";") inside = false;
+  }
+  return names;
+}
+
+/// The user's text between the variant's macros.
+std::string with_variant_macros(const UserKernel& kernel, const Variant& variant,
+                                const std::string& text) {
   std::map<std::string, std::int64_t> macros = variant.parameters;
+  // Variants that differ only in a block shape which the kernel never names share one build.
+  const std::string named =
+      fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
   constexpr std::array sides{"BLOCK_WIDTH", "BLOCK_HEIGHT", "BLOCK_DEPTH"};
   for (int axis = 0; axis < 3; ++axis) {
-    if (named_in.find(sides[axis]) != std::string::npos) macros[sides[axis]] = variant.block[axis];
+    if (named.find(sides[axis]) != std::string::npos) macros[sides[axis]] = variant.block[axis];
   }
-  std::string text;
+  const std::set<std::string_view> declared = template_parameters(text);
+  const std::vector<std::string_view> in_entry = tokens_of(kernel.entry);
+  std::string before;
+  std::string after;
   for (const auto& [name, value] : macros) {
-    text += fmt::format("#undef {0}\n#define {0} {1}\n", name, value);
+    // blur<TILE> for a template <int TILE>: a macro ahead of that declaration would break it.
+    const bool instantiates = declared.contains(name) && std::ranges::count(in_entry, name) > 0;
+    before += fmt::format("#undef {}\n", name);
+    (instantiates ? after : before) += fmt::format("#define {} {}\n", name, value);
   }
-  return text;
+  return fmt::format("{}{}\n{}", before, text, after);
 }
 
 /// The user's options, less those that only the other back end's compiler knows.
@@ -130,11 +153,9 @@ std::string wrapped_user_text(const Problem& problem, const Variant& variant, Ba
     body = replaced_everywhere(body, "__global__", "__device__");
     body = replaced_everywhere(body, "__launch_bounds__", "TEXTUNE_NO_BOUNDS");
   }
-  const std::string named_in =
-      fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), body);
-  return fmt::format("{}{}{}\n{}{}\n{}", defines.text(), arrays,
+  return fmt::format("{}{}{}\n{}{}", defines.text(), arrays,
                      kernel_file(fmt::format("user/before_{}.h", name_of(backend))),
-                     variant_macros(variant, named_in), body,
+                     with_variant_macros(kernel, variant, body),
                      kernel_file(fmt::format("user/after_{}.h", name_of(backend))));
 }
 

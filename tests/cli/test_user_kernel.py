@@ -180,11 +180,11 @@ def test_an_inout_buffer_is_restored_before_every_launch(sweep):
 
 TEMPLATE = """__constant__ float gains[2];
 namespace filters {
-template <class T, int rows>
+template <class T, int ROWS>
 __global__ void __launch_bounds__(256, 2) shift(SOURCE(image), T* __restrict__ out, size_t width) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  for (int k = 0; k < rows; ++k) {
-    const int y = (blockIdx.y * blockDim.y + threadIdx.y) * rows + k;
+  for (int k = 0; k < ROWS; ++k) {
+    const int y = (blockIdx.y * blockDim.y + threadIdx.y) * ROWS + k;
     if (x < width && y < height_of(image)) {
       out[y * width + x] = gains[1] * sample_2d(image, x + 0.8f, y + 0.5f).c[0];
     }
