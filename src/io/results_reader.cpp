@@ -1,18 +1,19 @@
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "io/input_file.hpp"
+#include "io/json_tape.hpp"
 #include "io/results_fields.hpp"
 
 namespace textune {
 namespace {
 
-using ResultsJson = nlohmann::ordered_json;
+using TapeValue = JsonTape::Value;
+using TapeKind = JsonTape::Kind;
 
-constexpr int max_results_depth = 64;
 constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
 
 /// A value that the schema forbids. Each level that it passes through adds its key in front.
@@ -20,18 +21,16 @@ struct BadValue : InputError {
   using InputError::InputError;
 };
 
-void expect_value(bool holds, const ResultsJson& json, std::string_view wanted) {
+void expect_value(bool holds, TapeValue json, std::string_view wanted) {
   if (holds) return;
-  const std::string found =
-      json.is_structured() ? json.type_name() : json.dump(-1, ' ', true).substr(0, 40);
-  throw BadValue(fmt::format(": expected {}, found {}", wanted, found));
+  std::string found;
+  json.print(found);
+  throw BadValue(fmt::format(": expected {}, found {:.40}", wanted, found));
 }
 
 template <class Enum>
-Enum enum_from_json(const ResultsJson& json) {
-  if (json.is_string()) {
-    if (const auto value = from_name<Enum>(json.get_ref<const std::string&>())) return *value;
-  }
+Enum enum_from_json(TapeValue json) {
+  if (const auto value = from_name<Enum>(json.text())) return *value;
   std::string names = "one of";
   for (const auto name : names_of(Enum{})) names += fmt::format(" {}", name);
   expect_value(false, json, names);
@@ -39,54 +38,57 @@ Enum enum_from_json(const ResultsJson& json) {
 }
 
 template <class Integer>
-Integer integer_from_json(const ResultsJson& json) {
+Integer integer_from_json(TapeValue json) {
+  expect_value(json.kind() == TapeKind::number, json, "a whole number");
+  Integer value = 0;
+  const auto [stop, error] = std::from_chars(json.text().begin(), json.text().end(), value);
+  if (error == std::errc() && stop == json.text().end()) return value;
   // Data frames turn whole numbers into floats, so 4096.0 counts.
-  const double number = json.is_number() ? json.get<double>() : 0.5;
+  const double number = json.number();
   const auto limit = static_cast<double>(std::numeric_limits<Integer>::max());
-  const bool fits = json.is_number_integer() ? std::abs(number) <= limit : std::abs(number) < limit;
-  expect_value(number == std::floor(number) && fits, json, "a whole number");
-  return json.get<Integer>();
+  expect_value(number == std::floor(number) && std::abs(number) < limit, json, "a whole number");
+  return static_cast<Integer>(number);
 }
 
 /// Keys that are left out or null keep their defaults, and unknown keys are passed over.
 class RecordReader {
  public:
-  explicit RecordReader(const ResultsJson& record) : record_(record) {
-    expect_value(record.is_object(), record, "an object");
+  explicit RecordReader(TapeValue record) : record_(record) {
+    expect_value(record.kind() == TapeKind::object, record, "an object");
   }
 
   void operator()(std::string_view key, auto& value) {
-    const ResultsJson* json = find(key);
     try {
-      if (json != nullptr) get(*json, value);
+      if (const auto json = record_.find(key)) get(*json, value);
     } catch (const BadValue& error) {
       throw BadValue(fmt::format(".{}{}", key, error.what()));
     }
   }
   void required(std::string_view key, auto& value) {
-    if (find(key) == nullptr) throw BadValue(fmt::format(".{}: is missing", key));
+    if (!record_.find(key)) throw BadValue(fmt::format(".{}: is missing", key));
     (*this)(key, value);
   }
   void object(std::string_view key, std::string& json_text) {
-    const ResultsJson* json = find(key);
-    if (json != nullptr && !json->is_object()) {
-      throw BadValue(fmt::format(".{}: expected an object, found {}", key, json->type_name()));
+    const auto json = record_.find(key);
+    if (json && json->kind() != TapeKind::object) {
+      throw BadValue(fmt::format(".{}: expected an object", key));
     }
-    json_text = json == nullptr ? "{}" : json->dump();
+    if (json) json->print(json_text);
+    if (!json) json_text = "{}";
   }
   void nullable(std::string_view key, auto& value, bool /*unmeasured*/) { (*this)(key, value); }
 
   template <class T>
-  static void get(const ResultsJson& json, T& value) {
+  static void get(TapeValue json, T& value) {
     if constexpr (std::is_same_v<T, std::string>) {
-      expect_value(json.is_string(), json, "a string");
-      value = json.get_ref<const std::string&>();
+      expect_value(json.kind() == TapeKind::string, json, "a string");
+      value = json.text();
     } else if constexpr (std::is_same_v<T, bool>) {
-      expect_value(json.is_boolean(), json, "true or false");
-      value = json.get<bool>();
+      expect_value(json.kind() == TapeKind::boolean, json, "true or false");
+      value = json.number() != 0;
     } else if constexpr (std::is_same_v<T, double>) {
-      expect_value(json.is_number(), json, "a number");
-      value = json.get<double>();
+      expect_value(json.kind() == TapeKind::number, json, "a number");
+      value = json.number();
     } else if constexpr (std::is_integral_v<T>) {
       value = integer_from_json<T>(json);
     } else if constexpr (std::is_enum_v<T>) {
@@ -94,13 +96,10 @@ class RecordReader {
     } else if constexpr (requires { value.has_value(); }) {
       get(json, value.emplace());
     } else if constexpr (requires { typename T::mapped_type; }) {
-      expect_value(json.is_object(), json, "an object");
-      for (const auto& item : json.items()) get_entry(item.key(), item.value(), value);
+      expect_value(json.kind() == TapeKind::object, json, "an object");
+      for (const TapeValue item : json) get_entry(item, value);
     } else if constexpr (requires { value.begin(); }) {
-      expect_value(json.is_array(), json, "a list");
-      if constexpr (requires { value.resize(0); }) value.resize(json.size());
-      if (json.size() != value.size()) throw BadValue(": has the wrong number of items");
-      for (std::size_t i = 0; i < value.size(); ++i) get(json[i], value[i]);
+      get_items(json, value);
     } else {
       RecordReader reader(json);
       visit_fields(value, reader);
@@ -108,45 +107,44 @@ class RecordReader {
   }
 
  private:
+  static void get_items(TapeValue json, auto& items) {
+    expect_value(json.kind() == TapeKind::array, json, "a list");
+    std::size_t count = 0;
+    for (TapeValue item = json.begin(); item != json.end(); ++item) ++count;
+    if constexpr (requires { items.resize(0); }) items.resize(count);
+    if (count != items.size()) throw BadValue(fmt::format(": expected {} items", items.size()));
+    auto place = items.begin();
+    for (const TapeValue item : json) get(item, *place++);
+  }
   template <class T>
-  static void get_entry(const std::string& key, const ResultsJson& json,
-                        std::map<std::string, T>& entries) {
-    get(json, entries[key]);
+  static void get_entry(TapeValue json, std::map<std::string, T>& entries) {
+    get(json, entries[std::string(json.key())]);
   }
-  static void get_entry(const std::string& key, const ResultsJson& json,
-                        std::map<Feature, std::string>& entries) {
-    if (const auto feature = from_name<Feature>(key)) get(json, entries[*feature]);
+  static void get_entry(TapeValue json, std::map<Feature, std::string>& entries) {
+    if (const auto feature = from_name<Feature>(json.key())) get(json, entries[*feature]);
   }
 
-  [[nodiscard]] const ResultsJson* find(std::string_view key) const {
-    for (const auto& [name, json] : record_.get_ref<const ResultsJson::object_t&>()) {
-      if (name == key) return json.is_null() ? nullptr : &json;
-    }
-    return nullptr;
-  }
-
-  const ResultsJson& record_;
+  TapeValue record_;
 };
 
 /// A case's id is its problem's, then its variant's, which starts with the storage.
-std::string implied_problem_id(const Case& measured, const ResultsJson& json) {
-  const ResultsJson variant = json.value("variant", ResultsJson());
-  const ResultsJson storage = variant.contains("storage") ? variant["storage"] : ResultsJson();
-  if (storage.is_string()) {
-    const auto cut = measured.id.rfind("/" + storage.get<std::string>());
+std::string implied_problem_id(const Case& measured, TapeValue json) {
+  const auto variant = json.find("variant");
+  if (const auto storage = variant ? variant->find("storage") : std::nullopt) {
+    const auto cut = measured.id.rfind(fmt::format("/{}", storage->text()));
     if (cut != std::string::npos && cut > 0) return measured.id.substr(0, cut);
   }
   return measured.problem;
 }
 
 template <class Record>
-Record record_from_json(const ResultsJson& json) {
+Record record_from_json(TapeValue json) {
   Record record;
   RecordReader::get(json, record);
   return record;
 }
 
-Case case_from_json(const ResultsJson& json) {
+Case case_from_json(TapeValue json) {
   auto measured = record_from_json<Case>(json);
   if (std::ranges::any_of(measured.samples_ms, [](double ms) { return ms < 0; })) {
     throw BadValue(".samples_ms: a time is negative");
@@ -160,33 +158,10 @@ Case case_from_json(const ResultsJson& json) {
   return measured;
 }
 
-/// `keep` sees each finished value with its depth, and may take it out of the tree.
-ResultsJson parse_results_json(std::string_view text, const ResultsJson::parser_callback_t& keep) {
-  try {
-    return ResultsJson::parse(text, [&](int depth, auto event, ResultsJson& json) {
-      if (depth > max_results_depth) {
-        throw InputError(fmt::format("nested over {} deep", max_results_depth));
-      }
-      return !keep || keep(depth, event, json);
-    });
-  } catch (const ResultsJson::parse_error& error) {
-    if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw InputError("is empty");
-    const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
-    if (error.byte > text.size()) {
-      throw InputError(fmt::format("is truncated: the JSON breaks off at line {}", line));
-    }
-    throw InputError(fmt::format("is not valid JSON at line {}", line));
-  } catch (const ResultsJson::out_of_range&) {
-    throw InputError("holds a number too large for a double");
-  }
-}
-
-/// Converts each case as the parser finishes it, so that the tree never holds more than one.
+/// Converts each case as the parser finishes it, so that the tape never holds more than one.
 struct CaseCollector {
-  bool operator()(int depth, ResultsJson::parse_event_t event, ResultsJson& json) {
-    using enum ResultsJson::parse_event_t;
-    if (depth == 1 && event == key) list = json.get<std::string>();
-    if (depth != 2 || event != object_end || (list != "cases" && list != "best")) return true;
+  bool operator()(std::string_view list, TapeValue json) {
+    if (list != "cases" && list != "best") return false;
     const std::size_t index = list == "cases" ? results.cases.size() : results.best.size();
     try {
       if (list == "cases") results.cases.push_back(case_from_json(json));
@@ -195,23 +170,23 @@ struct CaseCollector {
       // Kept for later: that the file is foreign or newer would be the better explanation.
       if (fault.empty()) fault = fmt::format("{}[{}]{}", list, index, error.what());
     }
-    return false;
+    return true;
   }
 
   Results results;
-  std::string list;
   std::string fault;
 };
 
 /// Empty for the version that this build reads. Throws for a foreign file.
-std::string newer_results_version(const ResultsJson& root) {
-  if (!root.is_object() || root.value("schema", ResultsJson()) != std::string(results_schema)) {
+std::string newer_results_version(TapeValue root) {
+  const auto schema = root.find("schema");
+  if (!schema || schema->text() != results_schema) {
     throw InputError(
         fmt::format(R"(is not a results file: its "schema" is not "{}")", results_schema));
   }
-  const ResultsJson version = root.value("version", ResultsJson());
-  if (version.is_number() && version.get<double>() > results_version) return version.dump();
-  if (version != results_version) throw InputError("version: expected 1");
+  const auto version = root.find("version");
+  if (version && version->number() > results_version) return std::string(version->text());
+  if (!version || version->number() != results_version) throw InputError("version: expected 1");
   return "";
 }
 
@@ -235,11 +210,12 @@ void link_winners_to_cases(Results& results) {
   }
 }
 
-Results collect_results(const ResultsJson& root, CaseCollector& collected) {
+Results collect_results(TapeValue root, CaseCollector& collected) {
   if (!collected.fault.empty()) throw InputError(collected.fault);
   for (const char* list : {"cases", "best"}) {
-    if (!root.contains(list) && list == std::string_view("best")) continue;
-    if (root.value(list, ResultsJson()) != ResultsJson::array()) {
+    const auto rest = root.find(list);
+    if (!rest && list == std::string_view("best")) continue;
+    if (!rest || rest->kind() != TapeKind::array || rest->begin() != rest->end()) {
       throw InputError(fmt::format("{}: expected a list of objects", list));
     }
   }
@@ -258,9 +234,9 @@ Results parse_results(std::string_view text, const std::filesystem::path& origin
   std::string version;
   try {
     CaseCollector collector;
-    const ResultsJson root = parse_results_json(text, std::ref(collector));
-    version = newer_results_version(root);
-    if (version.empty()) return collect_results(root, collector);
+    const JsonTape tape(text, std::ref(collector));
+    version = newer_results_version(tape.root());
+    if (version.empty()) return collect_results(tape.root(), collector);
   } catch (const InputError& error) {
     throw file_error(origin, "{}; give a whole file that sweep, tune, rerun or merge wrote",
                      error.what());
@@ -275,14 +251,12 @@ Results read_results(const std::filesystem::path& path) {
   return parse_results(read_text_file(path, max_results_bytes), path);
 }
 
-Case parse_case(std::string_view text) { return case_from_json(parse_results_json(text, {})); }
+Case parse_case(std::string_view text) { return case_from_json(JsonTape(text).root()); }
 
-Best parse_best(std::string_view text) {
-  return record_from_json<Best>(parse_results_json(text, {}));
-}
+Best parse_best(std::string_view text) { return record_from_json<Best>(JsonTape(text).root()); }
 
 DeviceRecord parse_device(std::string_view text) {
-  return record_from_json<DeviceRecord>(parse_results_json(text, {}));
+  return record_from_json<DeviceRecord>(JsonTape(text).root());
 }
 
 }  // namespace textune

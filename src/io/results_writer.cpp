@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <nlohmann/json.hpp>
 
 #include "io/atomic_file.hpp"
+#include "io/json_tape.hpp"
 #include "io/results_fields.hpp"
 
 namespace textune {
@@ -37,7 +36,7 @@ class RecordWriter {
   template <class T>
   void put(const T& value) {
     if constexpr (std::is_convertible_v<T, std::string_view>) {
-      text_ += json_quoted(value);
+      append_json_quoted(text_, value);
     } else if constexpr (std::is_enum_v<T>) {
       put(name_of(value));
     } else if constexpr (std::is_arithmetic_v<T>) {
@@ -101,9 +100,9 @@ void write_records(AtomicFile& file, std::string_view key, const auto& records) 
 }  // namespace
 
 std::string json_quoted(std::string_view text) {
-  const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(text, plain)) return fmt::format("\"{}\"", text);
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string line;
+  append_json_quoted(line, text);
+  return line;
 }
 
 std::string json_number(double value) {

@@ -1,5 +1,8 @@
 #include <png.h>
 
+#include <array>
+#include <cstring>
+
 #include "io/data/file_array.hpp"
 #include "io/input_file.hpp"
 
@@ -29,6 +32,28 @@ struct PngDecoder {
   png_infop info;
 };
 
+/// Each row starts with its indices. libpng's own expansion would paint a bad index black.
+void expand_palette(png_structp png, png_infop info, FileArray& array) {
+  png_colorp palette = nullptr;
+  png_bytep alphas = nullptr;
+  int colours = 0;
+  int alpha_count = 0;
+  png_get_PLTE(png, info, &palette, &colours);
+  png_get_tRNS(png, info, &alphas, &alpha_count, nullptr);
+  const std::int64_t width = array.shape[2];
+  const std::int64_t channels = array.shape[3];
+  for (std::int64_t y = 0; y < array.shape[1]; ++y) {
+    std::byte* row = array.elements.data() + y * width * channels;
+    for (std::int64_t x = width - 1; x >= 0; --x) {
+      const int index = std::to_integer<int>(row[x]);
+      if (index >= colours) png_error(png, "an index lies outside the palette");
+      const std::array texel{palette[index].red, palette[index].green, palette[index].blue,
+                             index < alpha_count ? alphas[index] : png_byte{255}};
+      std::memcpy(row + x * channels, texel.data(), static_cast<std::size_t>(channels));
+    }
+  }
+}
+
 }  // namespace
 
 FileArray read_png(const std::filesystem::path& file, ReadPart part) {
@@ -45,8 +70,10 @@ FileArray read_png(const std::filesystem::path& file, ReadPart part) {
   }
 
   // Codes stay as they are stored: no gamma, and no colour profile.
-  if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
-    png_set_palette_to_rgb(png);
+  const bool indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+  const int palette_channels = png_get_valid(png, info, PNG_INFO_tRNS) != 0 ? 4 : 3;
+  if (indexed) {
+    png_set_packing(png);
   } else if (png_get_bit_depth(png, info) < 8) {
     png_set_expand_gray_1_2_4_to_8(png);
   }
@@ -54,7 +81,8 @@ FileArray read_png(const std::filesystem::path& file, ReadPart part) {
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
   FileArray array = picture_array(height, png_get_image_width(png, info),
-                                  png_get_channels(png, info), png_get_bit_depth(png, info));
+                                  indexed ? palette_channels : png_get_channels(png, info),
+                                  png_get_bit_depth(png, info));
   const std::int64_t bytes = array_bytes(array, file);
   check_host_memory(bytes, file.string());
   if (part == ReadPart::header) return array;
@@ -66,6 +94,7 @@ FileArray read_png(const std::filesystem::path& file, ReadPart part) {
       png_read_row(png, rows + y * (bytes / height), nullptr);
   }
   png_read_end(png, nullptr);
+  if (indexed) expand_palette(png, info, array);
   return array;
 }
 
