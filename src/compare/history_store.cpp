@@ -11,6 +11,7 @@
 
 #include "compare/run_index.hpp"
 #include "io/input_file.hpp"
+#include "io/json_tape.hpp"
 
 namespace textune {
 namespace {
@@ -19,6 +20,7 @@ using HistoryJson = nlohmann::ordered_json;
 
 constexpr std::string_view history_schema = "textune.history";
 constexpr std::string_view history_line_start = R"({"schema":"textune.history")";
+constexpr std::size_t signature_bytes = 64;
 constexpr int history_version = 1;
 constexpr std::int64_t max_history_bytes = std::int64_t{1} << 30;
 
@@ -37,25 +39,6 @@ HistoryJson stored_case(const CaseSummary& summary) {
   if (summary.tied) json["tied"] = true;
   if (summary.setup_per_launch_ms != 0) json["setup_per_launch_ms"] = summary.setup_per_launch_ms;
   return json;
-}
-
-CaseSummary restored_case(const HistoryJson& json) {
-  const auto status = from_name<Status>(json.at("status").get<std::string>());
-  if (!status) throw InputError("unknown status");
-  CaseSummary summary{.device = json.at("device"),
-                      .id = json.at("id"),
-                      .problem_id = json.at("problem_id"),
-                      .status = *status,
-                      .fresh_processes = json.value("fresh_processes", false),
-                      .searched = json.value("searched", false),
-                      .winner = json.value("winner", false),
-                      .tied = json.value("tied", false),
-                      .setup_per_launch_ms = json.value("setup_per_launch_ms", 0.0)};
-  for (const HistoryJson& repeat : json.at("repeats_ms")) {
-    summary.repeats.push_back({repeat.at(0), repeat.at(1)});
-    if (summary.repeats.back().time_ms <= 0) throw InputError("a time is not positive");
-  }
-  return summary;
 }
 
 std::string history_line(const RunSummary& run) {
@@ -86,60 +69,75 @@ bool is_torn_line(std::string_view line) {
   return history_line_start.starts_with(start) && !HistoryJson::accept(line);
 }
 
-RunSummary restored_run(const HistoryJson& json) {
-  RunSummary run{.command = json.at("command"),
-                 .commit = json.at("commit"),
-                 .date = json.at("date"),
-                 .kernel_hash = json.at("kernel_hash")};
-  for (const HistoryJson& device : json.at("devices")) {
-    run.devices.push_back(parse_device(device.dump()));
-  }
-  for (const HistoryJson& each : json.at("cases")) run.cases.push_back(restored_case(each));
-  return run;
+JsonTape::Value stored_member(JsonTape::Value record, std::string_view key, JsonTape::Kind kind) {
+  const auto value = record.find(key);
+  if (!value || value->kind() != kind) throw InputError(fmt::format("has no usable {}", key));
+  return *value;
 }
 
-/// Copying and printing JSON recurse, so depth is bounded before any is built.
-bool is_shallow_json(std::string_view line) {
-  constexpr int max_depth = 32;
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < line.size() && depth <= max_depth; ++i) {
-    if (line[i] == '\\')
-      ++i;
-    else if (line[i] == '"')
-      in_string = !in_string;
-    else if (!in_string && (line[i] == '[' || line[i] == '{'))
-      ++depth;
-    else if (!in_string && (line[i] == ']' || line[i] == '}'))
-      --depth;
+std::string stored_text(JsonTape::Value record, std::string_view key) {
+  return std::string(stored_member(record, key, JsonTape::Kind::string).text());
+}
+
+CaseSummary restored_case(JsonTape::Value json) {
+  const auto number = [&](std::string_view key) {
+    const auto value = json.find(key);
+    return value ? value->number() : 0;
+  };
+  const auto status = from_name<Status>(stored_text(json, "status"));
+  if (!status) throw InputError("has an unknown status");
+  CaseSummary summary{.device = stored_text(json, "device"),
+                      .id = stored_text(json, "id"),
+                      .problem_id = stored_text(json, "problem_id"),
+                      .status = *status,
+                      .fresh_processes = number("fresh_processes") != 0,
+                      .searched = number("searched") != 0,
+                      .winner = number("winner") != 0,
+                      .tied = number("tied") != 0,
+                      .setup_per_launch_ms = std::max(number("setup_per_launch_ms"), 0.0)};
+  for (const JsonTape::Value repeat : stored_member(json, "repeats_ms", JsonTape::Kind::array)) {
+    std::vector<double> times;
+    for (const JsonTape::Value time : repeat) times.push_back(time.number());
+    if (times.size() != 2 || times[0] <= 0) throw InputError("has no usable repeats_ms");
+    summary.repeats.push_back({times[0], times[1]});
   }
-  return depth <= max_depth;
+  return summary;
+}
+
+RunSummary restored_run(JsonTape::Value json, const std::filesystem::path& store) {
+  RunSummary run{.origin = store.string(),
+                 .command = stored_text(json, "command"),
+                 .commit = stored_text(json, "commit"),
+                 .date = stored_text(json, "date"),
+                 .kernel_hash = stored_text(json, "kernel_hash")};
+  for (const JsonTape::Value device : stored_member(json, "devices", JsonTape::Kind::array)) {
+    std::string text;
+    device.print(text);
+    run.devices.push_back(parse_device(text));
+  }
+  for (const JsonTape::Value each : stored_member(json, "cases", JsonTape::Kind::array)) {
+    run.cases.push_back(restored_case(each));
+  }
+  return run;
 }
 
 RunSummary parse_history_line(std::string_view line, const std::filesystem::path& store,
                               int number) {
-  const HistoryJson json =
-      is_shallow_json(line) ? HistoryJson::parse(line, nullptr, false) : HistoryJson();
-  const bool ours = json.contains("schema") && json["schema"] == std::string(history_schema);
-  if (!ours && number == 1 && !line.starts_with(history_line_start)) {
+  if (number == 1 && line.substr(0, signature_bytes).find(history_schema) == std::string::npos) {
     throw file_error(store, "is not a history; name a file that textune history --add made");
   }
-  if (ours && json.contains("version") && json["version"].is_number() &&
-      json["version"] > history_version) {
-    throw file_error(store,
-                     "line {} is of version {}, newer than the version {} that this "
-                     "textune reads; upgrade textune",
-                     number, json["version"].dump(), history_version);
-  }
+  double version = 0;
   try {
-    RunSummary run = restored_run(json);
-    run.origin = store.string();
-    return run;
-  } catch (const std::runtime_error&) {
-    throw file_error(store, "line {} holds a bad value; delete that line", number);
-  } catch (const HistoryJson::exception&) {
+    const JsonTape tape(line);
+    version = stored_member(tape.root(), "version", JsonTape::Kind::number).number();
+    if (version <= history_version) return restored_run(tape.root(), store);
+  } catch (const InputError&) {
     throw file_error(store, "line {} is damaged; delete that line", number);
   }
+  throw file_error(store,
+                   "line {} is of version {}, newer than the version {} that this textune "
+                   "reads; upgrade textune",
+                   number, version, history_version);
 }
 
 std::string_view unfinished_line(std::string_view text) {
@@ -198,7 +196,7 @@ std::vector<RunSummary> read_history(const std::filesystem::path& store) {
 bool is_history(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) return false;
-  std::string start(64, '\0');
+  std::string start(signature_bytes, '\0');
   start.resize(std::fread(start.data(), 1, start.size(), open_input(file).get()));
   return start.find(history_schema) != std::string::npos;
 }
