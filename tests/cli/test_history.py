@@ -101,4 +101,4 @@ def test_a_version_1_history_opens_whole(textune, root):
     runs = [json.loads(line) for line in store.read_text().splitlines()]
     timed = [case for run in runs for case in run["cases"] if case["status"] == "ok"]
     assert sum(len(each["points"]) for each in series(textune, store=store)) == len(timed) > 0
-    textune("compare", store, root / "tests/fixtures/v1/sweep.json")
+    textune("compare", store, root / "tests/fixtures/v1/sweep.json", "--window", 1)
