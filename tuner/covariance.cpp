@@ -7,8 +7,8 @@
 namespace textune::tuner {
 namespace {
 
-constexpr float prior_noise = 0.02F;
-constexpr float least_noise = 1e-3F;  ///< Keeps the factorisations sound in single precision.
+constexpr float prior_noise = 0.003F;
+constexpr float least_noise = 5e-4F;  ///< Keeps the factorisations sound in single precision.
 constexpr int fit_steps = 10;
 
 Eigen::ArrayXf matern_plus_constant(const Eigen::ArrayXf& squared_distances) {

@@ -8,9 +8,9 @@ namespace textune::tuner {
 namespace {
 
 // Only the order of magnitude counts: the fit moves each weight by a factor of several.
-constexpr double broad_weight = 0.1;
+constexpr double broad_weight = 0.125;
 /// That one value of an ordered parameter is unlike its neighbours.
-constexpr double quirk_weight = 0.015;
+constexpr double quirk_weight = 0.0125;
 
 using Column = Eigen::ArrayXf;
 
@@ -75,6 +75,7 @@ Features features_of(const Space& space) {
   FeatureList list;
   // Sizes multiply into one amount of work, such as the outputs of a block, which limits bear on.
   Column log_product = Column::Zero(points);
+  Column all_powers_of_two = Column::Ones(points);
   int sizes = 0;
   for (std::size_t i = 0; i < space.scales.size(); ++i) {
     const std::vector<double> levels = levels_of(space, i);
@@ -91,14 +92,19 @@ Features features_of(const Space& space) {
       const Column logs =
           column_of(space, i, std::log(middle), [](double value) { return std::log(value); });
       list.add_quantity(logs);
-      list.add_label(column_of(space, i, 1, is_power_of_two), broad_weight);
+      const Column powers_of_two = column_of(space, i, 1, is_power_of_two);
+      list.add_label(powers_of_two, broad_weight);
+      all_powers_of_two *= powers_of_two;
       log_product += logs;
       ++sizes;
     } else if (is_ordered) {
       list.add_quantity(column_of(space, i, rank_of(middle), rank_of));
     }
   }
-  if (sizes > 1) list.add_quantity(log_product);
+  if (sizes > 1) {
+    list.add_quantity(log_product);
+    list.add_label(all_powers_of_two, broad_weight);
+  }
   return list.finish(points);
 }
 

@@ -21,7 +21,7 @@ std::vector<std::size_t> cheapest_first(std::span<const Contender> contenders) {
 bool overlap(const Interval& a, const Interval& b) { return a[0] <= b[1] && b[0] <= a[1]; }
 
 bool tied(const Contender& a, const Contender& b) {
-  const double allowed = overlap(a.interval, b.interval) ? 1.025 : 1.01;
+  const double allowed = overlap(a.interval, b.interval) ? 1.04 : 1.01;
   return std::max(a.cost, b.cost) <= allowed * std::min(a.cost, b.cost);
 }
 

@@ -22,7 +22,7 @@ struct Ranking {
 
 bool overlap(const Interval& a, const Interval& b);
 
-/// Whether the two differ by less than matters (1%), or by little (2.5%) and less than can be told
+/// Whether the two differ by less than matters (1%), or by little (4%) and less than can be told
 /// apart. Noise alone makes no tie, or a poor measurement would put a slow contender among the
 /// best.
 bool tied(const Contender& a, const Contender& b);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <set>
@@ -212,6 +213,7 @@ void print_verdicts(const Results& results, bool explain) {
       print_problem(group, results.command == "tune", explain);
     }
   }
+  std::fflush(stdout);  // Keeps the tables ahead of a later message in a shared log.
 }
 
 }  // namespace textune

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <vector>
 
@@ -53,6 +52,12 @@ std::vector<tuner::Contender> contenders_of(const Problem& problem,
 const Case* winner_among(const Problem& problem, std::span<const Entrant> entrants) {
   if (entrants.empty()) return nullptr;
   return entrants[tuner::rank(contenders_of(problem, entrants)).winner].measured;
+}
+
+bool reads_texture(const Entrant& entrant) {
+  return std::ranges::any_of(entrant.variant.methods, [](const Method& method) {
+    return method.storage != Storage::global && method.storage != Storage::constant;
+  });
 }
 
 /// The texture that would pay for its set-up soonest or, where none would, the fastest.
@@ -132,7 +137,7 @@ std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
     best.global = standings.global->id;
     best.speedup_over_global = speedup(problem, winner, *standings.global);
     best.break_even_launches = break_even_launches(winner, *standings.global);
-    standings.texture = closest_texture(those(sound, std::not_fn(reads_global)), *standings.global);
+    standings.texture = closest_texture(those(sound, reads_texture), *standings.global);
   }
   if (const auto baseline = std::ranges::find(entrants, true, &Entrant::is_baseline);
       baseline != entrants.end()) {

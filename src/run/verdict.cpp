@@ -44,7 +44,8 @@ std::string against_baseline(const Problem& problem, const Case& winner, const C
 
 std::string global_wins(const Problem& problem, const Case& winner, const Case* texture) {
   const std::string name = method_name(problem, winner);
-  if (texture == nullptr) return fmt::format("Use {}: no texture variant gave a result.", name);
+  if (texture == nullptr)
+    return fmt::format("Use {}: no texture variant was there to compare it with.", name);
   if (tuner::tied(contender_of(problem, winner), contender_of(problem, *texture)) ||
       within_noise(problem, winner, *texture)) {
     return fmt::format("No measurable difference: use a pointer ({}).", name);
@@ -60,7 +61,8 @@ std::string global_wins(const Problem& problem, const Case& winner, const Case* 
 
 std::string texture_wins(const Problem& problem, const Case& winner, const Case* global) {
   const std::string name = method_name(problem, winner);
-  if (global == nullptr) return fmt::format("Use {}: no global variant gave a result.", name);
+  if (global == nullptr)
+    return fmt::format("Use {}: no global variant was there to compare it with.", name);
   if (tuner::tied(contender_of(problem, winner), contender_of(problem, *global))) {
     return "It ties with global loads.";
   }

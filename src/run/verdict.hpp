@@ -12,7 +12,7 @@ namespace textune {
 struct Standings {
   const Case* winner = nullptr;
   const Case* global = nullptr;    ///< The best that reads global memory; may be the winner.
-  const Case* texture = nullptr;   ///< The global's closest rival among the other storages.
+  const Case* texture = nullptr;   ///< The global's closest rival among the textures.
   const Case* baseline = nullptr;  ///< What the user ships today, whatever its status.
 };
 

@@ -1,0 +1,1 @@
+textune_tests(tuner textune_tuner)

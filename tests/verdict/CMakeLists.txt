@@ -1,0 +1,1 @@
+textune_tests(verdict textune_run)
