@@ -36,6 +36,7 @@ class Sweep:
         folder.mkdir()
         (folder / "spec.json").write_text(json.dumps(SPEC))
         self.folder = folder
+        self.session = 0
         self.command = [str(build / "bin/textune"), "sweep", "spec.json", "-o", "out.json"]
         self.command += ["--device", "cuda:0", "--samples", "3", "--timeout", "3", "--resume"]
         self.environment = {
@@ -51,8 +52,14 @@ class Sweep:
         """Returns whether it was killed."""
         with (self.folder / "run.log").open("a") as log:
             process = subprocess.Popen(
-                self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log
+                self.command,
+                cwd=self.folder,
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
+        self.session = process.pid
         try:
             status = process.wait(kill_after_s)
         except subprocess.TimeoutExpired:
@@ -77,13 +84,10 @@ class Sweep:
         return sum(line.startswith("fault ") for line in lines)
 
     def orphans(self) -> int:
-        """Processes that still run in this sweep's folder."""
-        time.sleep(0.2)
-        return sum(
-            os.path.realpath(process / "cwd") == str(self.folder)
-            and b"\0worker\0" in (process / "cmdline").read_bytes()
-            for process in Path("/proc").glob("[0-9]*")
-        )
+        """Workers of the latest run that are still alive."""
+        time.sleep(0.5)
+        search = ["pgrep", "--count", "--session", str(self.session), "--full", " worker cuda:0$"]
+        return int(subprocess.run(search, stdout=subprocess.PIPE, check=False).stdout)
 
 
 def audit(clean: list[Case], finished: list[Case], final: list[Case]) -> Counter[str]:
