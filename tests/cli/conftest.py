@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -30,12 +31,12 @@ def test_data():
 
 
 @pytest.fixture
-def textune(tmp_path):
-    """Runs the command in the test's own folder, and checks its exit status unless that is None."""
+def run_program(tmp_path):
+    """Runs a program in the test's own folder, and checks its exit status unless that is None."""
 
-    def run(*arguments, status=0, env=None, timeout=600):
+    def run(*command, status=0, env=None, timeout=600):
         done = subprocess.run(
-            [BUILD / "bin/textune", *map(str, arguments)],
+            list(map(str, command)),
             cwd=tmp_path,
             env={**os.environ, **(env or {})},
             capture_output=True,
@@ -47,6 +48,11 @@ def textune(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def textune(run_program):
+    return partial(run_program, BUILD / "bin/textune")
 
 
 @pytest.fixture(scope="session")
@@ -63,6 +69,22 @@ def stand_in():
         }
 
     return environment
+
+
+@pytest.fixture
+def cuda_program(tmp_path, run_program, stand_in):
+    """Builds a program that uses the CUDA runtime; the result runs it on the stand-in."""
+    compiler = BUILD / "stand-in/stand-in-nvcc"
+    if not compiler.exists():
+        pytest.skip("the CUDA runtime's headers are not installed")
+
+    def build(source, include_dirs=(), defines=()):
+        program = tmp_path / f"{Path(source).stem}-{len(list(tmp_path.iterdir()))}"
+        options = [*(f"-I{path}" for path in include_dirs), *(f"-D{name}" for name in defines)]
+        run_program(compiler, source, program, *options)
+        return partial(run_program, program, env=stand_in())
+
+    return build
 
 
 @pytest.fixture

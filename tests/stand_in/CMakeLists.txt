@@ -20,9 +20,27 @@ target_link_libraries(stand_in_cuda PRIVATE textune_reference)
 stand_in_library(nvidia-ml 1 nvml.cpp)
 stand_in_library(nvtx-recorder 1 nvtx_recorder.cpp)
 
-stand_in_library(nvrtc 13 nvrtc/*.cpp)
-target_compile_definitions(stand_in_nvrtc PRIVATE STAND_IN_COMPILER="${CMAKE_CXX_COMPILER}")
-textune_embed(stand_in_nvrtc stand_in_shim_files ${CMAKE_CURRENT_SOURCE_DIR}/shim "*.h")
+add_library(stand_in_compiler STATIC nvrtc/host_compiler.cpp nvrtc/rewrite.cpp)
+target_link_libraries(stand_in_compiler PUBLIC textune_settings)
+target_include_directories(stand_in_compiler PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(stand_in_compiler PRIVATE STAND_IN_COMPILER="${CMAKE_CXX_COMPILER}")
+target_compile_options(stand_in_compiler PUBLIC -O0)
+textune_embed(stand_in_compiler stand_in_shim_files ${CMAKE_CURRENT_SOURCE_DIR}/shim "*.h")
+
+stand_in_library(nvrtc 13 nvrtc/nvrtc.cpp)
+target_link_libraries(stand_in_nvrtc PRIVATE stand_in_compiler)
+
+# The runtime's headers need these, which NVIDIA's wheels keep in a package of their own.
+if(EXISTS ${TEXTUNE_CUDA_INCLUDE_DIR}/crt/host_defines.h)
+  stand_in_library(cudart 0 runtime/*calls.cpp)
+  target_link_libraries(stand_in_cudart PRIVATE stand_in_cuda textune_model)
+  add_executable(stand-in-nvcc runtime/nvcc.cpp)
+  target_link_libraries(stand-in-nvcc PRIVATE stand_in_compiler)
+  target_compile_definitions(stand-in-nvcc PRIVATE
+    STAND_IN_CUDA_INCLUDE_DIR="${TEXTUNE_CUDA_INCLUDE_DIR}")
+  set_target_properties(stand-in-nvcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+  add_dependencies(stand-in stand-in-nvcc)
+endif()
 
 # For a test program that calls use_stand_in().
 add_library(textune_stand_in INTERFACE)

@@ -25,7 +25,7 @@ int version_of(const SharedLibrary& library) {
   int version = 0;
   get_version(&version);
   if (version < oldest_driver) {
-    throw UnavailableError(fmt::format(
+    throw OldDriverError(fmt::format(
         "the NVIDIA driver supports CUDA {} and {} is needed; install driver 525 or newer",
         version_text(version), version_text(oldest_driver)));
   }

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/error.hpp"
+
 // Each function with the version that gave it the signature used here. Asking for one recent
 // version throughout would hand back other signatures under the same names.
 // clang-format off
@@ -37,7 +39,12 @@ struct Driver {
   int version = 0;  ///< 12040 is CUDA 12.4.
 };
 
-/// Loads the driver on first use, without starting it. Throws UnavailableError.
+/// A driver that is too old tells of a GPU, where a missing one doesn't.
+struct OldDriverError : UnavailableError {
+  using UnavailableError::UnavailableError;
+};
+
+/// Loads the driver on first use. Throws UnavailableError.
 const Driver& cu();
 
 std::string version_text(int version);

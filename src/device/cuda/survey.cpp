@@ -61,6 +61,8 @@ Survey survey_cuda() {
   Survey found;
   try {
     cuda::survey_gpus(found);
+  } catch (const cuda::OldDriverError& error) {
+    found.unusable.push_back(fmt::format("CUDA: {}", error.what()));
   } catch (const UnavailableError& error) {
     if (cuda::nvidia_gpu_is_on_the_bus()) {
       found.unusable.push_back(

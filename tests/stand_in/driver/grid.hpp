@@ -5,9 +5,6 @@
 
 namespace stand_in {
 
-/// What every loaded kernel reads its indices from, and calls for its fetches.
-Machine& machine();
-
 /// Runs every thread, one at a time. Throws a Failure where the GPU would fault.
 void run_grid(const Context& context, const Kernel& kernel, Index grid, Index block,
               void** parameters);

@@ -11,7 +11,6 @@
 #include <sstream>
 
 #include "stand_in/nvrtc/rewrite.hpp"
-#include "stand_in/settings.hpp"
 
 namespace textune {
 const std::map<std::string, std::string_view>& stand_in_shim_files();
@@ -44,31 +43,43 @@ bool run_compiler(std::vector<std::string> words, const fs::path& log) {
   return status == 0;
 }
 
-bool build_in(const fs::path& folder, const std::string& source, std::vector<std::string> options) {
+bool build_in(const fs::path& folder, const std::string& source, const HostBuild& build) {
   for (const auto& [name, text] : textune::stand_in_shim_files())
     std::ofstream(folder / name) << text;
   std::ofstream(folder / "kernel.cu") << "#line 1 \"kernel.cu\"\n" << source;
-  // Like NVRTC, it finds no standard header.
-  options.insert(options.end(), {"-E", "-nostdinc", "-include", folder / "module.h", "-xc++",
-                                 folder / "kernel.cu", "-o", folder / "cuda.ii"});
-  if (!run_compiler(options, folder / "log")) return false;
-  std::ofstream(folder / "host.ii") << rewrite_for_host(contents_of(folder / "cuda.ii"));
-  // A section's start would pass for the array at the same address, whose size the driver asks for.
-  std::ofstream(folder / "exports") << "{ local: __start_*; __stop_*; };\n";
+  std::vector<std::string> words = build.preprocessor_options;
+  words.insert(words.end(),
+               {"-E", "-include", folder / (build.whole_program ? "program.h" : "module.h"),
+                "-xc++", folder / "kernel.cu", "-o", folder / "cuda.ii"});
+  if (!run_compiler(words, folder / "log")) return false;
+  std::ofstream(folder / "host.ii")
+      << rewrite_for_host(contents_of(folder / "cuda.ii"), build.whole_program);
   // Without the sanitizer a misaligned vector load, a fault on the GPU, would pass.
-  return run_compiler(
-      {setting("OPTIMIZE", "-O0"), "-pipe", "-fPIC", "-shared", "-nostdlib",
-       "-Wl,-Bsymbolic,--version-script=" + (folder / "exports").string(), "-s", "-fwrapv",
-       "-ffp-contract=off", "-fno-strict-aliasing", "-fno-exceptions",
-       "-fno-asynchronous-unwind-tables", "-fno-threadsafe-statics", "-fsanitize=alignment",
-       "-fsanitize-undefined-trap-on-error", folder / "host.ii", "-o", folder / "kernel.so"},
-      folder / "log");
+  words = {folder / "host.ii",
+           "-o",
+           folder / "built",
+           "-O0",
+           "-pipe",
+           "-s",
+           "-fwrapv",
+           "-ffp-contract=off",
+           "-fno-strict-aliasing",
+           "-fsanitize=alignment",
+           "-fsanitize-undefined-trap-on-error"};
+  words.insert(words.end(), build.linker_options.begin(), build.linker_options.end());
+  if (!build.whole_program) {
+    // Exported, the section's start would pass for the array at the same address.
+    std::ofstream(folder / "exports") << "{ local: __start_*; __stop_*; };\n";
+    words.insert(words.end(), {"-fPIC", "-shared", "-nostdlib", "-fno-exceptions",
+                               "-fno-asynchronous-unwind-tables", "-fno-threadsafe-statics",
+                               "-Wl,-Bsymbolic,--version-script=" + (folder / "exports").string()});
+  }
+  return run_compiler(words, folder / "log");
 }
 
 }  // namespace
 
-std::optional<std::string> compile_for_host(const std::string& source,
-                                            const std::vector<std::string>& preprocessor_options,
+std::optional<std::string> compile_for_host(const std::string& source, const HostBuild& build,
                                             std::string& log) {
   std::string folder = fs::temp_directory_path() / "stand-in-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) {
@@ -76,7 +87,7 @@ std::optional<std::string> compile_for_host(const std::string& source,
     return std::nullopt;
   }
   std::optional<std::string> library;
-  if (build_in(folder, source, preprocessor_options)) library = contents_of(folder + "/kernel.so");
+  if (build_in(folder, source, build)) library = contents_of(folder + "/built");
   log = contents_of(folder + "/log");
   fs::remove_all(folder);
   return library;

@@ -6,9 +6,14 @@
 
 namespace stand_in {
 
-/// CUDA source as a shared library for the host, or nothing and a log.
-std::optional<std::string> compile_for_host(const std::string& source,
-                                            const std::vector<std::string>& preprocessor_options,
+struct HostBuild {
+  std::vector<std::string> preprocessor_options;
+  std::vector<std::string> linker_options;
+  bool whole_program = false;  ///< Else a shared library of kernels.
+};
+
+/// The bytes of what CUDA source compiles to for the host, or nothing and a log.
+std::optional<std::string> compile_for_host(const std::string& source, const HostBuild& build,
                                             std::string& log);
 
 }  // namespace stand_in

@@ -62,7 +62,8 @@ nvrtcResult compile_for_real(_nvrtcProgram& program, int count, const char* cons
 
 struct Options {
   ImageHeader header{.sm = architectures().front(), .nvrtc_version = nvrtc_version(), .is_ptx = 1};
-  std::vector<std::string> for_preprocessor{"-D__CUDACC__", "-D__CUDACC_RTC__"};
+  /// Like NVRTC, it finds no standard header.
+  std::vector<std::string> for_preprocessor{"-nostdinc", "-D__CUDACC__", "-D__CUDACC_RTC__"};
 
   /// False for an option that NVRTC doesn't have.
   bool take(const std::string& option) {
@@ -173,7 +174,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
     return NVRTC_ERROR_INVALID_OPTION;
   }
   taken.for_preprocessor.push_back("-D__CUDA_ARCH__=" + std::to_string(10 * taken.header.sm));
-  const auto library = compile_for_host(prog->source, taken.for_preprocessor, prog->log);
+  const auto library = compile_for_host(prog->source, {taken.for_preprocessor}, prog->log);
   if (!library) return NVRTC_ERROR_COMPILATION;
   taken.header.library_bytes = library->size();
   prog->is_ptx = taken.header.is_ptx != 0;

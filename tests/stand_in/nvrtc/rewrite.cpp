@@ -53,7 +53,7 @@ std::string take_bracketed(std::string& text, std::string_view keyword, std::siz
   return inside;
 }
 
-void rewrite_kernels(std::string& text) {
+void rewrite_kernels(std::string& text, bool whole_program) {
   constexpr std::string_view keyword = "__global__";
   for (std::size_t at = 0; (at = find_word(text, keyword, at)) != none;) {
     text.replace(at, keyword.size(), keyword.size(), ' ');
@@ -63,11 +63,16 @@ void rewrite_kernels(std::string& text) {
     const std::string bounds = take_bracketed(text, "__launch_bounds__", start, body);
     if (text[body] == ';' || find_word(text.substr(start, at - start), "template", 0) != none)
       continue;
+    const std::string name = word_before(text, text.find('(', at));
+    const auto kernel =
+        fmt::format("stand_in::describe({}{}{})", name, bounds.empty() ? "" : ", ", bounds);
     text.insert(
         past_match(text, body),
-        fmt::format(" extern \"C\" stand_in::Kernel stand_in_kernel_{0}() {{ return "
-                    "stand_in::describe({0}{1}{2}); }}",
-                    word_before(text, text.find('(', at)), bounds.empty() ? "" : ", ", bounds));
+        whole_program
+            ? fmt::format(" static const bool {0}_known = stand_in::register_kernel(\"{0}\", {1});",
+                          name, kernel)
+            : fmt::format(" extern \"C\" stand_in::Kernel stand_in_kernel_{}() {{ return {}; }}",
+                          name, kernel));
   }
 }
 
@@ -85,10 +90,16 @@ void rewrite_shared(std::string& text) {
 }
 
 // One section for them all lets the driver add up their sizes.
-void rewrite_constants(std::string& text) {
+void rewrite_constants(std::string& text, bool whole_program) {
   constexpr std::string_view keyword = "__constant__";
   for (std::size_t at = 0; (at = find_word(text, keyword, at)) != none;) {
     const auto start = statement_start(text, at);
+    if (whole_program) {
+      text.insert(
+          text.find(';', at) + 1,
+          fmt::format(" static const bool {0}_known = stand_in::register_symbol(&{0}, sizeof {0});",
+                      word_before(text, text.find_first_of("[=;", at))));
+    }
     const bool read_only =
         find_word(text.substr(start, text.find_first_of("=;", at) - start), "const", 0) != none;
     text.replace(at, keyword.size(),
@@ -96,8 +107,17 @@ void rewrite_constants(std::string& text) {
   }
 }
 
+void rewrite_launches(std::string& text) {
+  for (std::size_t at = 0; (at = text.find("<<<", at + 1)) != none;) {
+    if (word_before(text, at) == "operator") continue;
+    text.replace(text.find(">>>", at), 3, ")");
+    text.replace(at, 3, " | stand_in::chevrons(");
+  }
+}
+
 void rewrite_assembly(std::string& text) {
   for (std::size_t at = 0; (at = find_word(text, "asm", at)) != none; ++at) {
+    if (text[at + 3] != ' ' && text[at + 3] != '(') continue;  // A header's folder.
     const auto end = past_match(text, text.find('(', at));
     std::string statement = text.substr(at, end - at);
     const auto lines = std::ranges::count(statement, '\n');
@@ -117,11 +137,12 @@ void rewrite_assembly(std::string& text) {
 
 }  // namespace
 
-std::string rewrite_for_host(std::string source) {
+std::string rewrite_for_host(std::string source, bool whole_program) {
   rewrite_assembly(source);
   rewrite_shared(source);
-  rewrite_constants(source);
-  rewrite_kernels(source);
+  rewrite_constants(source, whole_program);
+  rewrite_kernels(source, whole_program);
+  if (whole_program) rewrite_launches(source);
   return source;
 }
 

@@ -5,7 +5,8 @@
 namespace stand_in {
 
 /// Turns what is left of CUDA in preprocessed source into C++, and keeps every line's number.
-/// After each kernel NAME it adds `Kernel stand_in_kernel_NAME()`.
-std::string rewrite_for_host(std::string source);
+/// In a library each kernel NAME gains `Kernel stand_in_kernel_NAME()`; a whole program registers
+/// its kernels with the runtime as it starts.
+std::string rewrite_for_host(std::string source, bool whole_program);
 
 }  // namespace stand_in

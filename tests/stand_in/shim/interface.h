@@ -48,4 +48,11 @@ struct Kernel {
   bool is_pointer[most_parameters];
 };
 
+/// What every kernel reads its indices from, and calls for its fetches.
+Machine& machine();
+
+// How a whole program tells the stand-in runtime of its kernels and its __constant__ arrays.
+bool register_kernel(const char* name, const Kernel& kernel);
+bool register_symbol(const void* start, unsigned long size);
+
 }  // namespace stand_in

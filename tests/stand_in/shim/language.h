@@ -4,6 +4,8 @@
 
 #include "interface.h"
 
+// A whole program gets these, and the vector types, from the toolkit.
+#ifndef STAND_IN_HOSTED
 #define __device__
 #define __host__
 #define __forceinline__ inline
@@ -13,6 +15,7 @@
 
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
+#endif
 
 extern "C" {
 __attribute__((weak)) stand_in::Machine* stand_in_machine;
@@ -29,6 +32,7 @@ inline void __threadfence() {}
 inline void __trap() { __builtin_trap(); }
 inline long long clock64() { return stand_in_machine->clock(); }
 
+#ifndef STAND_IN_HOSTED
 // clang-format off
 #define STAND_IN_VECTORS(name, T)                                                            \
   struct name##1 { T x; };                                                                   \
@@ -50,6 +54,7 @@ STAND_IN_VECTORS(longlong, long long);
 STAND_IN_VECTORS(ulonglong, unsigned long long);
 STAND_IN_VECTORS(float, float);
 STAND_IN_VECTORS(double, double);
+#endif
 
 namespace stand_in {
 

@@ -3,9 +3,11 @@
 
 #include "language.h"
 
+#ifndef STAND_IN_HOSTED
 typedef unsigned long long cudaTextureObject_t;
 typedef unsigned long long cudaSurfaceObject_t;
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeTrap = 2 };
+#endif
 
 namespace stand_in {
 
