@@ -17,8 +17,8 @@ namespace {
 constexpr std::int64_t max_thresholds_bytes = 1 << 20;
 constexpr std::string_view thresholds_example = R"({"*": "10%", "warp/*": "25%", "x*": "ignore"})";
 
-nlohmann::ordered_json parse_thresholds_file(const std::filesystem::path& file) {
-  using Json = nlohmann::ordered_json;
+nlohmann::json parse_thresholds_file(const std::filesystem::path& file) {
+  using Json = nlohmann::json;
   const std::string text = read_text_file(file, max_thresholds_bytes);
   std::set<std::string> patterns;
   const auto check = [&](int depth, Json::parse_event_t event, const Json& json) {
@@ -64,14 +64,19 @@ bool matches_case(const std::string& pattern, const std::string& id,
 }
 
 std::optional<double> Thresholds::of(const std::string& id, const std::string& problem_id) const {
-  const auto last = std::find_if(rules.rbegin(), rules.rend(), [&](const ThresholdRule& rule) {
-    return matches_case(rule.pattern, id, problem_id);
-  });
-  return last == rules.rend() ? fallback : last->threshold;
+  const ThresholdRule* chosen = nullptr;
+  const auto rank = [](const ThresholdRule& rule) {
+    return std::pair(rule.pattern.size(), -rule.threshold.value_or(HUGE_VAL));
+  };
+  for (const ThresholdRule& rule : rules) {
+    if (chosen != nullptr && rank(rule) <= rank(*chosen)) continue;
+    if (matches_case(rule.pattern, id, problem_id)) chosen = &rule;
+  }
+  return chosen == nullptr ? fallback : chosen->threshold;
 }
 
 std::vector<ThresholdRule> read_threshold_rules(const std::filesystem::path& file) {
-  const nlohmann::ordered_json root = parse_thresholds_file(file);
+  const nlohmann::json root = parse_thresholds_file(file);
   if (!root.is_object()) {
     throw file_error(file, "is not a JSON object; write it as {}", thresholds_example);
   }

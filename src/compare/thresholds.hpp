@@ -22,7 +22,9 @@ struct ThresholdRule {
 /// How much slower a case may get, as a share of its time.
 struct Thresholds {
   double fallback = 0.10;
-  std::vector<ThresholdRule> rules;  ///< The last that matches counts.
+  /// The longest pattern that matches counts, and of two as long, the stricter. Order can't decide,
+  /// since tools sort the keys of JSON.
+  std::vector<ThresholdRule> rules;
 
   [[nodiscard]] std::optional<double> of(const std::string& id,
                                          const std::string& problem_id) const;

@@ -75,7 +75,7 @@ def test_an_unclear_threshold_is_refused(gate, threshold):
     assert threshold in done.stderr
 
 
-def test_the_last_matching_pattern_gives_the_threshold(gate, tmp_path):
+def test_the_longest_matching_pattern_gives_the_threshold(gate, tmp_path):
     rules = '{"p*": "80%", // wide\r\n"p1": "20%", "p2/glob*": "ignore", "q*": 0.3}'
     (tmp_path / "limits.json").write_text("\ufeff" + rules)
     slow = scaled(noisy_run(2), 1.5)

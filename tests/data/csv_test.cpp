@@ -92,6 +92,9 @@ TEST(Csv, FaultsAreNamedWithTheirLine) {
   expect_csv_refusal("x,y\n1,\"2\n", "line 2: a quote is never closed");
   expect_csv_refusal("x;y\n1.234,5;2\n", "\"1.234,5\" is not a number");
   expect_csv_refusal("1,oops\n3,4\n5,6\n", "\"oops\" is not a number", Header::optional);
+  expect_csv_refusal("x,y\n#DIV/0!,2\n3,4\n", "\"#DIV/0!\" is not a number");
+  expect_csv_refusal("x,y\n1,\n3,\n", "line 2, column y: the cell is empty");
+  expect_csv_refusal(",2\n3,4\n", "line 1, column 1: the cell is empty", Header::optional);
   expect_csv_refusal("x,y\nn/a,n/a\n3,4\n", "line 2");
 }
 

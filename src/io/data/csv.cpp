@@ -72,7 +72,10 @@ char find_separator(std::string_view text, const std::filesystem::path& origin,
     if (words.size() == 0 || count_cells(sample, sample.size() - 1).words == 0) return ',';
     return words.width(last) > 1 && count_cells(words, last).words == 0 ? ' ' : ',';
   }
-  return '\n';
+  // Where only the first column is filled, the rows still end in separators.
+  const std::size_t last = text.find_last_not_of(" \t\r\n");
+  const bool trails = last != std::string_view::npos && (text[last] == ',' || text[last] == ';');
+  return trails ? text[last] : '\n';
 }
 
 /// A line of words above the header, or above the numbers, that doesn't span the table.
@@ -128,7 +131,9 @@ void Csv::find_header(Header header) {
   };
   // pandas leaves its index column unnamed, and numbers the columns that have no names.
   const CellCounts first = count_cells(records_, first_row_);
-  const bool indexed = text(0, 0).empty() && rows() > 1 && !text(1, 0).empty();
+  bool indexed = text(0, 0).empty();
+  for (std::size_t i = 1; i < columns_; ++i)
+    indexed = indexed && text(0, i) == std::to_string(i - 1);
   if (indexed || (first.words > 0 && (first.numbers == 0 || header == Header::required))) {
     take_names(records_, first_row_++);
   } else if (header == Header::required) {

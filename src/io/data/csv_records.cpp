@@ -24,6 +24,14 @@ std::string_view trim_cell(std::string_view cell) {
   return cell;
 }
 
+/// A spreadsheet's error values start with # too, and their rows must not vanish.
+bool starts_comment(std::string_view line) {
+  for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.starts_with(error)) return false;
+  }
+  return line.starts_with('#') || line.starts_with("sep=");
+}
+
 struct CsvCursor {
   [[nodiscard]] bool at_line_end() const {
     return rest.empty() || rest[0] == '\n' || rest[0] == '\r';
@@ -78,7 +86,7 @@ CsvRecords::CsvRecords(std::string_view text, char separator, const std::filesys
   while (!cursor.rest.empty() && size() < max_records) {
     cursor.skip_blanks();
     const int first_line = cursor.line;
-    if (cursor.rest.starts_with('#') || cursor.rest.starts_with("sep=")) {
+    if (starts_comment(cursor.rest)) {
       const std::string_view comment = cursor.take_line();
       if (size() == 0 && comment[0] == '#') leading_comment_ = comment.substr(1);
     }
