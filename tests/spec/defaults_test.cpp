@@ -43,6 +43,17 @@ TEST(Defaults, ALayoutSuppliesTheImage) {
   EXPECT_EQ(to_string(image.format), "f32");
 }
 
+TEST(Layout, MayBeGivenAndSweptFieldByField) {
+  const SpecProblems problems =
+      problems_in(R"({"image": {"layout": {"element_size": 4, "dimensions": [
+      {"name": "y", "start": 7, "end": 0, "grouping": 4, "separation": {"sweep": [0, 16]}},
+      {"name": "x", "end": 18, "granularity": 2}]}}})");
+  ASSERT_EQ(problems.size(), 2);
+  EXPECT_EQ(
+      problems[1].problem,
+      problem_in(R"({"image": {"layout": "[\"y\" 7 to 0 gb 4 sb 16][\"x\" 0 to 18 by 2] 4"}})"));
+}
+
 TEST(Defaults, TheOutputKeepsTheChannelsAndTheLayers) {
   const std::string image = R"("image": {"extent": [8, 8], "layers": 3, "format": "unorm8x4"})";
   EXPECT_EQ(problem_in("{" + image + "}").output, (Output{{8, 8, 3}, {Scalar::f32, 4}}));

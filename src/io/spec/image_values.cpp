@@ -6,6 +6,30 @@
 #include "model/nd_array.hpp"
 
 namespace textune {
+namespace {
+
+/// The form in which each field of a FreeForm descriptor can be swept.
+NdArray read_nd_fields(const Field& field) {
+  const auto count = [](const Field& object, std::string_view key, std::int64_t least) {
+    const Field* given = object.find(key);
+    return given != nullptr ? given->integer(least) : least;
+  };
+  field.allow_keys({"dimensions", "element_size"});
+  NdArray array{.element_bytes = count(field, "element_size", 0)};
+  for (const Field& each : field.require("dimensions").items()) {
+    each.allow_keys({"name", "start", "end", "granularity", "separation", "grouping"});
+    const Field* start = each.find("start");
+    array.dimensions.push_back({.name = each.require("name").identifier(),
+                                .start_index = start ? start->integer(-Field::unbounded) : 0,
+                                .end_index = each.require("end").integer(-Field::unbounded),
+                                .granularity = count(each, "granularity", 1),
+                                .separation = count(each, "separation", 0),
+                                .grouping = count(each, "grouping", 0)});
+  }
+  return array;
+}
+
+}  // namespace
 
 SettingValue read_data(const Field& field) {
   std::vector<std::string> files;
@@ -58,9 +82,11 @@ SettingValue read_strides(const Field& field) {
 }
 
 SettingValue read_layout(const Field& field) {
-  if (field.text().empty()) return {};
+  const bool by_field = field.kind == Field::Kind::object;
+  if (!by_field && field.text().empty()) return {};
+  const std::string text = by_field ? to_string(read_nd_fields(field)) : field.content;
   try {
-    return to_string(parse_nd_array(field.content));
+    return to_string(parse_nd_array(text));
   } catch (const InputError& error) {
     throw InputError(field.place->origin->name + ": " + error.what());
   }

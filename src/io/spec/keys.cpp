@@ -126,7 +126,7 @@ std::string usual_key(const Field& member, Section section) {
   for (const KeyRow& row : key_rows) {
     if (row.name == "name" || !answers_to(row, member.key)) continue;
     member.fail(fmt::format("unknown key here; did you mean \"{}\"{}?", key_path(row.key),
-                            row.section == Section::spec ? " at the top level" : ""));
+                            has_row(Section::spec, row) ? " at the top level" : ""));
   }
   member.fail("unknown key; " + suggestion(member.key, names));
 }
