@@ -43,10 +43,11 @@ class FieldBuilder {
     if (name.size() > max_key_bytes || std::ranges::any_of(name, is_control)) {
       object.fail(fmt::format("{} can't be a key; use a short name", in_quotes(name)));
     }
-    // A sweep stands for the key that holds it, so messages leave the word out.
+    // A sweep stands for the key that holds it, so messages leave the word out. A long path stops
+    // growing, since every member holds a copy.
     next_place_ = object.place;
-    if (!same_name(name, "sweep")) {
-      const std::string& path = object.place->path;
+    const std::string& path = object.place->path;
+    if (!same_name(name, "sweep") && path.size() <= max_key_bytes) {
       next_place_ = std::make_shared<const Place>(
           Place{object.place->origin, path.empty() ? name : path + "." + name});
     }
