@@ -70,7 +70,10 @@ std::optional<Best> sweep_problem(ProblemRun& run, const SweepOptions& options) 
   };
   for (std::size_t start = 0; start < due.size(); start += sweep_group_size) {
     run.advance(static_cast<double>(start) / static_cast<double>(due.size()));
-    if (run.pass == 0) run.session.compile_ahead(run.problem, group_at(start + sweep_group_size));
+    if (const auto next = group_at(start + sweep_group_size); run.pass == 0 && !next.empty()) {
+      run.session.compile(run.problem, group_at(start));
+      run.session.compile_ahead(run.problem, next);
+    }
     run.session.measure(run.problem, group_at(start), sweep_policy(options, run.pass), record);
   }
   if (run.pass + 1 < options.processes) return std::nullopt;

@@ -27,6 +27,7 @@ class ScriptedDevice : public Device {
   double time_ms(const std::function<void()>&) override { return 0; }
   std::vector<std::string> other_tenants() override { return {}; }
   std::unique_ptr<Buffer> allocate(std::int64_t) override { return {}; }
+  std::unique_ptr<Buffer> part_of(const Buffer&, std::int64_t, std::int64_t) override { return {}; }
   void write(const Buffer&, std::int64_t, std::span<const std::byte>) override {}
   void read(const Buffer&, std::int64_t, std::span<std::byte>) override {}
   void fill(const Buffer&, std::int64_t, std::uint8_t) override {}
