@@ -9,7 +9,7 @@ def complete(script, line, folder):
     words = line.split(" ")
     program = f"""{script}
         COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
-        _textune && echo "${{COMPREPLY[@]}}" """
+        _textune; echo "${{COMPREPLY[@]}}" """
     return subprocess.check_output(["bash", "-c", program], cwd=folder, text=True).split()
 
 

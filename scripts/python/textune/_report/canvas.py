@@ -1,13 +1,13 @@
 """What the plots have in common: colours, axes, and text that is never markup."""
 
 import math
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import matplotlib
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
@@ -31,6 +31,8 @@ SERIES = list(
 )
 WIDTH_INCHES = 10
 MOST_PANELS = 6
+# By the decades that an axis spans.
+STEPS_IN_A_DECADE = {1.3: (1, 2, 3, 5), 2: (1, 2, 5), 3: (1, 3), math.inf: (1,)}
 SPEEDUP = "texture speed-up over global loads"
 
 
@@ -81,7 +83,8 @@ def panel_figure(
     figure = new_figure(title, contests, 3.9 if rows == 1 else 3.1 * rows)
     panels = [figure.add_subplot(rows, columns, place + 1) for place in range(len(names))]
     for panel, name in zip(panels, names, strict=True):
-        panel.set_title(plain(name, 108 // columns))
+        if name != in_common(contests):
+            panel.set_title(plain(name, 108 // columns))
     return figure, panels
 
 
@@ -93,7 +96,7 @@ def figure_text(value: float) -> str:
     if 1000 <= abs(value) < 1e6:
         return f"{value:,.0f}"
     if 0 < abs(value) < 1e-3:
-        return np.format_float_scientific(value, precision=2, trim="-", exp_digits=1)
+        return re.sub(r"\.?0*e-0?", "e-", f"{value:.2e}")
     return f"{value:.3g}".replace("e+0", "e").replace("e+", "e")
 
 
@@ -108,7 +111,8 @@ def log_ticks(axis: XAxis | YAxis, text: Callable[[float], str] = figure_text) -
     if decades < 0.9:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     else:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.1 else (1,), numticks=6))
+        steps = next(steps for most, steps in STEPS_IN_A_DECADE.items() if decades < most)
+        axis.set_major_locator(LogLocator(subs=steps, numticks=6))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: text(value)))
 

@@ -59,7 +59,7 @@ def describe(contest: Contest, keys: Iterable[str]) -> str:
     return ", ".join(
         value if key.endswith(SELF_EXPLANATORY) else f"{key.rsplit('.', 1)[-1]}={value}"
         for key in keys
-        if (value := contest.axes.get(key)) is not None
+        if (value := contest.axes.get(key)) not in (None, "null", "")
     )
 
 
@@ -83,7 +83,7 @@ def labels(contests: Sequence[Contest], without: tuple[str, ...] = ()) -> list[s
 def in_common(contests: Sequence[Contest]) -> str:
     """The essentials that `labels` leaves out because all the contests share them."""
     shared = [key for key in ESSENTIALS if len({c.axes.get(key) for c in contests}) == 1]
-    return describe(contests[0], shared) if shared else ""
+    return describe(contests[0], shared) if len(shared) > 1 else ""
 
 
 def _id_without(contest: Contest, without: tuple[str, ...]) -> str:

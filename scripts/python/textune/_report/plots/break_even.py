@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from textune._report import canvas
 from textune._report.canvas import COLOURS, SERIES, Plot
 from textune._report.contest import Case, Contest
-from textune._report.grouping import labels
+from textune._report.grouping import labels, spread
 
 TITLE = "Break-even reuse"
 LAUNCHES = "launches for each set-up"
@@ -36,13 +36,16 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     ]
     if not any(race.texture.setup_ms or race.loads.setup_ms for race in races):
         return
-    last = max([100, *(4 * race.pays_from for race in races if race.pays_from < math.inf)])
-    if len(races) <= len(SERIES):
+    paying = [race.pays_from for race in races if race.pays_from < math.inf]
+    last = max(100, 4 * max(paying, default=0))
+    if len(races) <= len(SERIES) or not paying:
+        shown = spread(races, len(SERIES))
         caption = (
             "The speed-up once creating, copying and converting are counted. A dot marks the "
             "launch from which the texture has paid for that."
-        )
-        yield Plot("break-even", TITLE, caption, _curves(races, last))
+        ) + canvas.shown_of(len(shown), len(races), "problems")
+        caption += "" if paying else " No texture pays, at any launch count."
+        yield Plot("break-even", TITLE, caption, _curves(shown, last))
     else:
         caption = (
             "The share of problems whose best texture variant has paid for creating, copying and "
@@ -80,6 +83,8 @@ def _share_paid(races: list[Race], last: float) -> Figure:
     shares = 100 * np.searchsorted(paying, launches, side="right") / len(races)
     panel.step(launches, shares, where="post", color=COLOURS["texture"])
     panel.fill_between(launches, shares, step="post", color=COLOURS["texture"], alpha=0.15)
+    summary = f"The texture pays in {np.isfinite(paying).sum():,} of {len(races):,} problems"
+    panel.text(0.01, 0.97, summary, transform=panel.transAxes, va="top")
     panel.set(ylim=(0, 100), xlim=(1, last), ylabel=f"share of {len(races):,} problems (%)")
     canvas.log_x(panel, LAUNCHES)
     return figure

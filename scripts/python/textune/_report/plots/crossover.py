@@ -52,7 +52,7 @@ def _plot(contests: Sequence[Contest], key: str) -> Plot | None:
     if len(curves) <= len(SERIES):
         lines = [_line(panel, curve, *style) for curve, style in zip(curves, SERIES, strict=False)]
         canvas.legend(figure, zip(labels(firsts, without=along), lines, strict=True), columns=3)
-        caption += "Bands are 95% intervals."
+        caption += "Whiskers are 95% intervals."
     else:
         canvas.legend(figure, _summary(panel, curves))
         caption += f"There are {len(curves):,} series, so their spread is shown."
@@ -64,7 +64,7 @@ def _plot(contests: Sequence[Contest], key: str) -> Plot | None:
 def _line(panel: Axes, curve: Curve, colour: str, marker: str) -> Artist:
     xs = [x for x, _ in curve]
     lows, highs = [s.low for _, s in curve], [s.high for _, s in curve]
-    panel.fill_between(xs, lows, highs, color=colour, alpha=0.12, linewidth=0)
+    panel.vlines(xs, lows, highs, color=colour, alpha=0.6, linewidth=1)
     return panel.plot(xs, [s.value for _, s in curve], color=colour, marker=marker)[0]
 
 

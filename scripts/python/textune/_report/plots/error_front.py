@@ -16,7 +16,7 @@ TITLE = "Time against error"
 
 
 def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
-    judged = [contest for contest in contests if len(set(map(_error, _judged(contest)))) > 1]
+    judged = [contest for contest in contests if _has_a_choice(contest)]
     if not judged:
         return
     shown = spread(judged, canvas.MOST_PANELS)
@@ -44,6 +44,12 @@ def _judged(contest: Contest) -> list[Case]:
 
 def _error(case: Case) -> float:
     return positive(case.record["max_error"]) or 0
+
+
+def _has_a_choice(contest: Contest) -> bool:
+    """Errors within a factor of two of each other are the same rounding, differently ordered."""
+    errors = [_error(case) for case in _judged(contest)]
+    return len(errors) > 1 and max(errors) > 2 * min(errors)
 
 
 def _front(panel: Axes, contest: Contest) -> dict[str, Artist]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from textune._report import canvas
-from textune._report.canvas import COLOURS, MARKERS, Plot
+from textune._report.canvas import SERIES, Plot
 from textune._report.contest import Case, Contest, positive
 from textune._report.grouping import describe, families, grouped, labels, spread, varying_axes
 
 TITLE = "Mip and anisotropy: cost against error"
 QUALITY = ("anisotropy", "mip_filter", "levels", "lod_bias", "min_lod", "max_lod")
-MOST_NOTES = 12
+Point = tuple[Contest, Case]
 
 
 def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
@@ -22,11 +23,21 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     shown = spread(series, 4)
     firsts = [family[0] for family in shown]
     figure, panels = canvas.panel_figure(TITLE, firsts, labels(firsts, QUALITY), columns=2)
-    sides = {side for f, panel in zip(shown, panels, strict=True) for side in _trade_off(panel, f)}
-    canvas.legend(figure, [canvas.side_key(side) for side in sorted(sides)])
+    keys = [k for k in varying_axes([c for f in shown for c in f]) if k.endswith(QUALITY[1:])]
+    styles: dict[str, tuple[str, str]] = {}
+    lines: dict[str, Artist] = {}
+    for family, panel in zip(shown, panels, strict=True):
+        for name, points in _lines(family, keys).items():
+            style = styles.setdefault(name, SERIES[len(styles) % len(SERIES)])
+            lines[name] = _trade_off(panel, points, *style)
+        panel.set_xscale("log")
+        panel.margins(0.12)
+        canvas.log_x(panel, "time for a launch (ms)")
+        panel.set_ylabel("RMS error (sampled units)")
+    canvas.legend(figure, list(lines.items())[: len(SERIES)], columns=2)
     caption = (
         "Each point is one setting's best variant, and its error is the RMS distance from a "
-        "supersampled image. Lines join rising anisotropy. Lower left is better."
+        "supersampled image. The numbers give the anisotropy. Lower left is better."
     ) + canvas.shown_of(len(shown), len(series), "series")
     yield Plot("filtering", TITLE, caption, figure)
 
@@ -39,23 +50,20 @@ def _anisotropy(contest: Contest) -> float:
     return positive(contest.problem.get("sampler", {}).get("anisotropy")) or 1
 
 
-def _trade_off(panel: Axes, family: list[Contest]) -> set[str]:
-    keys = varying_axes(family)
-    others = [key for key in keys if not key.endswith("anisotropy")]
-    points = [(c, case) for c in sorted(family, key=_anisotropy) for case in c.champions]
-    points = [point for point in points if _error(point[1])]
-    lines = grouped(points, lambda point: (point[1].side, describe(point[0], others)))
-    for (side, _), line in lines.items():
-        times, errors = [case.time_ms for _, case in line], [_error(case) for _, case in line]
-        panel.plot(times, errors, color=COLOURS[side], marker=MARKERS[side], linewidth=1)
-    for (_, setting), line in spread(list(lines.items()), MOST_NOTES):
-        for contest, case in line:
-            notes = [f"{_anisotropy(contest):g}×"] if len(others) < len(keys) else []
-            notes += [canvas.plain(setting, 24)] if case is line[-1][1] else []
-            where = case.time_ms, _error(case)
-            panel.annotate(" ".join(notes), where, (4, 4), textcoords="offset points", size=7.5)
-    panel.set_xscale("log")
-    panel.margins(0.2, 0.15)
-    canvas.log_x(panel, "time for a launch (ms)")
-    panel.set_ylabel("RMS error (units of the sampled value)")
-    return {side for side, _ in lines}
+def _lines(family: list[Contest], keys: list[str]) -> dict[str, list[Point]]:
+    def name(point: Point) -> str:
+        return ", ".join(filter(None, [canvas.SIDE_NAMES[point[1].side], describe(point[0], keys)]))
+
+    points = ((c, case) for c in sorted(family, key=_anisotropy) for case in c.champions)
+    return grouped((point for point in points if _error(point[1])), name)
+
+
+def _trade_off(panel: Axes, points: list[Point], colour: str, marker: str) -> Artist:
+    # Past the footprint's own ratio, more anisotropy changes nothing: such points share a note.
+    for alike in grouped(points, lambda point: f"{_error(point[1]):.2e}").values():
+        contest, case = alike[0]
+        note = f"{_anisotropy(contest):g}×" + (" and up" if len(alike) > 1 else "")
+        where = case.time_ms, _error(case)
+        panel.annotate(note, where, (4, 5), textcoords="offset points", size=8)
+    times, errors = [case.time_ms for _, case in points], [_error(case) for _, case in points]
+    return panel.plot(times, errors, color=colour, marker=marker, linewidth=1)[0]

@@ -60,7 +60,7 @@ def _figure(contests: Sequence[Contest], modes: list[str]) -> Figure:
     rows = sorted({row for row, _ in cells}, key=natural)[:MOST_ROWS]
     columns = sorted({column for _, column in cells}, key=natural)
     values = np.array([[_log2_speedup(cells.get((r, c), [])) for c in columns] for r in rows])
-    reach = max(1.0, float(np.abs(np.nan_to_num(values)).max()))
+    reach = max(1, math.ceil(np.abs(np.nan_to_num(values)).max()))
 
     figure = canvas.new_figure(TITLE, contests, max(2.6, 1 + 0.3 * len(rows)))
     panel = figure.subplots()
@@ -76,8 +76,8 @@ def _figure(contests: Sequence[Contest], modes: list[str]) -> Figure:
     panel.tick_params(length=0)
     panel.spines[:].set_visible(False)
     bar = figure.colorbar(mesh, label="texture speed-up", shrink=min(1, 12 / len(rows)))
-    ticks = [-reach, -reach / 2, 0, reach / 2, reach]
-    bar.set_ticks(ticks, labels=[f"{canvas.figure_text(round(2**tick, 3))}×" for tick in ticks])
+    ticks = sorted({-reach, -(reach // 2), 0, reach // 2, reach})
+    bar.set_ticks(ticks, labels=[f"{'1/' if t < 0 else ''}{2 ** abs(t)}×" for t in ticks])
     return figure
 
 

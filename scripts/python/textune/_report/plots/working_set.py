@@ -70,12 +70,12 @@ def _rates(panel: Axes, family: list[Contest], work: Callable[[Case], float], la
         lows, highs = ([work(c) / c.interval_ms[end] / 1e6 for _, c in line] for end in (1, 0))
         panel.plot(sizes, rates, color=COLOURS[side], marker=MARKERS[side])
         panel.fill_between(sizes, lows, highs, color=COLOURS[side], alpha=0.15, linewidth=0)
-    for key, name in (("l1_bytes", " L1"), ("l2_bytes", " last-level cache")):
+    for key, name in (("l1_bytes", "L1"), ("l2_bytes", "last-level cache")):
         if size := positive(family[0].device.record.get(key)):
             panel.axvline(size, color="#555555", linestyle=":", linewidth=1)
             where = panel.get_xaxis_transform()
             panel.text(
-                size, 0.01, name, transform=where, rotation=90, ha="right", va="bottom", size=8
+                size, 0.5, name, transform=where, rotation=90, ha="right", va="center", size=8
             )
     panel.set(xscale="log", xlabel="working set", ylabel=label)
     canvas.log_ticks(panel.xaxis, _size_text)
