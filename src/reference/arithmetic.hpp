@@ -7,8 +7,9 @@ namespace textune {
 /// How a variant computes, which decides how far from float64 it may honestly be.
 struct Arithmetic {
   bool double_precision = false;  ///< Values and weights are f64. Coordinates are always f32.
-  /// Whether the texture unit blends. It is then given coordinates that were rescaled, folded or
-  /// merged (cubic through linear taps) in float32, and rounds its result to the stored format.
+  /// Whether the texture unit blends, or picks the texel of a point filter. It is then given
+  /// coordinates that were rescaled, folded or merged (cubic through linear taps) in float32, and
+  /// rounds its result to the stored format.
   bool hardware_filter = false;
   int weight_bits = 23;             ///< Fraction bits of the texture unit's weights.
   bool hardware_decode = false;     ///< The texture unit decodes sRGB, from its coarse table.

@@ -97,10 +97,10 @@ CellBounder::Stretches CellBounder::stretches(const Triple& at, const Triple& sl
       return level_.within_reach(axis, position + by, filters_[axis]);
     };
     const double most = rounding + hardware + snap;
-    // Far outside a clamped image, slack moves nothing.
+    // Far outside a clamped image, only the last centre's own inexactness is left.
     const double room = moved(most) - moved(-most);
     all[axis] = {moved(0), moved(-most), moved(most), std::min(rounding, room),
-                 std::min(hardware, room)};
+                 std::min(hardware, room + coordinate_precision(size, size))};
     if (folded && !level_.seamless() && most > size + 4) all[axis] = {0, -4, size + 4, size, 0};
   }
   return all;
@@ -110,8 +110,23 @@ CellBounder::Window CellBounder::window(const Stretches& stretches) const {
   Window box;
   for (int axis = 0; axis < 3; ++axis) {
     const AxisWeights high = axis_weights(filters_[axis], stretches[axis].high);
-    box.first[axis] = axis_weights(filters_[axis], stretches[axis].low).first;
-    box.last[axis] = high.first + high.count - 1;
+    std::int64_t& first = box.first[axis] = axis_weights(filters_[axis], stretches[axis].low).first;
+    std::int64_t& last = box.last[axis] = high.first + high.count - 1;
+    if (level_.seamless()) continue;
+    const std::int64_t end = level_.size()[axis] - 1;
+    const Address mode = sampler_->address[axis];
+    const bool at_edge = first < 0 || last > end;
+    const bool all_border = mode == Address::border && (last < 0 || first > end);
+    if (mode == Address::clamp) {
+      first = std::clamp<std::int64_t>(first, 0, end);
+      last = std::clamp<std::int64_t>(last, 0, end);
+    }
+    // A kernel that does the addressing for the texture unit moves the coordinate to the edge
+    // texel's centre, give or take, and so a little of the next texel in may show.
+    if (use_.filter && filters_[axis] != Filter::point && at_edge && !all_border) {
+      --first;
+      ++last;
+    }
   }
   return box;
 }
