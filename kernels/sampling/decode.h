@@ -55,7 +55,7 @@ FUNCTION Real decode_channel(Code code, int c) {
 #elif IN_KIND == FLOATING
   return half_to_float((u16)code);
 #elif IN_KIND == SRGB
-  return c == ALPHA_CHANNEL ? (int)code * (1.0f / 255.0f) : srgb_to_linear[code];
+  return c >= COLOUR_CHANNELS ? (int)code * (1.0f / 255.0f) : srgb_to_linear[code];
 #elif IN_KIND == SIGNED
   return (Real)((int)(code << (32 - IN_BITS)) >> (32 - IN_BITS));
 #elif IN_KIND == SNORM

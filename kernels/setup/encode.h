@@ -42,7 +42,7 @@ FUNCTION OutCode encode_channel(Real v, int c) {
   const i64 lowest = OUT_KIND == SNORM ? -highest : is_signed ? -highest - 1 : 0;
   if (v != v) v = 0;
 #if OUT_KIND == SRGB
-  if (c != ALPHA_CHANNEL)
+  if (c < COLOUR_CHANNELS)
     v = v <= 0.0031308f ? 12.92f * v : 1.055f * powf((float)v, 1.0f / 2.4f) - 0.055f;
 #endif
   if (OUT_KIND != SIGNED && OUT_KIND != UNSIGNED) v *= (Real)highest;

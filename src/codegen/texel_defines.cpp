@@ -45,8 +45,7 @@ void define_side(Defines& defines, const std::string& side, const MemoryPlan& me
 void define_values(Defines& defines, Format format, bool double_precision,
                    std::int64_t most_units) {
   defines.set("CHANNELS", format.channels);
-  defines.set("ALPHA_CHANNEL",
-              format.channels == 2 || format.channels == 4 ? format.channels - 1 : -1);
+  defines.set("COLOUR_CHANNELS", format.channels == 2 ? 1 : 3);  // Those that sRGB applies to.
   defines.set("DOUBLE_PRECISION", double_precision);
   defines.set("Index", most_units > std::numeric_limits<std::int32_t>::max() ? "i64" : "int");
 }
