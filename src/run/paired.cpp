@@ -16,15 +16,16 @@
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
 #include "space/variants.hpp"
+#include "tuner/statistics.hpp"
 
 namespace textune {
 namespace {
 
 constexpr int least_worker_pairs = 3;
 constexpr int most_worker_pairs = 9;
-constexpr int least_turns = 6;
-constexpr int most_turns = 30;
-constexpr double turns_cap_s = 0.2;
+/// For the ratio of the two sides' times, within one pair of workers.
+constexpr tuner::PrecisionRule turns_rule{
+    .min_samples = 10, .max_samples = 100, .half_width = 0.025, .cap_s = 0.6};
 
 template <class T>
 using BothSides = std::array<T, 2>;
@@ -98,10 +99,14 @@ class PairedRun {
     for (int pass = 0; pass < most_worker_pairs; ++pass) {
       // An odd number of passes keeps the median one of them.
       const bool review = pass >= least_worker_pairs && pass % 2 == 1;
-      if (review && keep_doubtful_cases(gate) == 0) break;
+      if (review) {
+        const std::size_t doubtful = keep_doubtful_cases(gate, pass == least_worker_pairs);
+        if (doubtful == 0) break;
+        progress.tell(fmt::format("cases in doubt, to be timed again: {}", doubtful));
+      }
       for (Session& session : sessions_) session.restart();
       for (PairedProblem& problem : problems_) {
-        progress.advance(pass < least_worker_pairs ? 1 : 0, problem_id(problem.problems[0]));
+        if (pass < least_worker_pairs) progress.advance(1, problem_id(problem.problems[0]));
         time_problem(problem);
       }
     }
@@ -150,18 +155,24 @@ class PairedRun {
     if (!both_ok()) return turns;
     for (Case& side : turns) side.samples_ms.clear();
     const Stopwatch watch;
-    for (int turn = 0; turn < most_turns && both_ok(); ++turn) {
-      if (turn >= least_turns && turn % 2 == 0 && watch.elapsed_s() > turns_cap_s) break;
-      for (const int side : {turn % 2, 1 - turn % 2}) pool_process(turns[side], sample(side));
+    std::vector<double> ratios;
+    while (ratios.size() % 2 == 1 || !turns_rule.stops(ratios, watch.elapsed_s())) {
+      const std::size_t first = ratios.size() % 2;
+      for (const std::size_t side : {first, 1 - first}) pool_process(turns[side], sample(side));
+      if (!both_ok()) break;
+      const double base_ms = turns[0].samples_ms.back();
+      ratios.push_back(base_ms > 0 ? turns[1].samples_ms.back() / base_ms : 1);
     }
     for (Case& side : turns) side.process_samples = {static_cast<int>(side.samples_ms.size())};
     return turns;
   }
 
-  std::size_t keep_doubtful_cases(const GateOptions& gate) {
+  /// A slower case is timed again once before it fails; an undecided one until it is decided.
+  std::size_t keep_doubtful_cases(const GateOptions& gate, bool first_review) {
     std::set<std::string> doubtful;
     for (const CaseVerdict& verdict : compare_results(results_of(0), results_of(1), gate).cases) {
-      if (verdict.outcome == Outcome::slower || verdict.outcome == Outcome::undecided) {
+      if ((first_review && verdict.outcome == Outcome::slower) ||
+          verdict.outcome == Outcome::undecided) {
         doubtful.insert(verdict.id);
       }
     }
