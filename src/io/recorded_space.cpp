@@ -16,12 +16,22 @@ namespace {
 /// The fit holds several numbers for each column and each pair of points.
 constexpr std::size_t most_space_columns = 200;
 
+/// One word among many numbers is a row of units or a note, and would silently cost the order.
 bool holds_only_numbers(const Csv& table, std::size_t column) {
+  constexpr std::size_t many_rows = 10;
+  std::vector<std::size_t> words;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const std::optional<double> number = table.try_number(row, column);
-    if (!table.text(row, column).empty() && !(number && std::isfinite(*number))) return false;
+    if (!table.text(row, column).empty() && !(number && std::isfinite(*number))) {
+      words.push_back(row);
+    }
   }
-  return true;
+  if (words.size() == 1 && table.rows() >= many_rows) {
+    throw InputError(fmt::format(
+        R"({}: "{}" is the only word in column "{}"; write a number, or remove the row)",
+        table.where(words.front()), table.text(words.front(), column), table.names()[column]));
+  }
+  return words.empty();
 }
 
 void add_parameter(const Csv& table, std::size_t column, tuner::Space& space) {

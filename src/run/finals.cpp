@@ -108,10 +108,11 @@ Field choose_finalists(const ProblemRun& run, const TuneLog& log) {
 
 double finals_reserve_s(const ProblemRun& run, const TuneLog& log, double budget_s) {
   if (log.count() == 0) return 0;
-  // Compiling and verifying a finalist for the fresh workers costs about what its first try did.
+  // A finalist is compiled and verified once more, and then set up in each further worker.
+  constexpr double evaluations_each = 1.5;
   const double evaluation_s = log.elapsed_s() / static_cast<double>(log.count());
   const auto finalists = static_cast<double>(choose_finalists(run, log).size());
-  return sampling_share * budget_s + finalists * evaluation_s;
+  return sampling_share * budget_s + finalists * evaluations_each * evaluation_s;
 }
 
 void run_finals(ProblemRun& run, const TuneLog& log, const Budget& budget) {

@@ -67,8 +67,10 @@ def test_takes_a_word_for_a_failed_run_and_finds_the_times_by_name(replay):
         ("block,time_ms\n", "0 data rows"),
         ("block,time_ms\n8,1.5\n16,2 ms\n", "line 3"),
         ("block,time_ms\n8,1.5\n16,-1\n", "line 3"),
+        (as_csv([HEADER, ["threads", "count", "", "ms"], *rows()]), "line 2"),
         ("block,note\n8,fast\n16,slow\n", "holds no times"),
     ],
+    ids=["no rows", "unit in a cell", "negative", "row of units", "no times"],
 )
 def test_refuses_a_bad_space_in_one_line(replay, text, cause):
     message = replay(text, status=2)
