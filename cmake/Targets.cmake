@@ -37,6 +37,8 @@ function(textune_embed target function folder)
     COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DFOLDER=${folder} "-DFILES=${files}"
             -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-  target_sources(${target} PRIVATE ${output})
-  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # A target of its own: in `target`, it would hold up compiling until all its libraries were built.
+  add_library(embedded_${function} OBJECT ${output})
+  set_target_properties(embedded_${function} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:embedded_${function}>)
 endfunction()

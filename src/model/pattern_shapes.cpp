@@ -207,9 +207,10 @@ void check_backproject(const Problem& problem, const TableShapes& tables) {
        {wanted, TableShape{views, rows * (rows + 1)}, TableShape{views * rows, rows + 1}}) {
     if (*given == shape) return;
   }
-  refuse_shape(problem, "projections", *given,
-               fmt::format("the image's {} views need {}; give one matrix a view, or resize the image", views,
-                           numpy_shape(wanted)));
+  refuse_shape(
+      problem, "projections", *given,
+      fmt::format("the image's {} views need {}; give one matrix a view, or resize the image",
+                  views, numpy_shape(wanted)));
 }
 
 Extent picture_output_box(const Problem& problem, const TableShapes& /*tables*/) {

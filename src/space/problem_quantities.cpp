@@ -149,7 +149,9 @@ double name_number(std::string_view name) {
 
 std::vector<std::string_view> value_names() {
   std::vector<std::string_view> names;
-  const auto add = [&](const auto& more) { names.insert(names.end(), more.begin(), more.end()); };
+  const auto add = [&](const auto& more) {
+    for (const std::string_view name : more) names.push_back(name);
+  };
   add(names_of(ImageType{}));
   add(names_of(Scalar{}));
   add(names_of(Address{}));
