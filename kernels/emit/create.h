@@ -49,24 +49,28 @@ static inline textune_error textune_create_stage(textune_image* image, int input
   stage->input = textune_input_of(input);
   stage->method = textune_method_of(image->choice.variant, input);
   if (!textune_is_sane(source, &stage->input)) return TEXTUNE_INVALID;
-  const textune_int64 chain_bytes = textune_place_levels(stage);
+  textune_place_levels(stage);
   if (!textune_is_legal(stage)) return TEXTUNE_INVALID;
 
   if (method->copies) TEXTUNE_TRY(textune_allocate(image, &stage->copy, stage->copy_bytes, NULL));
+#if TEXTUNE_HAS_MIPS
   if (stage->input.levels > 1) {
     textune_level levels[32];
     for (int number = 0; number < stage->source.levels; ++number)
       levels[number] = textune_sampled_level(stage, number);
     TEXTUNE_TRY(textune_allocate(image, &stage->level_table,
                                  stage->source.levels * sizeof levels[0], levels));
-    TEXTUNE_TRY(textune_allocate(image, &stage->chain, chain_bytes + 1, NULL));
+    TEXTUNE_TRY(textune_allocate(image, &stage->chain, stage->chain_bytes + 1, NULL));
   }
+#endif
+#if TEXTUNE_HAS_TEXTURES
   const int planes = method->storage < TEXTUNE_LINEAR    ? 0
                      : method->storage == TEXTUNE_LINEAR ? 1
                                                          : method->layout.pieces;
   for (int plane = 0; plane < planes; ++plane) {
     TEXTUNE_TRY(textune_create_texture(image, input, plane, textune_texels_of(stage, 0, plane)));
   }
+#endif
 
   const textune_source* range =
       source->lowest < source->highest ? source : &image->choice.sources[input];

@@ -22,11 +22,13 @@ static inline textune_error textune_allocate(textune_image* image, textune_buffe
                  : cudaSuccess;
 }
 
+#if TEXTUNE_HAS_MIPS
 static inline textune_error textune_copy(textune_buffer to, textune_int64 offset,
                                          textune_pointer from, textune_int64 bytes,
                                          textune_stream stream) {
   return cudaMemcpyAsync((char*)to + offset, from, (size_t)bytes, cudaMemcpyDeviceToDevice, stream);
 }
+#endif
 
 static inline textune_error textune_launch(const textune_image* image, textune_kernel kernel,
                                            const textune_int64 grid[3], const int block[3],
@@ -37,6 +39,7 @@ static inline textune_error textune_launch(const textune_image* image, textune_k
                           dim3(block[0], block[1], block[2]), (void**)arguments->values, 0, stream);
 }
 
+#if TEXTUNE_HAS_TEXTURES
 static inline textune_error textune_create_array(textune_stage* stage, int plane, const int box[3],
                                                  cudaResourceDesc* resource) {
   const textune_texture_method* texture = &stage->method.texture;
@@ -89,7 +92,9 @@ static inline textune_error textune_create_texture(textune_image* image, int inp
   state.maxMipmapLevelClamp = fminf(state.maxMipmapLevelClamp, (float)(stage->source.levels - 1));
   return cudaCreateTextureObject(handle, &resource, &state, NULL);
 }
+#endif
 
+#if TEXTUNE_HAS_ARRAYS
 static inline textune_error textune_fill_array(textune_image* image, int input, int level,
                                                int plane, textune_texels texels,
                                                textune_stream stream) {
@@ -108,12 +113,15 @@ static inline textune_error textune_fill_array(textune_image* image, int input, 
   copy.kind = cudaMemcpyDeviceToDevice;
   return cudaMemcpy3DAsync(&copy, stream);
 }
+#endif
 
+#if TEXTUNE_HAS_CONSTANTS
 static inline textune_error textune_fill_constant(const textune_stage* stage, textune_pointer from,
                                                   textune_int64 bytes, textune_stream stream) {
   return cudaMemcpyToSymbolAsync(stage->method.texture.symbol, from, (size_t)bytes, 0,
                                  cudaMemcpyDeviceToDevice, stream);
 }
+#endif
 
 static inline void textune_add_textures(const textune_image* image, int input,
                                         textune_arguments* arguments) {

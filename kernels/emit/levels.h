@@ -47,8 +47,8 @@ static inline textune_level textune_in_units(textune_level level, int unit_bytes
   return level;
 }
 
-// Fills in the source's defaults, and places every level. Returns the bytes of the mip chain.
-static inline textune_int64 textune_place_levels(textune_stage* stage) {
+// Fills in the source's defaults, and places every level.
+static inline void textune_place_levels(textune_stage* stage) {
   textune_source* source = &stage->source;
   if (source->texel_pitch == 0) source->texel_pitch = stage->input.dense.piece_bytes;
   if (source->row_pitch == 0) source->row_pitch = source->texel_pitch * source->width;
@@ -58,12 +58,12 @@ static inline textune_int64 textune_place_levels(textune_stage* stage) {
   if (source->levels <= 0 || stage->input.levels == 1) source->levels = stage->input.levels;
   while (source->levels > 31 || longest >> (source->levels - 1) == 0) --source->levels;
 
-  textune_int64 chain_bytes = 0;
-  stage->copy_bytes = 0;
+  stage->chain_bytes = stage->copy_bytes = 0;
   for (int number = 0; number < source->levels; ++number) {
     stage->given[number] = stage->copied[number] = textune_sized_level(stage, number);
     if (number > 0)
-      chain_bytes = textune_arrange(&stage->given[number], &stage->input.dense, chain_bytes);
+      stage->chain_bytes =
+          textune_arrange(&stage->given[number], &stage->input.dense, stage->chain_bytes);
     stage->copy_bytes =
         textune_arrange(&stage->copied[number], &stage->method.layout, stage->copy_bytes);
   }
@@ -79,7 +79,6 @@ static inline textune_int64 textune_place_levels(textune_stage* stage) {
     stage->source_bytes += (stage->input.channels - 1) * source->channel_pitch;
   for (int a = 0; a < 3; ++a)
     stage->source_bytes += base->stride[a] > 0 ? (base->size[a] - 1) * base->stride[a] : 0;
-  return chain_bytes;
 }
 
 // One plane of one level, as a texture or an array's copy sees it.

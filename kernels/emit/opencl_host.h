@@ -27,11 +27,13 @@ static inline textune_error textune_allocate(textune_image* image, textune_buffe
   return error;
 }
 
+#if TEXTUNE_HAS_MIPS
 static inline textune_error textune_copy(textune_buffer to, textune_int64 offset,
                                          textune_pointer from, textune_int64 bytes,
                                          textune_stream queue) {
   return clEnqueueCopyBuffer(queue, from, to, 0, (size_t)offset, (size_t)bytes, 0, NULL, NULL);
 }
+#endif
 
 static inline textune_error textune_bind(cl_kernel kernel, const textune_arguments* arguments,
                                          cl_uint* index) {
@@ -59,6 +61,7 @@ static inline textune_error textune_launch(const textune_image* image, textune_k
   return error;
 }
 
+#if TEXTUNE_HAS_TEXTURES
 // An image of one plane. Where it lies in a buffer, `texels` says where.
 static inline textune_error textune_create_texture(textune_image* image, int input, int plane,
                                                    textune_texels texels) {
@@ -93,7 +96,9 @@ static inline textune_error textune_create_texture(textune_image* image, int inp
                                                    &texture->format, &shape, NULL, &error);
   return error;
 }
+#endif
 
+#if TEXTUNE_HAS_ARRAYS
 static inline textune_error textune_fill_array(textune_image* image, int input, int level,
                                                int plane, textune_texels texels,
                                                textune_stream queue) {
@@ -122,6 +127,7 @@ static inline textune_error textune_fill_array(textune_image* image, int input, 
   clReleaseMemObject(dense);
   return error;
 }
+#endif
 
 static inline void textune_add_textures(const textune_image* image, int input,
                                         textune_arguments* arguments) {

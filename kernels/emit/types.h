@@ -73,6 +73,8 @@ typedef struct {
   double most_outputs;
   textune_kernel kernel;
   textune_kernel fixed_kernel;  // Has the sizes and the pattern compiled in.
+#else
+  TEXTUNE_OWN_PARAMETERS
 #endif
 } textune_choice;
 
@@ -82,7 +84,7 @@ typedef struct {
   textune_input input;
   textune_method method;
   textune_level given[32], copied[32];
-  textune_int64 source_bytes, copy_bytes;
+  textune_int64 source_bytes, chain_bytes, copy_bytes;
   textune_buffer chain, copy, level_table;
   textune_textures textures;
 } textune_stage;

@@ -1,5 +1,6 @@
 // Bringing the storage up to date with the source.
 
+#if TEXTUNE_HAS_MIPS || TEXTUNE_HAS_COPIES
 // Reads level `from` of the source or the chain, and writes `level` of `to`.
 static inline textune_error textune_run_setup(const textune_image* image, int input,
                                               textune_kernel kernel, int from, textune_buffer to,
@@ -24,27 +25,36 @@ static inline textune_error textune_run_setup(const textune_image* image, int in
                                  1, 1};
   return textune_launch(image, kernel, grid, block, &arguments, stream);
 }
+#endif
 
 static inline textune_error textune_update_level(textune_image* image, int input, int number,
                                                  textune_stream stream) {
   const textune_stage* stage = &image->stage[input];
-  const textune_method* method = &stage->method;
+  (void)stage, (void)number, (void)stream;
+#if TEXTUNE_HAS_MIPS
   const textune_level* level = &stage->given[number];
   if (number > 0 && stage->source.upper_levels) {
     TEXTUNE_TRY(textune_copy(stage->chain, level->offset, stage->source.upper_levels[number - 1],
                              level->stride[2] * level->size[2], stream));
   } else if (number > 0) {
-    TEXTUNE_TRY(textune_run_setup(image, input, method->downsample[number > 1], number - 1,
+    TEXTUNE_TRY(textune_run_setup(image, input, stage->method.downsample[number > 1], number - 1,
                                   stage->chain, *level, &stage->input.dense, stream));
   }
-  if (method->copies) {
-    TEXTUNE_TRY(textune_run_setup(image, input, method->convert[number > 0], number, stage->copy,
-                                  stage->copied[number], &method->layout, stream));
+#endif
+#if TEXTUNE_HAS_COPIES
+  if (stage->method.copies) {
+    TEXTUNE_TRY(textune_run_setup(image, input, stage->method.convert[number > 0], number,
+                                  stage->copy, stage->copied[number], &stage->method.layout,
+                                  stream));
   }
-  for (int plane = 0; method->storage == TEXTUNE_ARRAY && plane < method->layout.pieces; ++plane) {
+#endif
+#if TEXTUNE_HAS_ARRAYS
+  for (int plane = 0; stage->method.storage == TEXTUNE_ARRAY && plane < stage->method.layout.pieces;
+       ++plane) {
     TEXTUNE_TRY(textune_fill_array(image, input, number, plane,
                                    textune_texels_of(stage, number, plane), stream));
   }
+#endif
   return TEXTUNE_SUCCESS;
 }
 
@@ -55,7 +65,7 @@ static inline textune_error textune_update(textune_image* image, textune_stream 
     const textune_stage* stage = &image->stage[input];
     for (int number = 0; number < stage->source.levels; ++number)
       TEXTUNE_TRY(textune_update_level(image, input, number, stream));
-#if TEXTUNE_CUDA
+#if TEXTUNE_CUDA && TEXTUNE_HAS_CONSTANTS
     if (stage->method.storage == TEXTUNE_CONSTANT) {
       const textune_int64 bytes = stage->method.copies ? stage->copy_bytes : stage->source_bytes;
       TEXTUNE_TRY(textune_fill_constant(stage, image->view[input].memory, bytes, stream));

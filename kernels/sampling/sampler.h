@@ -27,11 +27,11 @@ FUNCTION bool warp_uses_texture() {
 }
 #endif
 
-#if HARDWARE_LEVELS || HARDWARE_CUBE
-// For a fetch that the texture unit does whole. Its coordinates are normalised.
+#if HARDWARE_LEVELS || HARDWARE_CUBE || ONE_FETCH
+// For a fetch that the texture unit does whole.
 FUNCTION Lookup whole_lookup(SOURCE(image), Place p) {
   const Level level = base_level(PASS(image));
-#if !NORMALIZED || !CENTRED
+#if NORMALIZED != HARDWARE_NORMALIZED || !CENTRED
   p.x = to_hardware(level, 0, (float)in_texels(PASS(image), level, 0, p.x, 0));
   p.y = to_hardware(level, 1, (float)in_texels(PASS(image), level, 1, p.y, 0));
   p.z = to_hardware(level, 2, (float)in_texels(PASS(image), level, 2, p.z, 0));
@@ -44,7 +44,7 @@ FUNCTION Value filter_level(SOURCE(image), Level level, Place p) {
 #if HYBRID
   if (warp_uses_texture()) return hardware_filter(PASS(image), level, p.x, p.y, p.z, p.slice);
 #endif
-#if HARDWARE_CUBE
+#if HARDWARE_CUBE || ONE_FETCH
   return hardware_value(PASS(image), whole_lookup(PASS(image), p), PLAIN, p.slice);
 #elif HARDWARE_FILTER && !HYBRID
   return hardware_filter(PASS(image), level, p.x, p.y, p.z, p.slice);
@@ -139,6 +139,8 @@ FUNCTION Value fetch_texel(SOURCE(image), int x, int y, int z, int layer) {
   const Direction d = direction_of(slice % 6, (float)(2 * clamp_int(x, 0, n - 1) + 1 - n),
                                    (float)(2 * clamp_int(y, 0, n - 1) + 1 - n), (float)n);
   return fetch_at(PASS(image), d.x, d.y, d.z, slice / 6);
+#elif ONE_FETCH
+  return hardware_value(PASS(image), lookup_of_texel(level, x, y, slice), PLAIN, slice);
 #elif HARDWARE_FILTER && !HYBRID
   return hardware_texel(PASS(image), level, x, y, slice);
 #else

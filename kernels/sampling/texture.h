@@ -107,12 +107,14 @@ FUNCTION Lookup lookup_in(Level level, float x, float y, float z, int slice) {
   return q;
 }
 
+FUNCTION Lookup lookup_of_texel(Level level, int x, int y, int slice) {
+  return lookup_in(level, to_hardware(level, 0, x + 0.5f), to_hardware(level, 1, y + 0.5f),
+                   to_hardware(level, 2, slice + 0.5f), slice);
+}
+
 #if !HARDWARE_FILTER
 FUNCTION Value texel(SOURCE(image), Level level, int x, int y, int slice) {
-  const Lookup q =
-      lookup_in(level, to_hardware(level, 0, x + 0.5f), to_hardware(level, 1, y + 0.5f),
-                to_hardware(level, 2, slice + 0.5f), slice);
-  return fetch_texture(PASS(image), q, AT_LOD, slice);
+  return fetch_texture(PASS(image), lookup_of_texel(level, x, y, slice), AT_LOD, slice);
 }
 #endif
 

@@ -26,6 +26,9 @@ class Defines {
   void set(std::string_view name, int axis, const Value& value) {
     set(fmt::format("{}_{}", name, "XYZ"[axis]), value);
   }
+  void alias(std::string_view name, std::string_view type) {
+    text_ += fmt::format("typedef {} {};\n", type, name);
+  }
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:

@@ -13,11 +13,6 @@ std::string_view code_part(std::string_view line) {
   return line.substr(0, line.find_last_not_of(' ') + 1);
 }
 
-std::string_view macro_name(std::string_view line) {
-  constexpr std::string_view directive = "#define ";
-  return line.starts_with(directive) ? tokens_of(line.substr(directive.size()))[0] : "";
-}
-
 // A typedef's name comes last. Any other stands before the first bracket that is not an
 // attribute's.
 std::string_view defined_name(std::string_view code) {
@@ -32,6 +27,11 @@ std::string_view defined_name(std::string_view code) {
 }
 
 }  // namespace
+
+std::string_view macro_name(std::string_view line) {
+  constexpr std::string_view directive = "#define ";
+  return line.starts_with(directive) ? tokens_of(line.substr(directive.size()))[0] : "";
+}
 
 std::vector<Definition> split_definitions(std::string_view text) {
   std::vector<Definition> definitions;

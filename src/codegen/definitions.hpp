@@ -18,6 +18,9 @@ struct Definition {
 };
 std::vector<Definition> split_definitions(std::string_view text);
 
+/// What the line defines, if it is a `#define`.
+std::string_view macro_name(std::string_view line);
+
 /// Those that `roots` need, in order. Uses are followed through `macros` too.
 std::vector<Definition> reachable(std::vector<Definition> definitions,
                                   std::span<const std::string> roots,

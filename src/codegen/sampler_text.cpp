@@ -16,6 +16,19 @@ bool is_constant_symbol(const StoragePlan& plan, Backend backend) {
   return plan.method.storage == Storage::constant && backend == Backend::cuda;
 }
 
+// Whether the texture unit takes the coordinate as it comes, and does all the rest.
+bool takes_one_fetch(const Input& input, const StoragePlan& plan) {
+  if (plan.method.fetch != Fetch::hardware || input.image.levels > 1 || is_cube(input.image.type))
+    return false;
+  const TexturePlan& texture = *plan.texture;
+  const Filter blend = texture.state.linear ? Filter::linear : Filter::point;
+  const int axes = dimensions(input.image.type);
+  const auto filters = effective_filters(input, plan.access);
+  return std::count(filters.begin(), filters.begin() + axes, blend) == axes &&
+         !texture.depth_in_layers && texture.emulated == std::array<bool, 3>{} &&
+         input.sampler.centre == 0.5 && input.sampler.normalized == texture.state.normalized;
+}
+
 std::string braced_floats(std::span<const float> values) {
   std::vector<std::string> literals;
   for (const float value : values) literals.push_back(float_literal(value));
@@ -89,6 +102,7 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
   defines.set("HYBRID", fetch == Fetch::hybrid);
   defines.set("TEXTURE_QUARTERS", plan.method.texture_quarters);
   defines.set("HARDWARE_FILTER", filters_in_hardware(fetch));
+  defines.set("ONE_FETCH", takes_one_fetch(input, plan));
   defines.set("HARDWARE_CUBE", texture.hardware_cube);
   defines.set("HARDWARE_LEVELS", texture.hardware_levels);
   defines.set("HARDWARE_GRADIENTS", texture.hardware_gradients);

@@ -47,7 +47,7 @@ void define_values(Defines& defines, Format format, bool double_precision,
   defines.set("CHANNELS", format.channels);
   defines.set("COLOUR_CHANNELS", format.channels == 2 ? 1 : 3);  // Those that sRGB applies to.
   defines.set("DOUBLE_PRECISION", double_precision);
-  defines.set("Index", most_units > std::numeric_limits<std::int32_t>::max() ? "i64" : "int");
+  defines.alias("Index", most_units > std::numeric_limits<std::int32_t>::max() ? "i64" : "int");
 }
 
 std::int64_t compiled_stride_x_bytes(const MemoryPlan& memory) {
@@ -61,7 +61,7 @@ std::int64_t compiled_stride_x_bytes(const MemoryPlan& memory) {
 
 void define_reading(Defines& defines, const MemoryPlan& memory) {
   define_side(defines, "IN", memory);
-  defines.set("Unit", unit_type(memory.unit_bytes));
+  defines.alias("Unit", unit_type(memory.unit_bytes));
   defines.set("IN_STRIDE_X", compiled_stride_x_bytes(memory) / memory.unit_bytes);
   if (memory.texel.piece.scalar != Scalar::srgb8) return;
   std::string table;
@@ -74,7 +74,7 @@ void define_reading(Defines& defines, const MemoryPlan& memory) {
 
 void define_writing(Defines& defines, const MemoryPlan& memory) {
   define_side(defines, "OUT", memory);
-  defines.set("OutUnit", unit_type(memory.unit_bytes));
+  defines.alias("OutUnit", unit_type(memory.unit_bytes));
 }
 
 int decoded_range(Scalar scalar) {

@@ -108,9 +108,9 @@ std::string with_variant_macros(const UserKernel& kernel, const Variant& variant
   // Variants that differ only in a block shape which the kernel never names share one build.
   const std::string named =
       fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
-  constexpr std::array sides{"BLOCK_WIDTH", "BLOCK_HEIGHT", "BLOCK_DEPTH"};
   for (int axis = 0; axis < 3; ++axis) {
-    if (named.find(sides[axis]) != std::string::npos) macros[sides[axis]] = variant.block[axis];
+    if (named.find(block_macros[axis]) != std::string::npos)
+      macros[block_macros[axis]] = variant.block[axis];
   }
   const std::set<std::string_view> declared = template_parameters(text);
   const std::vector<std::string_view> in_entry = tokens_of(kernel.entry);
@@ -160,6 +160,10 @@ std::string wrapped_user_text(const Problem& problem, const Variant& variant, Ba
 }
 
 }  // namespace
+
+std::string opencl_constant_parameters(const Problem& problem) {
+  return entry_signature(problem, Backend::opencl).constants;
+}
 
 KernelSource user_kernel_source(const Problem& problem, const Variant& variant,
                                 const std::vector<StoragePlan>& plans, Backend backend) {

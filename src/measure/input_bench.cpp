@@ -118,7 +118,7 @@ Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
                         .storage_error = range.error};
   if (!plan.texture) return arithmetic;
   const TexturePlan& texture = *plan.texture;
-  arithmetic.hardware_filter = texture.state.linear || texture.state.mip_linear;
+  arithmetic.hardware_filter = filters_in_hardware(plan.method.fetch);
   if (arithmetic.hardware_filter) arithmetic.weight_bits = source_.device().info().weight_bits;
   arithmetic.hardware_decode = texture.shape.format.scalar == Scalar::srgb8;
   arithmetic.hardware_levels = texture.hardware_levels;

@@ -91,12 +91,16 @@ bool is_legal(const Problem& problem, std::size_t input, const Method& method,
                          plan_storage(problem, input, method, device, access_of(problem)), device);
 }
 
-// The first legal candidate that keeps its precision, else the first: its refusal tells most.
+// The first legal candidate that neither narrows nor packs slices unasked. Else the first, whose
+// refusal tells most.
 Method natural_method(const Problem& problem, std::size_t input, const Pins& pins,
                       const DeviceInfo& device) {
   const std::vector<Method> methods = candidate_methods(problem, input, pins, device);
   const auto natural = std::ranges::find_if(methods, [&](const Method& method) {
-    return method.narrow == methods[0].narrow && is_legal(problem, input, method, device);
+    const bool is_a_trick =
+        method.packing == Packing::slices && methods[0].packing != Packing::slices;
+    return method.narrow == methods[0].narrow && !is_a_trick &&
+           is_legal(problem, input, method, device);
   });
   return natural == methods.end() ? methods[0] : *natural;
 }

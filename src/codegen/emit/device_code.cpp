@@ -5,25 +5,12 @@
 #include <set>
 
 #include "codegen/emit/emission.hpp"
+#include "codegen/tokens.hpp"
+#include "codegen/user_kernel_source.hpp"
 #include "space/variant_settings.hpp"
 
 namespace textune {
 namespace {
-
-struct SamplingCall {
-  const char* name;      // In the header.
-  const char* function;  // In a sampler.
-  const char* parameters;
-  const char* arguments;
-};
-constexpr std::array<SamplingCall, 4> emitted_calls{{
-    {"sample", "fetch_at", "float x, float y = 0, float z = 0, int layer = 0", "x, y, z, layer"},
-    {"sample_lod", "fetch_lod", "float x, float y, float z, int layer, float lod",
-     "x, y, z, layer, lod"},
-    {"sample_grad", "fetch_grad", "float x, float y, float z, int layer, Gradients g",
-     "x, y, z, layer, g"},
-    {"sample_texel", "fetch_texel", "int x, int y = 0, int z = 0, int layer = 0", "x, y, z, layer"},
-}};
 
 // Further inputs have their names in their calls.
 std::string call_prefix(const Emission& emission, std::size_t input) {
@@ -37,7 +24,7 @@ std::string setup_code(const Emission& emission, const EmittedVariant& variant,
     const Input& input = variant.tuned.problem.inputs[i];
     for (const auto& steps : {mip_steps(with_built_levels(input), variant.tuned.target),
                               copy_steps(input, variant.plans[i], emission.language)}) {
-      for (const KernelSource& kernel : emission.setup_kernels(steps)) {
+      for (const EmittedKernel& kernel : emission.setup_kernels(steps)) {
         if (written.insert(kernel.entry).second) code += "\n// A set-up kernel.\n" + kernel.text;
       }
     }
@@ -54,7 +41,7 @@ std::string variant_code(const Emission& emission, std::size_t number,
                                  is_fallback ? ", as the fallback" : "");
   code += variant.code + setup_code(emission, variant, written);
   for (std::size_t k = 0; k < emission.results.size(); ++k) {
-    const KernelSource& fixed = emission.fixed_kernels[k];
+    const EmittedKernel& fixed = emission.fixed_kernels[k];
     if (emission.variant_of[k] == static_cast<int>(number) && !fixed.entry.empty() &&
         written.insert(fixed.entry).second) {
       code += "\n// The kernel again, with one result's sizes compiled in.\n" + fixed.text;
@@ -63,11 +50,27 @@ std::string variant_code(const Emission& emission, std::size_t number,
   return code;
 }
 
-std::string own_parameters(const EmittedVariant& variant) {
+// What the user's kernel took from textune as macros.
+std::string own_parameters(const Emission& emission, const EmittedVariant& emitted) {
+  if (!emission.problem().kernel) return "";
+  const Variant& variant = emitted.tuned.variant;
+  Defines defines;
+  for (int axis = 0; axis < 3; ++axis) defines.set(block_macros[axis], variant.block[axis]);
+  for (const auto& [name, value] : variant.parameters) defines.set(name, value);
+  defines.set("CONSTANTS",
+              emission.is_cuda() ? "" : opencl_constant_parameters(emission.problem()));
+  return defines.text();
+}
+
+// CUDA compiles the user's kernel once, so its macros can't follow the choice at run time.
+std::string own_parameters_for_cuda(const Emission& emission) {
+  const std::string first = own_parameters(emission, emission.variants[0]);
   std::string code;
-  for (const auto& [name, value] : variant.tuned.variant.parameters)
-    code += fmt::format("#define {} {}\n", name, value);
-  return code;
+  for (std::size_t k = 1; k + 1 < emission.variants.size(); ++k) {
+    code += fmt::format("#{} TEXTUNE_VARIANT == {}\n{}", k == 1 ? "if" : "elif", k,
+                        own_parameters(emission, emission.variants[k]));
+  }
+  return code.empty() ? first : code + "#else\n" + first + "#endif\n";
 }
 
 // So that the kernel which was tuned compiles after the header, unchanged.
@@ -77,7 +80,7 @@ std::string own_kernel_names(const Emission& emission, const std::string& value_
       "tt_{}_##n##_##name\n",
       emission.name);
   for (const std::string& alias : value_names())
-    code += fmt::format("#define {} {}\n", alias, scoped(value_scope, alias));
+    code += fmt::format("#define {} {}\n", alias, emission.name_in(value_scope, alias));
   return code;
 }
 
@@ -88,7 +91,7 @@ std::string arguments_from_view(const Input& input, const StoragePlan& plan,
   for (const SourceParameter& parameter : source_parameters(input, plan, Backend::cuda)) {
     using Kind = SourceParameter::Kind;
     const std::string type =
-        parameter.kind == Kind::level_table ? "textune_level" : scoped(scope, "Unit");
+        parameter.kind == Kind::level_table ? "textune_level" : scope + "::Unit";
     arguments.push_back(parameter.kind == Kind::texture ? fmt::format("view.planes[{}]", plane++)
                         : parameter.kind == Kind::descriptor
                             ? "view.descriptor"
@@ -106,9 +109,9 @@ std::string cuda_calls(const Emission& emission, std::size_t i) {
       "\n// ---- Sampling {0}\n\ntypedef {1} {2}value;\n\n"
       "template <class Value>\nFUNCTION {2}value {2}widened(Value v) {{\n  {2}value wide;\n"
       "  UNROLL for (int c = 0; c < {3}; ++c) wide.c[c] = v.c[c];\n  return wide;\n}}\n",
-      input.name, scoped(emission.variants.back().scopes[i], "Value"), prefix,
+      input.name, emission.name_in(emission.variants.back().scopes[i], "Value"), prefix,
       input.image.format.channels);
-  for (const SamplingCall& call : emitted_calls) {
+  for (const SamplingCall& call : emission.calls_of(emission.problem().inputs[i])) {
     code += fmt::format("\nFUNCTION {0}value {0}{1}(const textune_view& view, {2}) {{\n", prefix,
                         call.name, call.parameters);
     for (std::size_t k = 0; k < emission.variants.size(); ++k) {
@@ -118,7 +121,7 @@ std::string cuda_calls(const Emission& emission, std::size_t i) {
                                    : fmt::format("if (TEXTUNE_VARIANT_OF(view) == {}) ", k);
       code += fmt::format(
           "  {}return {}widened({}({}, {}));\n", test, prefix,
-          scoped(variant.scopes[i], call.function),
+          emission.name_in(variant.scopes[i], call.function),
           arguments_from_view(variant.tuned.problem.inputs[i], variant.plans[i], variant.scopes[i]),
           call.arguments);
     }
@@ -141,28 +144,31 @@ std::string cuda_calls(const Emission& emission, std::size_t i) {
                         : "1");
 }
 
+std::vector<Definition> needed_by(const std::vector<Definition>& prelude, const std::string& code) {
+  const std::vector<std::string_view> tokens = tokens_of(code);
+  const std::set<std::string> used(tokens.begin(), tokens.end());
+  return reachable(prelude, std::vector(used.begin(), used.end()));
+}
+
 std::string cuda_device_code(const Emission& emission) {
   const bool own_kernel = emission.problem().kernel.has_value();
-  const std::string prelude = program_source(Backend::cuda, {});
-  std::string code =
-      "typedef struct {\n  textune_descriptor descriptor;\n  const void *memory, *upper_levels, "
-      "*level_table;\n"
-      "  unsigned long long planes[TEXTUNE_PLANES];\n  int variant;\n} textune_view;\n\n"
-      "#ifdef TEXTUNE_VARIANT\n#define TEXTUNE_VARIANT_OF(view) TEXTUNE_VARIANT\n#else\n"
-      "#define TEXTUNE_VARIANT_OF(view) view.variant\n#endif\n\n"
-      "#ifdef __NVCC__\n#pragma nv_diagnostic push\n#pragma nv_diag_suppress 177, 550  // Not "
-      "every function or value is used.\n#endif\n\n"
-      "namespace textune_detail {\n\n" +
-      prelude;
+  std::vector<Definition> prelude = split_definitions(program_source(Backend::cuda, {}));
+  // Namespaces keep the variants apart.
+  std::ranges::find(prelude, "SCOPED", &Definition::name)->text =
+      "\n#define SCOPED(n, name) name\n";
   std::set<std::string> written;
-  // Static, so that several of a program's files may include the header.
+  std::string body;
   for (std::size_t k = 0; k < emission.variants.size(); ++k)
-    code += renamed(variant_code(emission, k, written), {{"KERNEL", "static __global__"}});
+    body += variant_code(emission, k, written);
+  for (std::size_t i = 0; i < emission.problem().inputs.size(); ++i)
+    body += cuda_calls(emission, i);
+  if (!own_kernel) prelude = needed_by(prelude, body + " Gradients");
+  std::string code = fmt::format("{}\nnamespace textune_detail {{\n{}{}",
+                                 kernel_file("emit/cuda_view.h"), joined(prelude), body);
   std::string exported = "typedef textune_detail::Gradients textune_gradients;\n";
   for (std::size_t i = 0; i < emission.problem().inputs.size(); ++i) {
-    code += cuda_calls(emission, i);
     exported += fmt::format("using textune_detail::{}value;\n", call_prefix(emission, i));
-    for (const SamplingCall& call : emitted_calls)
+    for (const SamplingCall& call : emission.calls_of(emission.problem().inputs[i]))
       exported += fmt::format("using textune_detail::{}{};\n", call_prefix(emission, i), call.name);
   }
   code +=
@@ -171,10 +177,10 @@ std::string cuda_device_code(const Emission& emission) {
   if (own_kernel) {
     return code + "using namespace textune_detail;\n" +
            own_kernel_names(emission, emission.variants.back().scopes[0]) +
-           own_parameters(emission.variants[0]);
+           own_parameters_for_cuda(emission);
   }
   code += "\n";
-  for (const Definition& definition : split_definitions(prelude)) {
+  for (const Definition& definition : prelude) {
     if (definition.text.find("#define " + definition.name) != std::string::npos)
       code += fmt::format("#undef {}\n", definition.name);
   }
@@ -189,7 +195,8 @@ std::string opencl_device_code(const Emission& emission) {
   for (std::size_t k = 0; k < emission.variants.size(); ++k) {
     std::set<std::string> written;
     code += fmt::format("\n#{} TEXTUNE_VARIANT == {}\n{}{}", k == 0 ? "if" : "elif", k,
-                        own_parameters(emission.variants[k]), variant_code(emission, k, written));
+                        own_parameters(emission, emission.variants[k]),
+                        variant_code(emission, k, written));
   }
   code += "#endif\n\n// ---- Sampling\n\ntypedef Gradients textune_gradients;\n";
   std::vector<std::string> parameters;
@@ -199,7 +206,7 @@ std::string opencl_device_code(const Emission& emission) {
     parameters.push_back(scoped(scope, "PARAMETERS"));
     arguments.push_back(scoped(scope, "ARGUMENTS"));
     code += fmt::format("typedef {} {}value;\n", scoped(scope, "Value"), call_prefix(emission, i));
-    for (const SamplingCall& call : emitted_calls) {
+    for (const SamplingCall& call : emission.calls_of(emission.problem().inputs[i])) {
       code +=
           fmt::format("#define {0}{1}({2}) {3}({4}, {2})\n", call_prefix(emission, i), call.name,
                       call.arguments, scoped(scope, call.function), arguments.back());

@@ -1,8 +1,12 @@
 #include "codegen/emit/emission.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
+#include "codegen/emit/cuda_namespace.hpp"
+#include "model/fingerprint.hpp"
 #include "space/variants.hpp"
 
 namespace textune {
@@ -10,21 +14,29 @@ namespace {
 
 constexpr std::int64_t past_32_bits = std::int64_t{1} << 31;
 
+// Short, and the same for the same kernel.
+std::string content_scope(const KernelText& text, const std::string& entry,
+                          const std::string& label) {
+  return fmt::format("{}_{:06x}", label,
+                     Fingerprint().add(joined(specialised(text, {entry}))).value() >> 40);
+}
+
 // Level and Descriptor are declared once for the whole header, since the host fills them in.
-std::string scoped_code(const KernelText& text, const std::vector<std::string>& roots,
-                        const std::string& scope) {
+std::string enclosed(const Emission& emission, const KernelText& text,
+                     const std::vector<std::string>& roots, const std::string& scope) {
   std::vector<Definition> definitions = specialised(text, roots);
   std::erase_if(definitions,
                 [](const Definition& d) { return d.name == "Level" || d.name == "Descriptor"; });
-  return renamed(in_scope(definitions, scope, text.parameter_names),
-                 {{"Level", "textune_level"}, {"Descriptor", "textune_descriptor"}});
+  const std::string code = emission.is_cuda() ? in_namespace(definitions, scope)
+                                              : in_scope(definitions, scope, text.parameter_names);
+  return renamed(code, {{"Level", "textune_level"}, {"Descriptor", "textune_descriptor"}});
 }
 
-KernelSource scoped_kernel(const KernelText& text, const std::string& entry,
-                           const std::string& label) {
-  KernelSource kernel = finish_kernel(text, entry, label);
-  kernel.text = scoped_code(text, {entry}, kernel.scopes[0]);
-  return kernel;
+EmittedKernel own_kernel(const Emission& emission, const KernelText& text, const std::string& entry,
+                         const std::string& label) {
+  const std::string scope =
+      content_scope(text, entry, emission.is_cuda() ? label : emission.name + "_" + label);
+  return {emission.kernel_in(scope, entry), enclosed(emission, text, {entry}, scope)};
 }
 
 std::vector<StoragePlan> plans_for(const Tuned& tuned) {
@@ -36,40 +48,44 @@ std::vector<StoragePlan> plans_for(const Tuned& tuned) {
   return plans;
 }
 
-// `suffix` tells this variant's scopes from the others'.
-void write_code(EmittedVariant& variant, const Emission& emission, const std::string& suffix) {
+void write_code(EmittedVariant& variant, const Emission& emission, std::size_t number) {
   Problem problem = variant.tuned.problem;
   problem.fixed_sizes = false;
   const std::int64_t most_units = variant.wide_index ? past_32_bits : 0;
   variant.code.clear();
   variant.scopes.clear();
   for (std::size_t i = 0; i < variant.plans.size(); ++i) {
-    const std::string& scope =
-        variant.scopes.emplace_back(emission.scope_of(problem.inputs[i]) + suffix);
+    const Input& input = problem.inputs[i];
+    // CUDA compiles every variant, and OpenCL only the one that is chosen.
+    const std::string scope = emission.is_cuda() ? fmt::format("{}_variant{}", input.name, number)
+                                                 : emission.scope_of(input);
+    variant.scopes.push_back(scope);
     StoragePlan plan = variant.plans[i];
-    std::vector<std::string> roots = sampling_calls();
+    std::vector<std::string> roots =
+        problem.kernel ? sampling_calls() : std::vector<std::string>{"VALUE"};
+    for (const SamplingCall& call : emission.calls_of(input)) roots.emplace_back(call.function);
     if (!problem.kernel) {
       const KernelText text =
           pattern_text(problem, variant.tuned.variant, plan, {}, emission.language, most_units);
       if (plan.method.fetch != Fetch::tile) {
         roots.emplace_back("pattern_kernel");
-        variant.code += scoped_code(text, roots, scope);
-        variant.kernel = scoped(scope, "pattern_kernel");
+        variant.code += enclosed(emission, text, roots, scope);
+        variant.kernel = emission.kernel_in(scope, "pattern_kernel");
         continue;
       }
       // A tile doesn't fit behind a sampling call: it comes as the kernel, and the calls use loads.
-      variant.code += scoped_code(text, {"pattern_kernel"}, scope + "_tiled");
-      variant.kernel = scoped(scope + "_tiled", "pattern_kernel");
+      variant.code += enclosed(emission, text, {"pattern_kernel"}, scope + "_tiled");
+      variant.kernel = emission.kernel_in(scope + "_tiled", "pattern_kernel");
       plan.method.fetch = Fetch::load;
     }
-    variant.code += scoped_code(
-        sampler_text(problem.inputs[i], plan, emission.language, false, most_units), roots, scope);
+    variant.code += enclosed(
+        emission, sampler_text(input, plan, emission.language, false, most_units), roots, scope);
   }
 }
 
 // Plain loads of one channel at a time, with 64-bit indices: legal at any size and alignment.
 EmittedVariant fallback_variant(Tuned tuned) {
-  tuned.variant = complete_variant(tuned.problem, {}, tuned.target);
+  if (!tuned.problem.kernel) tuned.variant = complete_variant(tuned.problem, {}, tuned.target);
   tuned.variant.methods.assign(tuned.problem.inputs.size(), {});
   EmittedVariant variant{.tuned = tuned, .plans = plans_for(tuned), .wide_index = true};
   for (StoragePlan& plan : variant.plans) {
@@ -104,10 +120,40 @@ Input with_built_levels(Input input) {
   return input;
 }
 
-std::vector<KernelSource> Emission::setup_kernels(const std::vector<SetupStep>& steps) const {
-  std::vector<KernelSource> kernels;
+std::string Emission::scope_of(const Input& input) const {
+  return problem().kernel ? name + "_" + input.name : name;
+}
+
+std::string Emission::name_in(const std::string& scope, const std::string& member) const {
+  return is_cuda() ? scope + "::" + member : scoped(scope, member);
+}
+
+std::string Emission::kernel_in(const std::string& scope, const std::string& entry) const {
+  return name_in(scope, is_cuda() ? kernel_name_in(scope, entry) : entry);
+}
+
+std::span<const SamplingCall> Emission::calls_of(const Input& input) const {
+  static constexpr std::array<SamplingCall, 4> calls{{
+      {"sample_texel", "fetch_texel", "int x, int y = 0, int z = 0, int layer = 0",
+       "x, y, z, layer"},
+      {"sample", "fetch_at", "float x, float y = 0, float z = 0, int layer = 0", "x, y, z, layer"},
+      {"sample_lod", "fetch_lod", "float x, float y, float z, int layer, float lod",
+       "x, y, z, layer, lod"},
+      {"sample_grad", "fetch_grad", "float x, float y, float z, int layer, Gradients g",
+       "x, y, z, layer, g"},
+  }};
+  // A variant is planned for the calls that its pattern makes, and serves the simpler ones too.
+  const Access access = access_of(problem());
+  return std::span(calls).first(access == Access::texels      ? 1
+                                : access >= Access::gradients ? 4
+                                : input.image.levels > 1      ? 3
+                                                              : 2);
+}
+
+std::vector<EmittedKernel> Emission::setup_kernels(const std::vector<SetupStep>& steps) const {
+  std::vector<EmittedKernel> kernels;
   for (std::size_t k = 0; k < steps.size() && k < 2; ++k)
-    kernels.push_back(scoped_kernel(steps[k].text, steps[k].entry, name));
+    kernels.push_back(own_kernel(*this, steps[k].text, steps[k].entry, "setup"));
   return kernels;
 }
 
@@ -117,7 +163,7 @@ Emission plan_emission(const std::vector<Tuned>& results, Backend language,
   for (const Tuned& tuned : results) {
     EmittedVariant variant{.tuned = tuned, .plans = plans_for(tuned)};
     variant.wide_index = indexes_past_32_bits(variant);
-    write_code(variant, emission, "");
+    write_code(variant, emission, 0);
     const auto same = std::ranges::find_if(
         emission.variants, [&](const auto& other) { return is_same_variant(variant, other); });
     emission.variant_of.push_back(static_cast<int>(same - emission.variants.begin()));
@@ -126,17 +172,16 @@ Emission plan_emission(const std::vector<Tuned>& results, Backend language,
         tuned.problem.fixed_sizes && !tuned.problem.kernel &&
         !(emission.is_cuda() && tuned.variant.methods[0].storage == Storage::constant);
     emission.fixed_kernels.push_back(
-        fixes ? scoped_kernel(pattern_text(tuned.problem, tuned.variant, variant.plans[0],
-                                           tuned.model, language),
-                              "pattern_kernel", name + "_fixed")
-              : KernelSource{});
+        fixes ? own_kernel(emission,
+                           pattern_text(tuned.problem, tuned.variant, variant.plans[0], tuned.model,
+                                        language),
+                           "pattern_kernel", "fixed")
+              : EmittedKernel{});
     if (same == emission.variants.end()) emission.variants.push_back(std::move(variant));
   }
   emission.variants.push_back(fallback_variant(results[0]));
-  // CUDA compiles every variant, and OpenCL only the one that is chosen.
-  for (std::size_t k = 0; k < emission.variants.size(); ++k) {
-    write_code(emission.variants[k], emission, emission.is_cuda() ? std::to_string(k) : "");
-  }
+  for (std::size_t k = 0; k < emission.variants.size(); ++k)
+    write_code(emission.variants[k], emission, k);
   return emission;
 }
 

@@ -8,6 +8,18 @@
 
 namespace textune {
 
+struct SamplingCall {
+  const char* name;      ///< In the header.
+  const char* function;  ///< In a sampler.
+  const char* parameters;
+  const char* arguments;
+};
+
+struct EmittedKernel {
+  std::string entry;
+  std::string text;
+};
+
 /// One body of device code. Results that differ only in size or device may share one.
 struct EmittedVariant {
   Tuned tuned;  ///< The first result that uses it.
@@ -24,16 +36,20 @@ struct Emission {
   std::string name;
   std::vector<Tuned> results;
   std::vector<int> variant_of;  ///< For each result.
-  std::vector<KernelSource>
+  std::vector<EmittedKernel>
       fixed_kernels;                     ///< For each result; without an entry where it has none.
   std::vector<EmittedVariant> variants;  ///< The last is the fallback.
 
   [[nodiscard]] const Problem& problem() const { return results[0].problem; }
   [[nodiscard]] bool is_cuda() const { return language == Backend::cuda; }
   /// The scope under which callers find an input's sampler, whatever the variant.
-  [[nodiscard]] std::string scope_of(const Input& input) const { return name + "_" + input.name; }
+  [[nodiscard]] std::string scope_of(const Input& input) const;
+  /// A scope is a namespace in CUDA, and a prefix in OpenCL.
+  [[nodiscard]] std::string name_in(const std::string& scope, const std::string& member) const;
+  [[nodiscard]] std::string kernel_in(const std::string& scope, const std::string& entry) const;
+  [[nodiscard]] std::span<const SamplingCall> calls_of(const Input& input) const;
   /// The kernels for the first of the steps, and for the rest.
-  [[nodiscard]] std::vector<KernelSource> setup_kernels(const std::vector<SetupStep>& steps) const;
+  [[nodiscard]] std::vector<EmittedKernel> setup_kernels(const std::vector<SetupStep>& steps) const;
 };
 
 Emission plan_emission(const std::vector<Tuned>& results, Backend language,

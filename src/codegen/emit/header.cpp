@@ -8,9 +8,22 @@
 #include "codegen/emit/c_text.hpp"
 #include "codegen/emit/emission.hpp"
 #include "codegen/tokens.hpp"
+#include "space/variant_settings.hpp"
 
 namespace textune {
 namespace {
+
+std::string variant_summary(const Emission& emission, std::size_t number) {
+  const Tuned& tuned = emission.variants[number].tuned;
+  const Variant& variant = tuned.variant;
+  const bool is_fallback = number + 1 == emission.variants.size();
+  return fmt::format("// Variant {}{}: {}; block {} x {} x {}; {} a thread.\n", number,
+                     is_fallback ? " (the fallback)" : "", describe(tuned.problem, variant),
+                     variant.block[0], variant.block[1], variant.block[2],
+                     variant.outputs_per_thread == 1
+                         ? "one output"
+                         : fmt::format("{} outputs", variant.outputs_per_thread));
+}
 
 std::string opening_comment(const Emission& emission) {
   std::string text = fmt::format(
@@ -23,9 +36,14 @@ std::string opening_comment(const Emission& emission) {
                             ? ", a CPU: that predicts nothing about GPUs"
                             : "");
   }
-  return text + "//\n" +
-         std::string(kernel_file(fmt::format("emit/{}_usage.h", name_of(emission.language)))) +
-         "\n";
+  text += "//\n";
+  for (std::size_t k = 0; k < emission.variants.size(); ++k) text += variant_summary(emission, k);
+  text += "//\n";
+  for (const std::string_view line :
+       lines_of(kernel_file(fmt::format("emit/{}_usage.txt", name_of(emission.language))))) {
+    text += fmt::format("//{}{}\n", line.empty() ? "" : " ", line);
+  }
+  return text + "\n";
 }
 
 // The structs that kernels take by value, for the host too.
@@ -39,7 +57,7 @@ std::string shared_structs(const Emission& emission) {
       "#define TEXTUNE_INPUTS {}\n#define TEXTUNE_PLANES {}\n#define TEXTUNE_CHOICES {}\n\n",
       emission.problem().inputs.size(), planes, emission.results.size());
   text +=
-      "#ifdef __OPENCL_VERSION__\ntypedef long textune_int64;\n#else\ntypedef long long "
+      "#ifdef __OPENCL_C_VERSION__\ntypedef long textune_int64;\n#else\ntypedef long long "
       "textune_int64;\n#endif\n";
   for (const Definition& definition : split_definitions(kernel_file("sampling/descriptor.h"))) {
     if (definition.name == "Level" || definition.name == "Descriptor") text += definition.text;
@@ -70,9 +88,29 @@ std::string host_code(const Emission& emission) {
   Defines defines;
   defines.set("TEXTUNE_CUDA", emission.is_cuda());
   defines.set("TEXTUNE_HAS_PATTERN", !emission.problem().kernel);
-  return resolve_conditionals(defines.text() + file(api + "_types") + pattern_struct(emission) +
-                              file("types") + host_tables(emission) + file("levels") +
-                              file(api + "_host") + file("update") + file("create") + file("run"));
+  const auto any_plan = [&](const auto& holds) {
+    return std::ranges::any_of(emission.variants, [&](const EmittedVariant& v) {
+      return std::ranges::any_of(v.plans, holds);
+    });
+  };
+  defines.set("TEXTUNE_HAS_TEXTURES",
+              any_plan([](const StoragePlan& p) { return p.texture.has_value(); }));
+  defines.set("TEXTUNE_HAS_ARRAYS", any_plan([](const StoragePlan& p) { return p.in_array(); }));
+  defines.set("TEXTUNE_HAS_COPIES",
+              any_plan([](const StoragePlan& p) { return p.copy.has_value(); }));
+  defines.set("TEXTUNE_HAS_CONSTANTS",
+              any_plan([](const StoragePlan& p) { return p.method.storage == Storage::constant; }));
+  defines.set("TEXTUNE_HAS_MIPS",
+              std::ranges::any_of(emission.problem().inputs,
+                                  [](const Input& i) { return i.image.levels > 1; }));
+  const std::string code =
+      resolve_conditionals(defines.text() + file(api + "_types") + pattern_struct(emission) +
+                           file("types") + host_tables(emission) + file("levels") +
+                           file(api + "_host") + file("update") + file("create") + file("run"));
+  std::string fields = "// The tuned values of your kernel's parameters.";
+  for (const auto& [name, value] : emission.results[0].variant.parameters)
+    fields += "\n  textune_int64 parameter_" + name + ";";
+  return renamed(code.substr(defines.text().size()), {{"TEXTUNE_OWN_PARAMETERS", fields}});
 }
 
 // The templates call everything textune_ or TEXTUNE_.
@@ -105,10 +143,10 @@ std::string emitted_header(const std::vector<Tuned>& results, Backend language,
     // One copy of the device code serves both compilers: OpenCL's reads it, and the host's takes it
     // as a string.
     body =
-        "#ifndef __OPENCL_VERSION__\nstatic const char textune_device_code[] = "
+        "#ifndef __OPENCL_C_VERSION__\nstatic const char textune_device_code[] = "
         "R\"device(\n#endif\n\n" +
-        structs + device_code(emission) + "\n#ifndef __OPENCL_VERSION__\n)device\";\n\n" + structs +
-        host_code(emission) + "\n#endif\n";
+        structs + device_code(emission) + "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" +
+        structs + host_code(emission) + "\n#endif\n";
   }
   return with_prefix(opening_comment(emission) +
                          "#ifndef TEXTUNE_INCLUDED\n#define TEXTUNE_INCLUDED\n\n" + body +

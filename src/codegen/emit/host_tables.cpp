@@ -5,6 +5,7 @@
 #include "codegen/emit/c_text.hpp"
 #include "codegen/emit/emission.hpp"
 #include "codegen/texel_defines.hpp"
+#include "codegen/user_kernel_source.hpp"
 #include "space/launch_plan.hpp"
 
 namespace textune {
@@ -50,7 +51,7 @@ std::string kernel_handle(const Emission& emission, const std::string& entry) {
 std::vector<std::string> setup_handles(const Emission& emission,
                                        const std::vector<SetupStep>& steps) {
   std::vector<std::string> handles;
-  for (const KernelSource& kernel : emission.setup_kernels(steps))
+  for (const EmittedKernel& kernel : emission.setup_kernels(steps))
     handles.push_back(kernel_handle(emission, kernel.entry));
   return handles;
 }
@@ -119,19 +120,32 @@ std::string method_case(const Emission& emission, std::size_t number, std::size_
              setup_handles(emission, mip_steps(with_built_levels(input), variant.tuned.target)));
   m.set_each("convert", setup_handles(emission, copy_steps(input, plan, emission.language)));
   if (plan.method.storage == Storage::constant && emission.is_cuda()) {
-    m.set("texture.symbol", "textune_detail::" + scoped(variant.scopes[i], "constant_memory"));
+    m.set("texture.symbol",
+          "textune_detail::" + emission.name_in(variant.scopes[i], "constant_memory"));
   }
   if (plan.texture) m.code += texture_settings(input, plan, emission.language);
   return fmt::format("  if (variant == {} && input == {}) {{\n{}  }}\n", number, i, m.code);
+}
+
+// In CUDA they are whatever the user's kernel is compiled with.
+void assign_own_parameters(Assignments& c, const Emission& emission, const Variant& variant) {
+  for (const auto& [name, value] : variant.parameters) {
+    c.code += fmt::format("    {}parameter_{} = {};\n", c.object, name,
+                          emission.is_cuda() ? name : std::to_string(value));
+  }
 }
 
 void assign_launch(Assignments& c, const Emission& emission, std::size_t number,
                    const Tuned& tuned) {
   const EmittedVariant& variant = emission.variants[number];
   c.code += fmt::format("    {}variant = {};\n", c.object, number);
-  c.set_each("block", tuned.variant.block);
+  if (tuned.problem.kernel && emission.is_cuda()) {
+    c.set_each("block", block_macros);
+  } else {
+    c.set_each("block", tuned.variant.block);
+  }
   c.set_each("outputs", outputs_per_axis(tuned.problem, tuned.variant));
-  if (tuned.problem.kernel) return;
+  if (tuned.problem.kernel) return assign_own_parameters(c, emission, tuned.variant);
   c.set("kernel", kernel_handle(emission, variant.kernel));
   c.set("most_outputs",
         variant.wide_index ? 1e18 : 2147483647.0 / texel_bytes(tuned.problem.output.format));
