@@ -3,7 +3,7 @@
 
 Both tune rotate.cl over the same space on the first OpenCL device, each run with empty caches.
 The clock starts with the process, and stops when a good configuration appears in its journal or
-cache file. Which ones are good is settled beforehand: all are timed, and the fastest again together.
+cache file. Which are good is settled beforehand: all are timed, and the fastest again together.
 Needs `pip install kernel_tuner pyopencl`. Finished steps are kept in --work, and not repeated.
 """
 
