@@ -121,9 +121,9 @@ CellBounder::Window CellBounder::window(const Stretches& stretches) const {
       first = std::clamp<std::int64_t>(first, 0, end);
       last = std::clamp<std::int64_t>(last, 0, end);
     }
-    // A kernel that does the addressing for the texture unit moves the coordinate to the edge
-    // texel's centre, give or take, and so a little of the next texel in may show.
-    if (use_.filter && filters_[axis] != Filter::point && at_edge && !all_border) {
+    // A kernel may move the coordinate to the edge texel's centre and blend there. The next texel
+    // in then weighs little or nothing, but a NaN in it still shows.
+    if (filters_[axis] != Filter::point && at_edge && !all_border) {
       --first;
       ++last;
     }

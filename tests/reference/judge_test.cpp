@@ -84,6 +84,11 @@ TEST(JudgeFetches, ANanIsWrongUnlessOneIsInReach) {
   EXPECT_EQ(judge_one(row, {}, {}, {{NAN}}, 7).wrong, std::nullopt);
 }
 
+TEST(JudgeFetches, AClampedBlendMayShowANanNextToTheEdge) {
+  EXPECT_EQ(judge_one(row_holding({1, NAN, 3, 4}), {}, {}, {{0.25}}, NAN).wrong, std::nullopt);
+  EXPECT_TRUE(judge_one(row_holding({1, 2, NAN, 4}), {}, {}, {{0.25}}, NAN).wrong);
+}
+
 TEST(JudgeFetches, FarOutsideAClampedImageTheEdgeIsStillExact) {
   EXPECT_EQ(judge_one(row_holding({1, 2}), {}, texture_unit, {{1e12F}}, 2).wrong, std::nullopt);
   EXPECT_TRUE(judge_one(row_holding({1, 2}), {}, texture_unit, {{1e12F}}, 1.99).wrong);
