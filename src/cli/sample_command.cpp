@@ -62,12 +62,13 @@ int sample_on_host(const Problem& problem, std::span<const Coordinate> coordinat
   const Input& input = problem.inputs.front();
   HostImage image = load_input(input, problem.seed);
   if (nvidia) {
-    fmt::print(stderr,
-               "These values come from a model of NVIDIA's texture units, not from a GPU.\n"
-               "Real outputs confirm: point, bilinear and trilinear weights on unorm8 and f32 "
-               "texels, with wrap or clamp, and cubic filters, all to 8 bits of the result.\n"
-               "Not confirmed: other formats and address modes, layers, cubes, mip levels, "
-               "anisotropy, and the low bits of float results.\n");
+    fmt::print(
+        stderr,
+        "These values come from a model of NVIDIA's texture units, not from a GPU.\n"
+        "Real outputs confirm, to 8 bits of the result: point and linear filters in 1D, 2D and "
+        "3D, and cubic ones in 2D, on unorm8 and f32 texels with wrap or clamp.\n"
+        "Not confirmed: other formats and address modes, layers, cubes, mip levels, "
+        "anisotropy, and the low bits of float results.\n");
   }
   if (!coordinates.empty() && coordinates.front().level_from != LevelFrom::base)
     build_levels(image);
@@ -92,8 +93,8 @@ int sample_on_device(const SampleArguments& arguments, const Problem& problem,
                refusal->message());
     return exit_check_failed;
   }
-  fmt::print(stderr, "Sampled on {} ({}, a {}) by {}.\n", info.id, info.name,
-             info.kind == DeviceKind::gpu ? "GPU" : "CPU", describe(problem, variant));
+  fmt::print(stderr, "Sampled on {} ({}{}) by {}.\n", info.id, info.name,
+             info.kind == DeviceKind::cpu ? ", a CPU" : "", describe(problem, variant));
   Workbench workbench(*device, problem);
   print_samples(
       coordinates, problem.output.format.channels,

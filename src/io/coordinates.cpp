@@ -22,6 +22,13 @@ constexpr std::size_t lod_field = 10;
 /// For each of `coordinate_columns`, its place in the file.
 using FieldColumns = std::array<std::optional<std::size_t>, coordinate_columns.size()>;
 
+bool holds_no_number(const Csv& csv, std::size_t column) {
+  for (std::size_t row = 0; row < csv.rows(); ++row) {
+    if (csv.try_number(row, column)) return false;
+  }
+  return true;
+}
+
 FieldColumns find_fields(const Csv& csv, const std::filesystem::path& file) {
   FieldColumns columns;
   for (std::size_t column = 0; column < csv.names().size(); ++column) {
@@ -30,6 +37,7 @@ FieldColumns find_fields(const Csv& csv, const std::filesystem::path& file) {
     const auto* known = std::ranges::find_if(
         coordinate_columns, [&](std::string_view field) { return same_name(field, name); });
     if (known == coordinate_columns.end()) {
+      if (holds_no_number(csv, column)) continue;  // Labels or remarks.
       throw file_error(file, "the header has the unknown column {}; {}", in_quotes(name),
                        suggestion(name, coordinate_columns));
     }

@@ -89,7 +89,7 @@ def test_the_model_reproduces_a_volume_slice_by_real_hardware(sample, hardware):
     [
         ("0_nearest.ppm", "point", "nvidia", 0),
         ("1_bilinear.ppm", "linear", "nvidia", 0),
-        ("2_bicubic.ppm", "cubic", "ideal", 14),
+        ("2_bicubic.ppm", "cubic", "ideal", 1),
         ("3_fastbicubic.ppm", "cubic", "nvidia", 10),
         ("4_catmull-rom.ppm", "catmull_rom", "nvidia", 162),
     ],
@@ -176,7 +176,7 @@ def test_doubles_keep_every_digit(sample, saved):
     [
         "\ufeffX;Y\r\n1,75;1,5\r\n",
         'Where to look\n\n"y"\t"x"\n1.5\t1.75',
-        ",x,y\n0,1.75,1.5",
+        ",x,y,remark\n0,1.75,1.5,near the edge",
         "x,y,z,layer,lod,x_dx,y_dx,z_dx,x_dy,y_dy,z_dy\n1.75,1.5,0,0,0,0,0,0,0,0,0",
     ],
 )
