@@ -1,0 +1,16 @@
+find_package(rapidcheck REQUIRED)
+textune_tests(variants textune_run textune_stand_in rapidcheck)
+
+# Without TEXTUNE_TEST_DEVICE, the first run is on the default device and uses the real NVRTC.
+add_test(NAME variants-on-stand-in COMMAND variants-tests --gtest_filter=OnDevice*)
+set_tests_properties(variants-on-stand-in PROPERTIES ENVIRONMENT TEXTUNE_TEST_DEVICE=stand-in)
+
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+  add_test(NAME variants-under-oclgrind
+    COMMAND ${OCLGRIND} $<TARGET_FILE:variants-tests> --gtest_filter=OnDevice*)
+  # Oclgrind reports a bad access on standard error, and still exits with 0.
+  set_tests_properties(variants-under-oclgrind PROPERTIES
+    ENVIRONMENT "TEXTUNE_TEST_DEVICE=opencl:0;TEXTUNE_TEST_CASES=4;TEXTUNE_TEST_SEED=2"
+    FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|unaligned|Uninitialized|divergence")
+endif()
