@@ -1,4 +1,4 @@
-"""Writes volume.npy, a density from 0 to 1, and transfer.npy, which maps it to colour and opacity."""
+"""Writes volume.npy, a density from 0 to 1, and transfer.npy, its colours and opacities."""
 
 import sys
 
