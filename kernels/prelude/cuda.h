@@ -20,6 +20,7 @@ typedef long long i64;
 #define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
 #define READ_ONLY_LOAD(pointer) __ldg(pointer)
+#define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
 
 FUNCTION int thread_x() { return threadIdx.x; }
 FUNCTION int thread_y() { return threadIdx.y; }
@@ -36,6 +37,10 @@ FUNCTION int global_z() { return blockIdx.z * blockDim.z + threadIdx.z; }
 FUNCTION void sync_threads() { __syncthreads(); }
 
 FUNCTION int floor_to_int(float x) { return __float2int_rd(x); }
+FUNCTION float4 bytes_to_floats(u32 bytes) {
+  return make_float4((float)(bytes & 255), (float)(bytes >> 8 & 255), (float)(bytes >> 16 & 255),
+                     (float)(bytes >> 24));
+}
 FUNCTION float bits_to_float(u32 bits) { return __uint_as_float(bits); }
 FUNCTION u32 float_to_bits(float x) { return __float_as_uint(x); }
 #define bits_to_double(bits) __hiloint2double((int)((bits) >> 32), (int)(bits))

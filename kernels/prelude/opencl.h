@@ -43,21 +43,15 @@ typedef long i64;
 #define asinf asin
 #define atan2f atan2
 #define atanf atan
-#define ceilf ceil
 #define copysignf copysign
 #define cosf cos
 #define exp2f exp2
 #define expf exp
 #define fabsf fabs
-#define floorf floor
-#define fmaf fma
-#define fmaxf fmax
-#define fminf fmin
 #define fmodf fmod
 #define log2f log2
 #define logf log
 #define powf pow
-#define rintf rint
 #define roundf round
 #define rsqrtf rsqrt
 #define sinf sin
@@ -65,11 +59,30 @@ typedef long i64;
 #define tanf tan
 #define truncf trunc
 
-// By a cast, which CPU runtimes vectorise where they would call floor().
-FUNCTION int floor_to_int(float x) {
-  const int truncated = (int)x;
-  return truncated - (x < (float)truncated);
-}
+#if defined(__clang__) && (defined(__FMA__) || defined(__aarch64__))
+// On a CPU these are single instructions, where the runtime's library has whole routines.
+#define ceilf __builtin_ceilf
+#define floorf __builtin_floorf
+#define fmaf __builtin_fmaf
+#define fmaxf __builtin_fmaxf
+#define fminf __builtin_fminf
+#define rintf __builtin_rintf
+// An address made as an integer keeps the compiler from vectorising across one fetch's taps,
+// which would rule out the far better vectorising across work-items.
+#define GLOBAL_ELEMENT(Type, pointer, index) \
+  ((GLOBAL const Type*)((size_t)(pointer) + (index) * sizeof(Type)))
+#else
+#define ceilf ceil
+#define floorf floor
+#define fmaf fma
+#define fmaxf fmax
+#define fminf fmin
+#define rintf rint
+#define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
+#endif
+
+FUNCTION int floor_to_int(float x) { return (int)floorf(x); }
+FUNCTION float4 bytes_to_floats(u32 bytes) { return convert_float4(as_uchar4(bytes)); }
 
 #define bits_to_float(bits) as_float((u32)(bits))
 #define float_to_bits(x) as_uint(x)

@@ -80,6 +80,9 @@ FUNCTION Value decode(Bits bits, int slice) {
   v.c[0] =
       pick_slice(decode_channel(code_of(bits, 0), 0), decode_channel(code_of(bits, 1), 0),
                  decode_channel(code_of(bits, 2), 0), decode_channel(code_of(bits, 3), 0), slice);
+#elif IN_BITS == 8 && CHANNELS == 4 && (IN_KIND == UNORM || IN_KIND == UNSIGNED)
+  const float4 codes = bytes_to_floats(bits.word[0]);
+  v.c[0] = codes.x, v.c[1] = codes.y, v.c[2] = codes.z, v.c[3] = codes.w;
 #else
   UNROLL for (int c = 0; c < CHANNELS; ++c) v.c[c] = decode_channel(code_of(bits, c), c);
 #endif

@@ -20,17 +20,21 @@ __constant__ uint4 constant_memory[CONSTANT_QUADS];
 
 #if READS_BUFFER
 FUNCTION Unit load_unit(SOURCE(image), Level level, Index at) {
-#if SPLIT_LEVELS
-  GLOBAL const Unit* units = level.number == 0 ? memory : upper_levels;
-#elif CONSTANT_SYMBOL
-  const Unit* units = (const Unit*)constant_memory;
+#if CONSTANT_SYMBOL
+  return ((const Unit*)constant_memory)[at];
+#elif CONSTANT_POINTER
+  return memory[at];
 #else
-  MEMORY_SPACE const Unit* units = memory;
+#if SPLIT_LEVELS
+  GLOBAL const Unit* unit = GLOBAL_ELEMENT(Unit, level.number == 0 ? memory : upper_levels, at);
+#else
+  GLOBAL const Unit* unit = GLOBAL_ELEMENT(Unit, memory, at);
 #endif
 #if READ_ONLY
-  return READ_ONLY_LOAD(units + at);
+  return READ_ONLY_LOAD(unit);
 #else
-  return units[at];
+  return *unit;
+#endif
 #endif
 }
 

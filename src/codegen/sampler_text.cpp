@@ -94,7 +94,8 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
   defines.set("READS_BUFFER", plan.reads_buffer());
   defines.set("READ_ONLY", fetch == Fetch::readonly || fetch == Fetch::hybrid);
   defines.set("SPLIT_LEVELS", has_split_levels(input, plan));
-  defines.set("MEMORY_SPACE", plan.method.storage == Storage::constant ? "IN_CONSTANT" : "GLOBAL");
+  defines.set("CONSTANT_POINTER",
+              plan.method.storage == Storage::constant && backend == Backend::opencl);
   defines.set("CONSTANT_SYMBOL", is_constant_symbol(plan, backend));
   defines.set("CONSTANT_QUADS", ceil_div(plan.memory().size_bytes, 16));
   defines.set("TILE", fetch == Fetch::tile);
@@ -199,8 +200,9 @@ std::vector<SourceParameter> source_parameters(const Input& input, const Storage
     parameters.push_back({kind, name, type + " " + name});
   };
   // `restrict` alone would turn plain loads into read-only ones.
-  const std::string pointer =
-      plan.method.fetch == Fetch::load ? "MEMORY_SPACE const Unit*" : "GLOBAL const Unit* RESTRICT";
+  const std::string pointer = fmt::format(
+      "{} const Unit*{}", plan.method.storage == Storage::constant ? "IN_CONSTANT" : "GLOBAL",
+      plan.method.fetch == Fetch::load ? "" : " RESTRICT");
   add(Kind::descriptor, "const Descriptor", "descriptor");
   if (plan.reads_buffer() && !is_constant_symbol(plan, backend))
     add(Kind::memory, pointer, "memory");

@@ -40,7 +40,7 @@ def warp(**more):
 @pytest.mark.parametrize(
     ("name", "old", "new", "status", "reason"),
     [
-        ("sampling/memory.h", "READ_ONLY_LOAD(units + at)", "units[0]", "wrong", "expected"),
+        ("sampling/memory.h", "READ_ONLY_LOAD(unit)", "memory[0]", "wrong", "expected"),
         (
             "entry/pattern_kernel.h",
             "if (!box_holds(box, 0))",
@@ -50,7 +50,7 @@ def warp(**more):
         ),
         (
             "sampling/memory.h",
-            "READ_ONLY_LOAD(units + at)",
+            "READ_ONLY_LOAD(unit)",
             "nonsense",
             "compile_failed",
             "nonsense",
