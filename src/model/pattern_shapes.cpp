@@ -213,7 +213,13 @@ void check_backproject(const Problem& problem, const TableShapes& tables) {
                   views, numpy_shape(wanted)));
 }
 
-Extent picture_output_box(const Problem& problem, const TableShapes& /*tables*/) {
+Extent raymarch_output_box(const Problem& problem, const TableShapes& /*tables*/) {
+  // Seen from a corner a volume is wider than its side, and rays should still pass every texel.
+  const Extent& extent = pattern_image(problem).extent;
+  return {2 * extent[0], 2 * extent[1], 1};
+}
+
+Extent patch_output_box(const Problem& problem, const TableShapes& /*tables*/) {
   const Extent& extent = pattern_image(problem).extent;
   return {extent[0], extent[1], 1};
 }

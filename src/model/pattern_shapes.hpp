@@ -16,7 +16,8 @@ void check_trace(const Problem& problem, const TableShapes& tables);
 Extent remap_output_box(const Problem& problem, const TableShapes& tables);
 Extent lookup_output_box(const Problem& problem, const TableShapes& tables);
 Extent backproject_output_box(const Problem& problem, const TableShapes& tables);
-Extent picture_output_box(const Problem& problem, const TableShapes& tables);
+Extent raymarch_output_box(const Problem& problem, const TableShapes& tables);
+Extent patch_output_box(const Problem& problem, const TableShapes& tables);
 Extent trace_output_box(const Problem& problem, const TableShapes& tables);
 
 std::int64_t stencil_taps(const Problem& problem);

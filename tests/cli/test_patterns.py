@@ -81,6 +81,15 @@ def test_every_branch_of_every_pattern_matches_its_reference(cases_of, write_spe
     assert failures(cases) == {}
 
 
+def test_a_ray_that_starts_a_hundredth_of_a_step_late_is_wrong(textune, root, tmp_path, stand_in):
+    right = (root / "kernels/patterns/raymarch.h").read_text()
+    (tmp_path / "patterns").mkdir()
+    (tmp_path / "patterns/raymarch.h").write_text(right.replace("enter + 0.5f", "enter + 0.51f"))
+    flags = ("--extent", "9x9x9", "--set", "variant.storage=global", "-o", "out.json", *QUICK)
+    textune("sweep", "raymarch", *flags, env={**stand_in(), "TEXTUNE_KERNEL_DIR": "."}, status=1)
+    assert json.loads((tmp_path / "out.json").read_text())["cases"][0]["status"] == "wrong"
+
+
 def test_the_users_tables_are_read_even_with_holes_in_them(cases_of, write_spec, tmp_path):
     random = np.random.default_rng(1)
     coordinates = random.uniform(-3, 25, (6, 10, 2))
@@ -122,10 +131,11 @@ def test_a_table_of_the_wrong_shape_is_refused_with_both(
         assert word in message
 
 
+BOTH_SIDES = ("--set", 'variant.storage={"sweep": ["global", "array"]}')
 SMALLER = {
-    "rotate-or-resize": ("--extent", "33x20", "--angle", 45, "--scale", 1),
+    "rotate-or-resize": ("--extent", "33x20", "--angle", 45, "--scale", 1, *BOTH_SIDES),
     "remap": ("--extent", "33x20", "--format", "i16x4"),
-    "copy-into-array": ("--extent", "9x9x9", "--reuse", 100),
+    "copy-into-array": ("--extent", "9x9x9", "--reuse", 100, *BOTH_SIDES),
     "lookup-table": ("--extent", 1024, "--format", "f32x2", "--set", "output.extent=[300]"),
     "periodic-tricubic": ("--extent", "8x8x8", "--set", "output.extent=[64]"),
 }

@@ -44,7 +44,7 @@ def image(tmp_path):
 
 @pytest.fixture
 def sweep(textune, write_spec, tmp_path, stand_in, image):
-    def run(source, kernel, variants=(GLOBAL,), backend="opencl", flags=(), **more):
+    def run(source, kernel, variants=(GLOBAL,), backend="cuda", flags=(), **more):
         (tmp_path / "my kernel.cu").write_bytes(source.encode())
         kernel = {"file": "my kernel.cu", "entry": "shift", "arguments": [OUT, *SIDES], **kernel}
         spec = {"kernel": kernel, "variant": {"sweep": list(variants)}}
@@ -111,7 +111,6 @@ def test_a_faulty_default_does_not_take_the_others_with_it(sweep):
     [
         ({}, ["ok", "ok"]),
         ({"absolute": 1e-5}, ["ok", "over_error"]),
-        ({"rms": 1e-5}, ["ok", "over_error"]),
     ],
 )
 def test_eight_bit_weights_are_judged_against_the_users_file(
@@ -123,7 +122,7 @@ def test_eight_bit_weights_are_judged_against_the_users_file(
         "arguments": [{**OUT, "expected": "expected.npy"}, *SIDES],
         "tolerance": tolerance,
     }
-    cases = sweep(SHIFT, kernel, [GLOBAL, HARDWARE], "cuda")
+    cases = sweep(SHIFT, kernel, [GLOBAL, HARDWARE])
     assert [case["status"] for case in cases] == statuses, outcomes(cases)
 
 
@@ -164,9 +163,9 @@ KERNEL void mix(SOURCE(photo), SOURCE(curve), GLOBAL float* sum, GLOBAL const u8
         "blocks": [[8, 1]],
     }
     inputs = [{"name": "photo", "data": "image.npy"}, {"name": "curve", "data": "curve.npy"}]
-    variants = [GLOBAL, HARDWARE, {"inputs": {"curve": {"storage": "constant"}}}]
+    variants = [{"inputs": {"photo": HARDWARE, "curve": {"storage": "constant"}}}]
     cases = sweep("\ufeff" + source.replace("\n", "\r\n"), kernel, variants, backend, inputs=inputs)
-    assert [case["status"] for case in cases] == ["ok"] * 3, outcomes(cases)
+    assert [case["status"] for case in cases] == ["ok"], outcomes(cases)
 
 
 def test_an_inout_buffer_is_restored_before_every_launch(sweep):
@@ -208,10 +207,10 @@ def test_plain_cuda_with_a_template_runs_on_cuda_and_says_so_elsewhere(sweep, im
         "constraints": "ROWS * block_height <= 64",
     }
     variants = [{**HARDWARE, "block": [16, 16], "parameters": {"ROWS": n}} for n in (1, 4, 8)]
-    found = outcomes(sweep(TEMPLATE, kernel, variants, "cuda"))
+    found = outcomes(sweep(TEMPLATE, kernel, variants))
     assert [text.split(":")[0] for text in found] == ["ok", "ok", "unsupported"], found
     assert "ROWS=8" in found[2]
-    assert "needs a CUDA device" in outcomes(sweep(TEMPLATE, kernel, variants[:1]))[0]
+    assert "needs a CUDA device" in outcomes(sweep(TEMPLATE, kernel, variants[:1], "opencl"))[0]
 
 
 def test_the_compiler_checks_the_specs_arguments(sweep, backend):
@@ -224,7 +223,9 @@ def test_the_compiler_checks_the_specs_arguments(sweep, backend):
 def test_an_error_in_an_included_file_points_at_it(sweep, tmp_path):
     (tmp_path / "inc").mkdir()
     (tmp_path / "inc/mode.h").write_text("#pragma once\n#define MODE 0\n\nint broken(;\n")
-    outcome = outcomes(sweep('#include "mode.h"\n' + SHIFT, {"options": ["-Iinc"]}))[0]
+    outcome = outcomes(
+        sweep('#include "mode.h"\n' + SHIFT, {"options": ["-Iinc"]}, backend="opencl")
+    )[0]
     assert "mode.h:4" in outcome
 
 

@@ -219,6 +219,7 @@ TEST(Backproject, ProjectsThroughTheUsersMatricesWhateverTheirScale) {
 
 TEST(Raymarch, WeighsARayByItsLengthInTheVolume) {
   PatternCase march({"raymarch", {{"view", "z"}, {"fov", 0.0}, {"step", 0.8}}}, block);
+  march.problem.output.box = {8, 4, 1};
   const std::vector<Tap> taps = march.taps({3, 1, 0});
   ASSERT_EQ(taps.size(), 8);
   EXPECT_THAT(taps[1].coordinate.at, is_at(3.5, 1.5, 1.2));
