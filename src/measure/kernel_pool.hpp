@@ -25,6 +25,8 @@ class KernelPool {
   /// Builds the kernel if need be. Throws CompileError.
   const Program& program_of(const KernelSource& kernel);
 
+  [[nodiscard]] std::size_t size() const { return built_.size(); }
+
  private:
   struct Built {
     std::shared_ptr<Program> program;

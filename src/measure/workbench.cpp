@@ -53,8 +53,12 @@ Case unmeasured_case(const Problem& problem, const Variant& variant, const Devic
 }
 
 struct Workbench::State {
-  State(Device& on, const Problem& what)
-      : device(on), problem(what), data(load_problem_data(what)), kernels(on) {
+  State(Device& on, const Problem& what, std::shared_ptr<KernelPool> shared)
+      : device(on),
+        problem(what),
+        data(load_problem_data(what)),
+        kernel_pool(shared ? std::move(shared) : std::make_shared<KernelPool>(on)),
+        kernels(*kernel_pool) {
     const TraceRange range("set-up", problem_id(problem));
     for (std::size_t i = 0; i < problem.inputs.size(); ++i)
       inputs.emplace_back(device, kernels, problem.inputs[i], data.inputs[i]);
@@ -197,15 +201,16 @@ struct Workbench::State {
   Device& device;
   Problem problem;
   ProblemData data;
-  KernelPool kernels;
+  std::shared_ptr<KernelPool> kernel_pool;
+  KernelPool& kernels;
   std::deque<InputBench> inputs;
   std::optional<PatternWorkload> pattern_workload;
   std::optional<KernelWorkload> kernel_workload;
   std::map<std::string, KernelSource> sources;  ///< By variant.
 };
 
-Workbench::Workbench(Device& device, const Problem& problem)
-    : state_(std::make_unique<State>(device, problem)) {}
+Workbench::Workbench(Device& device, const Problem& problem, std::shared_ptr<KernelPool> kernels)
+    : state_(std::make_unique<State>(device, problem, std::move(kernels))) {}
 Workbench::~Workbench() = default;
 
 void Workbench::compile(std::span<const Variant> variants) {

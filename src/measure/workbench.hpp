@@ -12,6 +12,8 @@
 
 namespace textune {
 
+class KernelPool;
+
 /// A variant that has been compiled, set up and verified.
 struct Trial {
   /// Everything but the timing. `ok` and `over_error` trials can be launched.
@@ -29,8 +31,8 @@ Case unmeasured_case(const Problem& problem, const Variant& variant, const Devic
 /// One problem on one device. It uploads the data and works out the reference once.
 class Workbench {
  public:
-  /// Throws InputError for bad data files.
-  Workbench(Device& device, const Problem& problem);
+  /// Problems that share `kernels` build each kernel once. Throws InputError for bad data files.
+  Workbench(Device& device, const Problem& problem, std::shared_ptr<KernelPool> kernels = {});
   ~Workbench();
 
   /// Compiles the variants as one batch. A bad kernel fails only its own `prepare`.

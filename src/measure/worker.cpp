@@ -15,6 +15,7 @@
 #include "measure/case_timing.hpp"
 #include "measure/channel.hpp"
 #include "measure/interleaving.hpp"
+#include "measure/kernel_pool.hpp"
 #include "measure/protocol.hpp"
 #include "measure/stopwatch.hpp"
 #include "measure/yardsticks.hpp"
@@ -68,13 +69,22 @@ class Worker {
       variants.push_back(parse_variant(problem_, text));
     if (!workbench_) {
       send({ReplyKind::long_step, "loading the data"});
-      workbench_.emplace(device_, problem_);
+      workbench_.emplace(device_, problem_, kernels_for_next_problem());
       problem_text_ = request.problem;
     }
     if (request.kind == RequestKind::compile_ahead) return workbench_->compile_ahead(variants);
     send({ReplyKind::long_step, "compiling"});
     workbench_->compile(variants);
     if (request.kind == RequestKind::measure) measure(variants, request);
+  }
+
+  /// Neighbouring problems often differ only in run-time arguments. The pool is renewed now and
+  /// then, or a long sweep would hold every program that it has ever built.
+  std::shared_ptr<KernelPool> kernels_for_next_problem() {
+    constexpr std::size_t most_kernels = 128;
+    if (!kernels_ || kernels_->size() > most_kernels)
+      kernels_ = std::make_shared<KernelPool>(device_);
+    return kernels_;
   }
 
   void measure(const std::vector<Variant>& variants, const Request& request) {
@@ -143,6 +153,7 @@ class Worker {
   Channel& channel_;
   Device& device_;
   std::optional<Calibration> calibration_;
+  std::shared_ptr<KernelPool> kernels_;
   std::string problem_text_;  ///< Of the problem on the workbench.
   Problem problem_;
   std::optional<Workbench> workbench_;
