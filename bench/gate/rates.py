@@ -24,19 +24,21 @@ from scipy.stats import mannwhitneyu
 
 ROOT = Path(__file__).resolve().parents[2]
 COMPARISONS = 40
-SWEEPS = {0: 10, 50: 5, 15: 4}  # By percentage of extra work.
+SWEEPS = {0: 8, 50: 5, 15: 5}  # By percentage of extra work.
 PAIRED_SPEC = {
     "pattern": "warp",
     "image": {"format": "f32", "extent": [256, 256]},
-    "variant": {"storage": {"sweep": ["global", "array", "layered"]}},
+    "variant": {"storage": {"sweep": ["global", "array"]}},
 }
 LAST_FETCH = "  return sample_at(image, u, v, s, layer);"
 EXTRA_FETCH = """
-#if !READS_BUFFER && HARDWARE_FILTER && TEXTURE_TYPE == TYPE_2D && PLANE_CHANNELS == 1
+#if HARDWARE_FILTER
+#if TEXTURE_TYPE == TYPE_2D && PLANE_CHANNELS == 1
   if (y % 20 < ROWS) {
     const Value first = sample_at(image, u + p.lod, v + p.lod, s, layer);
     if (first.c[0] < -1.0f) return first;
   }
+#endif
 #endif
 """
 

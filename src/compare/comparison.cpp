@@ -109,10 +109,11 @@ class CasePairing {
       }
       return adjusted;
     };
+    const std::string& model = found_.model(after);
     Evidence evidence{.candidate = repeats(after),
                       .fresh_processes = before.fresh_processes && after.fresh_processes,
-                      .threshold = comparison_.cases.back().threshold};
-    const std::string& model = found_.model(after);
+                      .threshold = comparison_.cases.back().threshold,
+                      .problem = found_.same_problem(model, after)};
     for (const RunIndex& run : std::span(past_).first(past_.size() - 1)) {
       const CaseSummary* old = winners ? run.winner(model, after) : run.same_case(model, after);
       if (old == nullptr || old->status != Status::ok || old->repeats.empty()) continue;
@@ -140,6 +141,7 @@ class CasePairing {
       CaseVerdict& verdict = comparison_.cases[judged_[i]];
       verdict.outcome = judgements[i].outcome;
       verdict.times = judgements[i].times;
+      if (verdict.detail.empty()) verdict.detail = judgements[i].basis;
       if (judgements[i].calibration_ratio > 0) drifts.push_back(judgements[i].calibration_ratio);
     }
     const double drift = drifts.empty() ? 1 : tuner::median(drifts);

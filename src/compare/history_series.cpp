@@ -4,30 +4,37 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "compare/history_store.hpp"
-#include "compare/slowdown.hpp"
 #include "compare/thresholds.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {
 namespace {
 
-/// With the device's own drift taken out, as far as the gate would excuse it.
+/// How far neighbouring runs differ, leaving aside the few largest steps.
+double unsteadiness(const std::vector<double>& times_ms) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < times_ms.size(); ++i) {
+    steps.push_back(std::abs(std::log(times_ms[i] / times_ms[i - 1])));
+  }
+  return tuner::quantile(steps, 0.75);
+}
+
+/// Calibrated where that makes the series clearly steadier. Otherwise the times stay as they are,
+/// so that a new driver which slows every kernel still shows.
 std::vector<double> steadied_times_ms(const std::vector<HistoryPoint>& points) {
-  std::vector<double> calibrations;
+  std::vector<double> raw;
+  std::vector<double> calibrated;
   for (const HistoryPoint& point : points) {
-    if (point.calibration_ms > 0) calibrations.push_back(point.calibration_ms);
+    raw.push_back(point.time_ms);
+    if (point.calibration_ms > 0) calibrated.push_back(point.time_ms / point.calibration_ms);
   }
-  const double usual = tuner::median(calibrations);
-  std::vector<double> times;
-  times.reserve(points.size());
-  for (const HistoryPoint& point : points) {
-    const double drift = point.calibration_ms > 0 ? excused_drift(point.calibration_ms / usual) : 1;
-    times.push_back(point.time_ms / drift);
-  }
-  return times;
+  const bool helps =
+      calibrated.size() == raw.size() && unsteadiness(calibrated) < 0.75 * unsteadiness(raw);
+  return helps ? calibrated : raw;
 }
 
 std::string series_json(const HistorySeries& series) {

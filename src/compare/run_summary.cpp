@@ -1,6 +1,7 @@
 #include "compare/run_summary.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <set>
@@ -33,6 +34,20 @@ std::vector<int> repeat_lengths(const Case& measured) {
   return lengths;
 }
 
+/// Taken sample by sample, since a disturbance hits neighbours alike. The ratios often fall into
+/// clusters, between which a median jumps, so this is the geometric mean of all but the outer
+/// fifths.
+double central_ratio(std::span<const double> samples, std::span<const double> beside) {
+  std::vector<double> ratios(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) ratios[i] = samples[i] / beside[i];
+  std::ranges::sort(ratios);
+  const std::size_t trimmed = (ratios.size() + 2) / 5;
+  const auto kept = std::span(ratios).subspan(trimmed, ratios.size() - 2 * trimmed);
+  double sum = 0;
+  for (const double ratio : kept) sum += std::log(ratio);
+  return kept.front() > 0 ? std::exp(sum / static_cast<double>(kept.size())) : tuner::median(kept);
+}
+
 /// `beside` holds another kernel's time next to each sample, or is of another length.
 std::vector<Repeat> repeats_of(const Case& measured, const std::vector<double>& beside) {
   const bool calibrated = beside.size() == measured.samples_ms.size() &&
@@ -44,11 +59,10 @@ std::vector<Repeat> repeats_of(const Case& measured, const std::vector<double>& 
     Repeat repeat{tuner::median(samples)};
     if (repeat.time_ms <= 0) return {};
     if (calibrated) {
-      // The ratio is taken sample by sample, since a disturbance hits neighbours alike.
-      std::vector<double> ratios;
-      for (const double ms : samples) ratios.push_back(ms / beside[first + ratios.size()]);
-      repeat.calibration_ms = repeat.time_ms / tuner::median(ratios);
+      repeat.calibration_ms =
+          repeat.time_ms / central_ratio(samples, std::span(beside).subspan(first));
     }
+    if (!std::isfinite(repeat.time_ms + repeat.calibration_ms)) return {};
     repeats.push_back(repeat);
     first += length;
   }

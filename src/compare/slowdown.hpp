@@ -14,18 +14,17 @@ struct Evidence {
   std::vector<Repeat> candidate;
   bool fresh_processes = false;  ///< On both sides.
   double threshold = 0;
+  const CaseSummary* problem = nullptr;  ///< The same for all the cases of one problem.
 };
 
 struct Judgement {
   Outcome outcome = Outcome::undecided;  ///< same, faster, slower or undecided
   TimeRatio times;
   double calibration_ratio = 0;  ///< New over base; 0 where there is none.
+  std::string_view basis;        ///< What the ratio is, where it is not the calibrated one.
 };
 
 /// Judges the cases together: they share an estimate of the noise, and one risk of a false alarm.
 std::vector<Judgement> judge_times(std::span<const Evidence> cases);
-
-/// The share of a change in the calibration kernel's time that is put down to the device's state.
-double excused_drift(double calibration_ratio);
 
 }  // namespace textune

@@ -37,7 +37,7 @@ def test_one_lucky_run_is_not_the_baseline(textune, tmp_path, add):
 
 def test_the_commits_of_a_step_and_a_drift_are_found(textune, add):
     for number in range(24):
-        run = noisy_run(number, 2, drift=1.15 if number in (3, 4, 5) else 1, process_noise=0.004)
+        run = noisy_run(number, 2, drift=1.2 if number // 2 % 2 else 1, process_noise=0.004)
         run = scaled(run, 1.3 if number >= 9 else 1, slice(0, 1))
         add(f"c{number}", scaled(run, 1.02 ** max(number - 11, 0), slice(1, 2)))
     (step,), (drift,), *others = [each["changes"] for each in series(textune)]
