@@ -22,6 +22,8 @@ import numpy as np
 from peers import PEERS, Array, NotApplicableError, Peer
 
 SAMPLES_PER_ROUND = 9
+# Axes and channels.
+JOBS = {"image": (2, 1), "volume": (3, 1), "rgba": (2, 4)}
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,9 @@ def compare(job: Job, options: argparse.Namespace, folder: Path) -> dict[str, An
     own_ms = []
     peer_ms: list[list[float]] = [[] for _ in peers]
     for _ in range(options.rounds):
-        timed = run_textune(options, folder, {**spec, "variant": winner["variant"]}, "sweep")
+        timed = run_textune(
+            options, folder, {**spec, "variant": winner["variant"]}, "sweep", "--processes", "1"
+        )
         own_ms.append(timed["cases"][0]["time_ms"])
         for peer, times in zip(peers, peer_ms, strict=True):
             times.append(statistics.median(peer.time_ms() for _ in range(SAMPLES_PER_ROUND)))
@@ -158,6 +162,7 @@ def main() -> None:
     parser.add_argument("--device", help="as for textune")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--budget", default="8s", help="of each tune")
+    parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--side", type=int, default=2048, help="of an image; a volume's is 1/12")
     parser.add_argument("--exact", action="store_true", help="tune with max_error 0")
@@ -166,8 +171,9 @@ def main() -> None:
     options = parser.parse_args()
 
     rows = []
-    volume_side = max(options.side // 12, 2)
-    for job in (Job(2, 1, options.side), Job(3, 1, volume_side), Job(2, 4, options.side)):
+    for name in options.jobs:
+        axes, channels = JOBS[name]
+        job = Job(axes, channels, options.side if axes == 2 else max(options.side // 12, 2))
         with tempfile.TemporaryDirectory() as folder:
             rows.append(compare(job, options, Path(folder)))
         show(rows[-1])

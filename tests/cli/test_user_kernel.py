@@ -242,6 +242,7 @@ def test_an_edit_to_an_included_file_is_noticed(sweep, tmp_path):
     ("change", "words"),
     [
         ({"file": "absent.cu"}, ["kernel.file", "absent.cu"]),
+        ({"entry": "shfit"}, ["kernel.entry", "k.cl has no shfit"]),
         ({"arguments": SIDES}, ["kernel.arguments", "out or inout"]),
         ({"arguments": [{**OUT, "kind": "output"}]}, ["kind", "output"]),
         ({"arguments": [{**OUT, "count": "widht"}]}, ["count", 'did you mean "width"']),

@@ -186,6 +186,15 @@ Tolerance read_tolerance(const Field& field) {
   return tolerance;
 }
 
+void check_entry_is_named(const Field& field, const UserKernel& kernel, const std::string& source) {
+  const std::string name = kernel.entry.substr(0, kernel.entry.find_first_of(":< "));
+  // The last two could define it out of sight.
+  for (const std::string& sign : {name, std::string("include"), std::string("##")}) {
+    if (source.find(sign) != std::string::npos) return;
+  }
+  field.fail(fmt::format("{} has no {}; give the name of its kernel", kernel.file, name));
+}
+
 }  // namespace
 
 UserKernel read_kernel(const Field& field) {
@@ -204,9 +213,11 @@ UserKernel read_kernel(const Field& field) {
       kernel.constraints.push_back(read_launch_expression(item));
     }
   }
-  // An edit to an included file must change the spec's hash too, or a journal would outlive it.
   if (Origin& origin = *field.place->origin; origin.files_must_exist) {
-    origin.files.merge(load_user_source(kernel).files);
+    UserSource source = load_user_source(kernel);
+    check_entry_is_named(field.require("entry"), kernel, source.text);
+    // An edit to an included file must change the spec's hash too, or a journal would outlive it.
+    origin.files.merge(source.files);
   }
   return kernel;
 }
