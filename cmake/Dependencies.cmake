@@ -1,3 +1,10 @@
+# Conda's compiler links conda's libraries, so their headers must not come from the system.
+set(conda_prefix "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" compiler_is_condas)
+if(conda_prefix AND compiler_is_condas)
+  list(APPEND CMAKE_PREFIX_PATH "${conda_prefix}")
+endif()
+
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

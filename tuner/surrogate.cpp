@@ -62,7 +62,7 @@ struct Surrogate::State {
   }
 
   [[nodiscard]] Eigen::ArrayXXf rows_of(const std::vector<std::size_t>& points) const {
-    return features.values(points, Eigen::all);
+    return features.values(points, Eigen::indexing::all);
   }
 
   void refit(const std::vector<std::optional<double>>& scores) {

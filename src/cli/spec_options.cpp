@@ -1,6 +1,6 @@
 #include "cli/spec_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

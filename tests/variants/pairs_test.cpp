@@ -1,6 +1,6 @@
 // Every pair of axis values compiles and runs, or is refused by a named rule. By default a seeded
 // part of them is tried; with TEXTUNE_TEST_ALL_PAIRS=1, all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "codegen/setup_kernels.hpp"

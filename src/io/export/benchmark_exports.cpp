@@ -1,5 +1,7 @@
 // For tools that track times. They would read a skipped case as a time of zero, so only `ok` cases
 // are written.
+#include <fmt/ranges.h>
+
 #include "io/export/writers.hpp"
 #include "io/json_members.hpp"
 

@@ -1,4 +1,6 @@
 // For autotuners, which see a case as a point among tunable parameters.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <set>
