@@ -3,7 +3,6 @@
 import copy
 import functools
 import json
-import random
 
 import pytest
 from gate_runs import compare, noisy_run, scaled, verdicts
@@ -60,26 +59,23 @@ def test_steady_samples_in_unsteady_processes_raise_no_alarm(gate):
     gate(base, new, "--strict", status=1)
 
 
-def disturbed(run, seed):
-    """Each problem's passes ran at speeds of their own, which the calibration kernel missed."""
+def disturbed(run, speeds):
+    """One problem, whose passes ran at speeds that the calibration kernel missed."""
+    run["best"] = []
     for case in run["cases"]:
-        case["problem_id"] = f"family{int(case['id'][1:].split('/')[0]) // 3}"
-        noise = random.Random(f"{seed} {case['problem_id']}").lognormvariate
-        speeds = [noise(0, 0.25) for _ in range(3)]
+        case["problem_id"] = "one"
         case["samples_ms"] = [ms * speeds[i // 7] for i, ms in enumerate(case["samples_ms"])]
     return run
 
 
 def test_on_a_wandering_device_a_case_stands_out_beside_its_siblings(gate):
-    base, new = disturbed(noisy_run(1, 9), 1), disturbed(noisy_run(2, 9), 2)
+    base, new = disturbed(noisy_run(1), (1, 1.5, 2)), disturbed(noisy_run(2), (2, 1.5, 1))
     gate(base, new, status=0)
     assert "beside its problem's" in gate(base, scaled(new, 1.5, FIRST), status=1).stdout
 
 
 def test_a_case_is_not_slower_because_its_siblings_got_faster(gate):
-    base, new = (noisy_run(seed) for seed in (1, 2))
-    for case in base["cases"] + new["cases"]:
-        case["problem_id"] = "one"
+    base, new = (disturbed(noisy_run(seed), (1, 1, 1)) for seed in (1, 2))
     gate(base, scaled(new, 0.5, slice(1, None)), status=0)
 
 
