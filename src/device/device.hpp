@@ -58,9 +58,13 @@ struct Pitches {
   std::int64_t row_bytes;
   std::int64_t slice_bytes;
 };
-constexpr Pitches pitches_of(const BufferView& view, std::int64_t row_bytes, std::int64_t rows) {
+/// For a copy. A pitch that no step uses is replaced, since drivers check it all the same.
+constexpr Pitches pitches_of(const BufferView& view, std::int64_t row_bytes, std::int64_t rows,
+                             std::int64_t slices) {
   const std::int64_t row = view.row_pitch_bytes == 0 ? row_bytes : view.row_pitch_bytes;
-  return {row, view.slice_pitch_bytes == 0 ? row * rows : view.slice_pitch_bytes};
+  const std::int64_t slice =
+      view.slice_pitch_bytes == 0 || slices == 1 ? row * rows : view.slice_pitch_bytes;
+  return {rows == 1 ? slice : row, slice};
 }
 
 /// Constant memory: a `__constant__` array named `symbol` in CUDA, where it takes no kernel

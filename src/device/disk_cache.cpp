@@ -59,6 +59,19 @@ std::vector<fs::path> children_of(const fs::path& folder) {
   return children;
 }
 
+void remove_quietly(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+// PoCL leaves one behind in every process.
+bool is_abandoned_draft(const fs::path& path) {
+  std::error_code error;
+  const auto written = fs::last_write_time(path, error);
+  return !error && path.filename().string().starts_with("tempfile") &&
+         fs::file_time_type::clock::now() - written > std::chrono::hours(1);
+}
+
 void weigh(const fs::path& path, CacheEntry& entry) {
   std::error_code error;
   if (fs::is_directory(fs::symlink_status(path, error))) {
@@ -127,6 +140,7 @@ void DiskCache::trim() const {
     if (path.filename().string().find(".entry") != std::string::npos) entries.push_back({path});
   }
   for (const auto& bucket : children_of(runtime_folder())) {
+    if (is_abandoned_draft(bucket)) remove_quietly(bucket);
     for (const auto& path : children_of(bucket)) entries.push_back({path});
   }
   for (auto& entry : entries) weigh(entry.path, entry);
@@ -134,8 +148,7 @@ void DiskCache::trim() const {
   std::uintmax_t total_bytes = 0;
   for (const auto& entry : entries) {
     total_bytes += entry.bytes;
-    std::error_code ignored;
-    if (total_bytes > limit_bytes_ && entry.bytes > 0) fs::remove_all(entry.path, ignored);
+    if (total_bytes > limit_bytes_ && entry.bytes > 0) remove_quietly(entry.path);
   }
 }
 

@@ -75,7 +75,7 @@ TEST_F(BackEnd, ConstantMemoryFollowsItsBufferInPlainAndTimedLaunches) {
   EXPECT_THAT(download<int>(*out, 4), ElementsAre(5, 6, 7, 8));
 }
 
-TEST_F(BackEnd, TimesTheKernelAndNotTheHost) {
+TEST_F(BackEnd, TimeGrowsWithTheWork) {
   const auto state = buffer_of<int>({1});
   const auto least_ms = [&](int rounds) {
     const Launch spin = in_one_block("spin", 1, {state.get(), by_value(rounds)});
@@ -86,6 +86,18 @@ TEST_F(BackEnd, TimesTheKernelAndNotTheHost) {
   const double short_ms = least_ms(1000);
   EXPECT_GT(short_ms, 0);
   EXPECT_GT(least_ms(2000000), 5 * short_ms);
+}
+
+// The stand-in's queue waits for the host by itself, so only a real driver can fail this.
+TEST_F(BackEnd, TheHostsDelayWhileQueueingIsNotTimed) {
+  const auto buffer = device->allocate(16);
+  const auto fill_after_a_pause = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    device->fill(*buffer, 16, 0);
+  };
+  EXPECT_LT(std::min({device->time_ms(fill_after_a_pause), device->time_ms(fill_after_a_pause),
+                      device->time_ms(fill_after_a_pause)}),
+            29);
 }
 
 TEST_F(BackEnd, TimesQueuedCopiesAndSurvivesAFailureAmongThem) {

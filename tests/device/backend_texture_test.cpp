@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "device/backend_fixture.hpp"
 
 namespace textune {
@@ -77,6 +79,34 @@ TEST_F(BackEndTextures, EveryArrayTypeIsCopiedThroughItsPitches) {
   EXPECT_THAT(sample({d2, {5, 1, 1}, f32x4}, {}, {{4.5, 0.5}}), ElementsAre(4));
   EXPECT_THAT(sample({d2_array, {5, 3, 4}, f32x4}, {}, {{1.5, 2.5, 3}}), ElementsAre(321));
   EXPECT_THAT(sample({d3, {5, 3, 4}, f32x4}, {}, {{4.5, 1.5, 2.5}}), ElementsAre(214));
+}
+
+TEST_F(BackEndTextures, AnArrayIsFilledFromAnyOffsetAndPitch) {
+  std::vector<std::uint8_t> bytes(3 + 13 + 8);  // The last row ends with the buffer.
+  std::iota(bytes.begin(), bytes.end(), 0);
+  const auto source = buffer_of(bytes);
+  const auto array = device->create_array({ImageType::d2, {2, 2, 1}, {Scalar::u8, 4}});
+  device->copy_to_array({source.get(), 3, 13}, *array, 0);
+  EXPECT_THAT(fetch("fetch_unsigned", *device->array_texture(*array, {}), {{0.5, 0.5}, {1.5, 1.5}}),
+              ElementsAre(3, 20));
+}
+
+TEST_F(BackEndTextures, A1dBorderStaysOutOfTheInside) {
+  constexpr std::array border{Address::border, Address::border, Address::border};
+  EXPECT_THAT(
+      sample({ImageType::d1, {5, 1, 1}, f32x4}, {.address = border, .linear = true}, {{3}, {5}}),
+      ElementsAre(2.5, 2));
+}
+
+TEST_F(BackEndTextures, WorkMayBeQueuedOnResourcesThatAreThenDropped) {
+  const auto at = buffer_of<Float4>({{2.5, 1.5}});
+  const auto out = buffer_of<Float4>({{}});
+  device->time_ms([&] {
+    const auto array = numbered_array(four_by_three);
+    const auto texture = device->array_texture(*array, {});
+    device->launch(in_one_block("fetch_2d", 1, {texture.get(), at.get(), out.get()}));
+  });
+  EXPECT_THAT(download<float>(*out, 1), ElementsAre(12));
 }
 
 TEST_F(BackEndTextures, LinearFilterBlendsNeighbours) {

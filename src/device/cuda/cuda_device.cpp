@@ -90,6 +90,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Program> build(const std::string& source,
                                  const std::vector<std::string>& options) override {
+    stream_.release();  // A compile outlasts any hold.
     return std::make_unique<Module>(stream_, gpu_.compiler.compile(source, options));
   }
 

@@ -115,9 +115,7 @@ void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) c
   copy.dstArray = this->level(level);
   const auto [width, height, slices] = box_at_level(shape_, level);
   const std::int64_t row_bytes = width * texel_bytes(shape_.format);
-  auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, height);
-  if (height == 1) row_pitch = slices == 1 ? row_bytes : slice_pitch;
-  if (slices == 1) slice_pitch = row_pitch * height;
+  const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, height, slices);
   if (row_pitch < row_bytes || slice_pitch % row_pitch != 0) {
     refuse_call(fmt::format("pitches of {} and {} bytes can't describe rows of {}", row_pitch,
                             slice_pitch, row_bytes));

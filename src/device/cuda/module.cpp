@@ -12,13 +12,16 @@
 namespace textune::cuda {
 namespace {
 
-std::vector<std::size_t> parameter_bytes_of(CUfunction function) {
-  std::vector<std::size_t> all;
-  std::size_t offset = 0;
-  std::size_t size = 0;
-  while (cu().FuncGetParamInfo(function, all.size(), &offset, &size) == CUDA_SUCCESS)
+std::optional<std::vector<std::size_t>> parameter_bytes_of(CUfunction function) {
+  if (cu().FuncGetParamInfo == nullptr) return std::nullopt;
+  for (std::vector<std::size_t> all;;) {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    const CUresult result = cu().FuncGetParamInfo(function, all.size(), &offset, &size);
+    if (result == CUDA_ERROR_INVALID_VALUE && !all.empty()) return all;  // Past the last.
+    if (result != CUDA_SUCCESS) return std::nullopt;
     all.push_back(size);
-  return all;
+  }
 }
 
 /// A launch's arguments as cuLaunchKernel takes them.
@@ -63,8 +66,7 @@ const Module::Kernel& Module::kernel(const std::string& entry) const {
   stream_.before_blocking();  // Kernels load lazily, and loading may wait for the GPU.
   Kernel loaded;
   check(cu().ModuleGetFunction(&loaded.function, module_.get(), entry.c_str()), "finding " + entry);
-  if (cu().FuncGetParamInfo != nullptr)
-    loaded.parameter_bytes = parameter_bytes_of(loaded.function);
+  loaded.parameter_bytes = parameter_bytes_of(loaded.function);
   return kernels_[entry] = loaded;
 }
 

@@ -58,9 +58,9 @@ void Stream::drain() noexcept {
 }
 
 void Stream::hold(CUfunction kernel) {
-  // Where launches block, under a profiler or CUDA_LAUNCH_BLOCKING, every hold runs out.
-  if (hold_state_->timeouts_in_a_row >= 3) return;
-  ++ticket_;
+  // Where launches block, under a profiler or CUDA_LAUNCH_BLOCKING, every hold runs out. A busy
+  // host can look the same for a while, so keep trying now and then.
+  if (++ticket_ % 64 != 0 && hold_state_->timeouts_in_a_row >= 3) return;
   std::array<void*, 2> parameters{&hold_state_on_gpu_, &ticket_};
   check(cu().LaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, for_queueing(), parameters.data(), nullptr),
         "holding the stream");

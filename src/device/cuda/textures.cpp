@@ -98,7 +98,7 @@ std::unique_ptr<Texture> make_linear_texture(Stream& stream, const BufferView& v
 std::unique_ptr<Texture> make_pitched_texture(Stream& stream, const BufferView& view, Format format,
                                               const Extent& extent, const TextureState& state) {
   const std::int64_t row_bytes = extent[0] * texel_bytes(format);
-  const std::int64_t pitch_bytes = pitches_of(view, row_bytes, extent[1]).row_bytes;
+  const std::int64_t pitch_bytes = pitches_of(view, row_bytes, extent[1], 1).row_bytes;
   CUDA_RESOURCE_DESC resource = zeroed_resource(CU_RESOURCE_TYPE_PITCH2D);
   resource.res.pitch2D.devPtr =
       address_in(*view.buffer, view.offset_bytes, (extent[1] - 1) * pitch_bytes + row_bytes);

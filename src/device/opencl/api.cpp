@@ -23,7 +23,9 @@ void configure_pocl() {
     setenv("POCL_AFFINITY", "1", 0);  // Unpinned, short kernels take twice as long and drift.
   } else if (cores > 0) {
     // Pinning would leave the cores that taskset or a batch system gave to this process.
-    setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(cores).c_str(), 0);
+    for (const char* old_and_new : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}) {
+      setenv(old_and_new, std::to_string(cores).c_str(), 0);
+    }
   }
   const auto folder = DiskCache::from_environment().runtime_folder();
   std::error_code error;

@@ -46,6 +46,9 @@ class ClDevice final : public Device {
   std::vector<std::string> other_tenants() override { return {}; }
 
   std::unique_ptr<Buffer> allocate(std::int64_t size_bytes) override {
+    // Some runtimes accept any size, and fail only when a kernel first uses the buffer.
+    if (size_bytes > info().limits.max_allocation_bytes)
+      check(CL_INVALID_BUFFER_SIZE, "clCreateBuffer");
     auto buffer = std::make_unique<ClBuffer>();
     buffer->memory = create("clCreateBuffer", cl().CreateBuffer, context_.get(), CL_MEM_READ_WRITE,
                             std::max<std::int64_t>(size_bytes, 1), nullptr);
@@ -194,7 +197,7 @@ class ClDevice final : public Device {
   /// A dense copy of the view, or null where it is dense already: image copies take no pitch.
   std::unique_ptr<Buffer> pack(const BufferView& from, std::int64_t row_bytes, std::int64_t rows,
                                std::int64_t slices, int alignment_bytes) {
-    const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, rows);
+    const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, rows, slices);
     if ((rows == 1 || row_pitch == row_bytes) && (slices == 1 || slice_pitch == row_bytes * rows) &&
         from.offset_bytes % alignment_bytes == 0) {
       return nullptr;
