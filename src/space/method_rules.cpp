@@ -1,29 +1,20 @@
-// The rules on one input's method. Each explains itself to the user.
+// The rules on one input's method that hold on any device. Each explains itself to the user.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "space/device_rules.hpp"
 #include "space/legality.hpp"
 
 namespace textune {
 namespace {
 
-struct Subject {
-  const Problem& problem;
-  const Input& input;
-  const Image& image;
-  const Method& method;
-  const StoragePlan& plan;
-  const DeviceInfo& device;
-};
-using Ruling = std::optional<Refusal>;
-
 bool is_indexed(Storage storage) {
   return storage == Storage::global || storage == Storage::constant || storage == Storage::linear;
 }
 
-Ruling storage_offers_fetch(const Subject& s) {
+Ruling storage_offers_fetch(const RuleSubject& s) {
   const std::vector<Fetch> offered = fetches_of(s.method.storage);
   if (std::ranges::count(offered, s.method.fetch) > 0) return std::nullopt;
   std::string names;
@@ -35,7 +26,7 @@ Ruling storage_offers_fetch(const Subject& s) {
       "use " + names};
 }
 
-Ruling layout_applies(const Subject& s) {
+Ruling layout_applies(const RuleSubject& s) {
   const Layout layout = s.method.layout;
   const auto refuse = [&](std::string_view why) {
     return Refusal{"layout", "variant.layout", fmt::format("{} {}", name_of(layout), why),
@@ -57,7 +48,7 @@ Ruling layout_applies(const Subject& s) {
   return std::nullopt;
 }
 
-Ruling packing_applies(const Subject& s) {
+Ruling packing_applies(const RuleSubject& s) {
   const Format format = s.image.format;
   const Packing packing = s.method.packing;
   const auto refuse = [&](std::string_view needs) {
@@ -77,7 +68,7 @@ Ruling packing_applies(const Subject& s) {
   return std::nullopt;
 }
 
-Ruling texel_exists(const Subject& s) {
+Ruling texel_exists(const RuleSubject& s) {
   const int channels = s.image.format.channels;
   const StoredTexel& texel = s.plan.texel;
   const bool whole = texel.piece.channels != 3 && texel.pieces * texel.piece.channels == channels;
@@ -87,7 +78,7 @@ Ruling texel_exists(const Subject& s) {
                  "set variant.packing to padded or planes, or use global loads"};
 }
 
-Ruling narrowing_narrows(const Subject& s) {
+Ruling narrowing_narrows(const RuleSubject& s) {
   const Scalar given = s.image.format.scalar;
   const Scalar stored = s.plan.texel.piece.scalar;
   // 32-bit integers gain hardware filtering as f32.
@@ -100,7 +91,7 @@ Ruling narrowing_narrows(const Subject& s) {
                  "leave it out"};
 }
 
-Ruling storage_holds_image(const Subject& s) {
+Ruling storage_holds_image(const RuleSubject& s) {
   const Storage storage = s.method.storage;
   if (s.image.levels > 1 && !is_indexed(storage) && storage != Storage::mipmapped) {
     return Refusal{"one-level", "image.levels",
@@ -124,7 +115,7 @@ Ruling storage_holds_image(const Subject& s) {
   return std::nullopt;
 }
 
-Ruling seamless_is_possible(const Subject& s) {
+Ruling seamless_is_possible(const RuleSubject& s) {
   if (!is_cube(s.image.type) || !s.input.sampler.seamless || s.plan.access == Access::texels)
     return std::nullopt;
   if (std::ranges::max(effective_filters(s.input, s.plan.access)) > Filter::linear) {
@@ -140,7 +131,7 @@ Ruling seamless_is_possible(const Subject& s) {
                  "use array storage with one filter, or point fetches"};
 }
 
-Ruling format_can_be_filtered(const Subject& s) {
+Ruling format_can_be_filtered(const RuleSubject& s) {
   if (!s.plan.texture || !s.plan.texture->state.linear || s.plan.texture->float_lanes)
     return std::nullopt;
   if (s.plan.texel.piece.scalar == Scalar::srgb8) {
@@ -156,7 +147,7 @@ Ruling format_can_be_filtered(const Subject& s) {
       "use point fetches blended in software, or narrow to f32"};
 }
 
-Ruling gather_applies(const Subject& s) {
+Ruling gather_applies(const RuleSubject& s) {
   if (s.method.fetch != Fetch::gather) return std::nullopt;
   const auto refuse = [](const char* key, std::string why) {
     return Refusal{"gather", key, std::move(why), "use point fetches"};
@@ -182,7 +173,7 @@ Ruling gather_applies(const Subject& s) {
   return std::nullopt;
 }
 
-Ruling tile_applies(const Subject& s) {
+Ruling tile_applies(const RuleSubject& s) {
   if (s.method.fetch != Fetch::tile ||
       (!s.problem.kernel && s.image.levels == 1 && !is_cube(s.image.type))) {
     return std::nullopt;
@@ -192,7 +183,7 @@ Ruling tile_applies(const Subject& s) {
                  "use plain loads"};
 }
 
-Ruling hybrid_applies(const Subject& s) {
+Ruling hybrid_applies(const RuleSubject& s) {
   if (s.method.fetch != Fetch::hybrid) return std::nullopt;
   if (s.method.narrow == Narrowing::none && s.method.packing != Packing::slices &&
       !is_cube(s.image.type))
@@ -203,7 +194,7 @@ Ruling hybrid_applies(const Subject& s) {
       "use the hardware fetch"};
 }
 
-Ruling level_settings_apply(const Subject& s) {
+Ruling level_settings_apply(const RuleSubject& s) {
   const bool hardware_levels = s.plan.texture && s.plan.texture->hardware_levels;
   if (s.method.trilinear_optimisation && !(hardware_levels && s.plan.texture->state.mip_linear)) {
     return Refusal{"trilinear-optimisation", "variant.trilinear_optimisation",
@@ -215,116 +206,6 @@ Ruling level_settings_apply(const Subject& s) {
                    "leave it out"};
   }
   return std::nullopt;
-}
-
-Ruling device_has_features(const Subject& s) {
-  std::vector<Feature> needed;
-  if (s.plan.double_precision || s.image.format.scalar == Scalar::f64 ||
-      s.problem.output.format.scalar == Scalar::f64) {
-    needed.push_back(Feature::f64);
-  }
-  if (const auto& texture = s.plan.texture) {
-    const ArrayShape& shape = texture->shape;
-    const bool layers = shape.type == ImageType::d1_array || shape.type == ImageType::d2_array;
-    for (const auto& [wanted, feature] :
-         {std::pair{true, Feature::textures},
-          {s.method.storage == Storage::linear, Feature::linear_texture},
-          {s.method.storage == Storage::pitch2d, Feature::pitch2d},
-          {shape.mipmapped, Feature::mipmaps},
-          {texture->hardware_cube, Feature::cubemaps},
-          {shape.gather, Feature::gather},
-          {shape.surface, Feature::surfaces},
-          {layers && texture->state.normalized, Feature::normalized_layers}}) {
-      if (wanted) needed.push_back(feature);
-    }
-  }
-  for (const Feature feature : needed) {
-    const auto lack = s.device.lacks.find(feature);
-    if (lack == s.device.lacks.end()) continue;
-    const bool is_format = feature == Feature::f64;
-    return Refusal{fmt::format("device-{}", name_of(feature)),
-                   is_format ? "image.format" : "variant.storage", lack->second,
-                   is_format ? "use f32" : "use another storage, or global loads"};
-  }
-  return std::nullopt;
-}
-
-Ruling device_has_format(const Subject& s) {
-  if (!s.plan.texture) return std::nullopt;
-  const auto lack = s.device.lacks_formats.find(to_string(s.plan.texture->shape.format));
-  if (lack == s.device.lacks_formats.end()) return std::nullopt;
-  return Refusal{"device-format", "image.format", fmt::format("{}: {}", lack->first, lack->second),
-                 "use another packing, point fetches or global loads"};
-}
-
-// Kernels hold a position along one axis in 32 bits, and a mirror's period is twice the size.
-Ruling axes_can_be_indexed(const Subject& s) {
-  const Extent box = level_box(s.image);
-  for (int axis = 0; axis < 3; ++axis) {
-    const Address mode = s.input.sampler.address[axis];
-    const std::int64_t limit =
-        mode == Address::clamp || mode == Address::border ? 2'147'000'000 : 1 << 29;
-    if (box[axis] <= limit) continue;
-    return Refusal{
-        "axis-length", "image.extent",
-        fmt::format("{} texels along {} exceed the limit of {}", box[axis], "xyz"[axis], limit),
-        "describe the data as an image of more dimensions"};
-  }
-  return std::nullopt;
-}
-
-std::string limit_name(const Subject& s) {
-  const ArrayShape& shape = s.plan.texture->shape;
-  if (!s.plan.in_array()) return std::string(name_of(s.method.storage));
-  if (shape.gather) return "gather";
-  return fmt::format("{}{}",
-                     shape.mipmapped ? "mipmapped_"
-                     : shape.surface ? "surface_"
-                                     : "",
-                     name_of(shape.type));
-}
-
-Ruling extent_fits(const Subject& s) {
-  if (!s.plan.texture) return std::nullopt;
-  const std::string name = limit_name(s);
-  const auto limit = s.device.limits.max_box.find(name);
-  if (limit == s.device.limits.max_box.end()) return std::nullopt;
-  if (s.method.storage == Storage::linear) {
-    const MemoryPlan& memory = s.plan.memory();
-    const std::int64_t texels =
-        (memory.size_bytes - memory.levels[0].offset_bytes) / texel_bytes(memory.texel.piece);
-    if (texels <= limit->second[0]) return std::nullopt;
-    return Refusal{"texture-extent", "image.extent",
-                   fmt::format("{} texels exceed the limit of {} for a linear texture", texels,
-                               limit->second[0]),
-                   "split the data, or use global loads"};
-  }
-  const TexturePlan& texture = *s.plan.texture;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (texture.shape.box[axis] <= limit->second[axis]) continue;
-    const bool layers = axis >= dimensions(s.image.type);
-    return Refusal{
-        "texture-extent", layers ? "image.layers" : "image.extent",
-        fmt::format("{} {} exceeds the limit of {} for {} storage ({})",
-                    layers ? "layer count" : std::array{"width", "height", "depth"}[axis],
-                    texture.shape.box[axis], limit->second[axis], name_of(s.method.storage), name),
-        layers && texture.slice_axis == 0 ? "use array storage, which holds the layers as a 3d "
-                                            "texture, work in batches, or use global loads"
-                                          : "split the image, permute its axes, use 2d or layered "
-                                            "storage where it fits, or use global loads"};
-  }
-  return std::nullopt;
-}
-
-Ruling pitch_fits(const Subject& s) {
-  const std::int64_t limit = s.device.limits.max_pitch_bytes;
-  if (s.method.storage != Storage::pitch2d || limit == 0) return std::nullopt;
-  const std::int64_t pitch =
-      s.plan.memory().levels[0].axes[s.plan.texture->slice_axis == 1 ? 2 : 1].stride_bytes;
-  if (pitch <= limit) return std::nullopt;
-  return Refusal{"pitch-limit", "image.row_pitch",
-                 fmt::format("row pitch {} exceeds the limit of {}", pitch, limit),
-                 "use array storage or global loads"};
 }
 
 }  // namespace
@@ -347,17 +228,16 @@ std::vector<Fetch> fetches_of(Storage storage) {
 
 std::optional<Refusal> method_refusal(const Problem& problem, std::size_t input,
                                       const StoragePlan& plan, const DeviceInfo& device) {
-  const Subject subject{
+  const RuleSubject subject{
       problem, problem.inputs[input], problem.inputs[input].image, plan.method, plan, device};
   // What can't be done anywhere comes before what this device lacks.
   for (const auto rule :
        {storage_offers_fetch, layout_applies, packing_applies, texel_exists, narrowing_narrows,
         storage_holds_image, seamless_is_possible, format_can_be_filtered, gather_applies,
-        tile_applies, hybrid_applies, level_settings_apply, axes_can_be_indexed,
-        device_has_features, device_has_format, extent_fits, pitch_fits}) {
+        tile_applies, hybrid_applies, level_settings_apply}) {
     if (Ruling refusal = rule(subject)) return refusal;
   }
-  return std::nullopt;
+  return device_refusal(subject);
 }
 
 }  // namespace textune

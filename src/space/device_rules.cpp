@@ -1,0 +1,128 @@
+#include "space/device_rules.hpp"
+
+#include <fmt/format.h>
+
+namespace textune {
+namespace {
+
+Ruling device_has_features(const RuleSubject& s) {
+  std::vector<Feature> needed;
+  if (s.plan.double_precision || s.image.format.scalar == Scalar::f64 ||
+      s.problem.output.format.scalar == Scalar::f64) {
+    needed.push_back(Feature::f64);
+  }
+  if (const auto& texture = s.plan.texture) {
+    const ArrayShape& shape = texture->shape;
+    const bool layers = shape.type == ImageType::d1_array || shape.type == ImageType::d2_array;
+    for (const auto& [wanted, feature] :
+         {std::pair{true, Feature::textures},
+          {s.method.storage == Storage::linear, Feature::linear_texture},
+          {s.method.storage == Storage::pitch2d, Feature::pitch2d},
+          {shape.mipmapped, Feature::mipmaps},
+          {texture->hardware_cube, Feature::cubemaps},
+          {shape.gather, Feature::gather},
+          {shape.surface, Feature::surfaces},
+          {layers && texture->state.normalized, Feature::normalized_layers}}) {
+      if (wanted) needed.push_back(feature);
+    }
+  }
+  for (const Feature feature : needed) {
+    const auto lack = s.device.lacks.find(feature);
+    if (lack == s.device.lacks.end()) continue;
+    const bool is_format = feature == Feature::f64;
+    return Refusal{fmt::format("device-{}", name_of(feature)),
+                   is_format ? "image.format" : "variant.storage", lack->second,
+                   is_format ? "use f32" : "use another storage, or global loads"};
+  }
+  return std::nullopt;
+}
+
+Ruling device_has_format(const RuleSubject& s) {
+  if (!s.plan.texture) return std::nullopt;
+  const auto lack = s.device.lacks_formats.find(to_string(s.plan.texture->shape.format));
+  if (lack == s.device.lacks_formats.end()) return std::nullopt;
+  return Refusal{"device-format", "image.format", fmt::format("{}: {}", lack->first, lack->second),
+                 "use another packing, point fetches or global loads"};
+}
+
+// Kernels hold a position along one axis in 32 bits, and a mirror's period is twice the size.
+Ruling axes_can_be_indexed(const RuleSubject& s) {
+  const Extent box = level_box(s.image);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Address mode = s.input.sampler.address[axis];
+    const std::int64_t limit =
+        mode == Address::clamp || mode == Address::border ? 2'147'000'000 : 1 << 29;
+    if (box[axis] <= limit) continue;
+    return Refusal{
+        "axis-length", "image.extent",
+        fmt::format("{} texels along {} exceed the limit of {}", box[axis], "xyz"[axis], limit),
+        "describe the data as an image of more dimensions"};
+  }
+  return std::nullopt;
+}
+
+std::string limit_name(const RuleSubject& s) {
+  const ArrayShape& shape = s.plan.texture->shape;
+  if (!s.plan.in_array()) return std::string(name_of(s.method.storage));
+  if (shape.gather) return "gather";
+  return fmt::format("{}{}",
+                     shape.mipmapped ? "mipmapped_"
+                     : shape.surface ? "surface_"
+                                     : "",
+                     name_of(shape.type));
+}
+
+Ruling extent_fits(const RuleSubject& s) {
+  if (!s.plan.texture) return std::nullopt;
+  const std::string name = limit_name(s);
+  const auto limit = s.device.limits.max_box.find(name);
+  if (limit == s.device.limits.max_box.end()) return std::nullopt;
+  if (s.method.storage == Storage::linear) {
+    const MemoryPlan& memory = s.plan.memory();
+    const std::int64_t texels =
+        (memory.size_bytes - memory.levels[0].offset_bytes) / texel_bytes(memory.texel.piece);
+    if (texels <= limit->second[0]) return std::nullopt;
+    return Refusal{"texture-extent", "image.extent",
+                   fmt::format("{} texels exceed the limit of {} for a linear texture", texels,
+                               limit->second[0]),
+                   "split the data, or use global loads"};
+  }
+  const TexturePlan& texture = *s.plan.texture;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (texture.shape.box[axis] <= limit->second[axis]) continue;
+    const bool layers = axis >= dimensions(s.image.type);
+    return Refusal{
+        "texture-extent", layers ? "image.layers" : "image.extent",
+        fmt::format("{} {} exceeds the limit of {} for {} storage ({})",
+                    layers ? "layer count" : std::array{"width", "height", "depth"}[axis],
+                    texture.shape.box[axis], limit->second[axis], name_of(s.method.storage), name),
+        layers && texture.slice_axis == 0 ? "use array storage, which holds the layers as a 3d "
+                                            "texture, work in batches, or use global loads"
+                                          : "split the image, permute its axes, use 2d or layered "
+                                            "storage where it fits, or use global loads"};
+  }
+  return std::nullopt;
+}
+
+Ruling pitch_fits(const RuleSubject& s) {
+  const std::int64_t limit = s.device.limits.max_pitch_bytes;
+  if (s.method.storage != Storage::pitch2d || limit == 0) return std::nullopt;
+  const std::int64_t pitch =
+      s.plan.memory().levels[0].axes[s.plan.texture->slice_axis == 1 ? 2 : 1].stride_bytes;
+  if (pitch <= limit) return std::nullopt;
+  return Refusal{"pitch-limit", "image.row_pitch",
+                 fmt::format("row pitch {} exceeds the limit of {}", pitch, limit),
+                 "use array storage or global loads"};
+}
+
+}  // namespace
+
+Ruling device_refusal(const RuleSubject& subject) {
+  for (const auto rule :
+       {axes_can_be_indexed, device_has_features, device_has_format, extent_fits, pitch_fits}) {
+    if (Ruling refusal = rule(subject)) return refusal;
+  }
+  return std::nullopt;
+}
+
+}  // namespace textune
