@@ -31,7 +31,7 @@ FUNCTION OutBits with_code(OutBits bits, int c, OutCode code) {
 // Integers round to even and saturate. NaN becomes 0.
 FUNCTION OutCode encode_channel(Real v, int c) {
 #if OUT_KIND == FLOATING && OUT_BITS == 64
-  return double_to_bits(v);
+  return double_to_bits((double)v);
 #elif OUT_KIND == FLOATING && OUT_BITS == 32
   return float_to_bits((float)v);
 #elif OUT_KIND == FLOATING
