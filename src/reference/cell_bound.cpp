@@ -205,13 +205,14 @@ TexelBound CellBounder::smooth(const Stretches& stretches, const Window& window)
   return bound;
 }
 
-/// A texture unit has one filter for all axes, so it reads a point-filtered axis, or layers that
-/// are stored as a volume, at texel centres. An inexact centre lets a little of a neighbour in.
+/// A texture unit has one filter for all axes, so it reads a point-filtered axis, Catmull-Rom's
+/// outer texels, or layers that are stored as a volume, at texel centres. An inexact centre lets a
+/// little of a neighbour in.
 void CellBounder::allow_leaks(const Stretches& stretches, Window window, TexelBound& bound) const {
   const Image& image = *image_.image;
   double leak = 0;
   for (int axis = 0; axis < dimensions(image.type); ++axis) {
-    if (filters_[axis] != Filter::point) continue;
+    if (filters_[axis] != Filter::point && filters_[axis] != Filter::catmull_rom) continue;
     leak += coordinate_precision(static_cast<double>(level_.size()[axis]), stretches[axis].at);
     --window.first[axis];
     ++window.last[axis];
