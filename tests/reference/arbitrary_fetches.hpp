@@ -19,11 +19,12 @@ T one_of(const std::vector<T>& choices) {
   return choices[any_below(static_cast<int>(choices.size()))];
 }
 
-inline Image any_image() {
+/// Some are wide enough for float32 coordinates to matter, unless `small`.
+inline Image any_image(bool small = false) {
   Image image{.type = one_of(all_of<ImageType>())};
   const std::vector<std::int64_t> sides{4, 1, 2, 3, 7, 16, 21};
   for (int axis = 0; axis < dimensions(image.type); ++axis) image.extent[axis] = one_of(sides);
-  if (any_below(5) == 4) image.extent[0] = is_cube(image.type) ? 45 : 1001;
+  if (any_below(5) == 4 && !small) image.extent[0] = is_cube(image.type) ? 45 : 1001;
   if (is_cube(image.type)) image.extent[1] = image.extent[0];
   if (has_layers(image.type)) image.layers = one_of<std::int64_t>({2, 1, 5});
   if (image.type != ImageType::d1_buffer && any_below(2) == 1) {
@@ -113,7 +114,7 @@ void check_seeded(int cases, Property property) {
     const char* text = std::getenv(name);
     return text == nullptr ? fallback : std::stoi(text);
   };
-  rc::detail::TestParams parameters;
+  rc::detail::TestParams parameters = rc::detail::configuration().testParams;  // From RC_PARAMS.
   parameters.seed = setting("TEXTUNE_TEST_SEED", 1);
   parameters.maxSuccess = setting("TEXTUNE_TEST_CASES", cases);
   const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, parameters);

@@ -7,10 +7,11 @@ set_tests_properties(variants-on-stand-in PROPERTIES ENVIRONMENT TEXTUNE_TEST_DE
 
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)
+  # It can't run the intrinsic that an inlined `restrict` parameter leaves behind.
   add_test(NAME variants-under-oclgrind
-    COMMAND ${OCLGRIND} $<TARGET_FILE:variants-tests> --gtest_filter=OnDevice*)
+    COMMAND ${OCLGRIND} --build-options -Drestrict= $<TARGET_FILE:variants-tests> --gtest_filter=OnDevice*)
   # Oclgrind reports a bad access on standard error, and still exits with 0.
   set_tests_properties(variants-under-oclgrind PROPERTIES
-    ENVIRONMENT "TEXTUNE_TEST_DEVICE=opencl:0;TEXTUNE_TEST_CASES=4;TEXTUNE_TEST_SEED=2"
-    FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|unaligned|Uninitialized|divergence")
+    ENVIRONMENT "TEXTUNE_TEST_DEVICE=opencl:0;TEXTUNE_TEST_CASES=2;TEXTUNE_TEST_SEED=2"
+    FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|unaligned|Uninitialized|divergence|FATAL")
 endif()

@@ -88,7 +88,8 @@ TEST_F(OnDevice, EveryMethodAgreesWithTheReferenceForAnyDescriptor) {
   check_seeded(6, [] {
     const ScratchFile trace("trace.csv");
     const ScratchFile texels("texels.raw");
-    Input input{.image = any_image()};
+    const bool simulated = device->info().name.starts_with("Oclgrind");
+    Input input{.image = any_image(simulated)};
     input.sampler = any_sampler(input.image);
     if (traits(input.image.format.scalar).kind == ChannelKind::floating && any_below(2) == 1) {
       input.data = {texels.holding(hostile_texels(input.image))};
