@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -29,6 +30,7 @@ Shard parse_shard(const std::string& text) {
 void RunFlags::add_to(std::vector<Option>& options) {
   options.push_back({"-o,--output", "The results file", &output});
   device.add_to(options);
+  std::ranges::find(options, "--device", &Option::names)->help += "; several with commas, or all";
   options.push_back(
       {"--shard", "I/N: measure every Nth problem, from the Ith; I counts from 0", &shard});
   options.push_back({"--resume", "Continue an interrupted run from its journal", &resume});
