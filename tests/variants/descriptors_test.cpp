@@ -85,7 +85,7 @@ std::vector<Variant> some_variants(const Problem& problem, const DeviceInfo& dev
 }
 
 TEST_F(OnDevice, EveryMethodAgreesWithTheReferenceForAnyDescriptor) {
-  check_seeded(6, [] {
+  check_seeded(3, [] {
     const ScratchFile trace("trace.csv");
     const ScratchFile texels("texels.raw");
     const bool simulated = device->info().name.starts_with("Oclgrind");

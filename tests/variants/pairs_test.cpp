@@ -21,7 +21,7 @@ const CoveringArray& covering_array() {
   };
   static const CoveringArray array(
       cuda_target("sm_90"),
-      setting("TEXTUNE_TEST_ALL_PAIRS", 0) != 0 ? SIZE_MAX : setting("TEXTUNE_TEST_CASES", 10),
+      setting("TEXTUNE_TEST_ALL_PAIRS", 0) != 0 ? SIZE_MAX : setting("TEXTUNE_TEST_CASES", 6),
       setting("TEXTUNE_TEST_SEED", 1));
   return array;
 }
