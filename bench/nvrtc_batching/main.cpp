@@ -18,7 +18,7 @@ namespace textune {
 namespace {
 
 constexpr std::size_t kernel_count = 48;
-constexpr int rounds = 5;
+constexpr int rounds = 3;
 
 /// Distinct kernels, drawn from what `tune` would search.
 std::vector<KernelSource> drawn_kernels(const std::string& spec, const DeviceInfo& target) {
@@ -56,7 +56,7 @@ void compare_batch_sizes(const std::string& spec) {
   const std::vector<KernelSource> kernels = drawn_kernels(spec, cuda_target("sm_90"));
   std::map<std::size_t, std::vector<double>> times_ms;
   for (int round = 0; round < rounds; ++round) {
-    for (const std::size_t batch : {1, 8, 16, 48})
+    for (const std::size_t batch : {1, 12, 48})
       times_ms[batch].push_back(ms_per_kernel(compiler, kernels, batch));
   }
   fmt::print("{}, {} kernels of {}, medians of {} rounds\n", compiler.name(), kernels.size(), spec,
