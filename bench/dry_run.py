@@ -54,7 +54,7 @@ SPECS = {
 def dry_run(program: Path, spec: Path) -> tuple[dict[str, int], float, float, float]:
     """The counts, the wall and CPU times in seconds, and the peak memory in MB."""
     start = time.perf_counter()
-    command = [str(program), "sweep", str(spec), "--dry-run", "--json"]
+    command = [str(program.resolve()), "sweep", str(spec), "--dry-run", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         output = process.stdout.read() if process.stdout else b""
         usage = os.wait4(process.pid, 0)[2]

@@ -40,9 +40,15 @@ std::uint64_t meaning_fingerprint(const Problem& problem) {
               image.format.scalar, image.format.channels, image.row_pitch, image.slice_pitch,
               image.offset, image.strides, image.layout);
     const Sampler sampler = effective_sampler(problem, input);
-    print.add(sampler.address, sampler.filter, sampler.mip_filter, sampler.normalized,
-              sampler.centre, sampler.anisotropy, sampler.lod_bias, sampler.min_lod,
-              sampler.max_lod, sampler.border, sampler.seamless);
+    print.add(sampler.address, sampler.filter, sampler.normalized);
+    // Most problems set nothing more, and comparing is far cheaper than hashing.
+    const bool is_plain = sampler == Sampler{.address = sampler.address,
+                                             .filter = sampler.filter,
+                                             .normalized = sampler.normalized};
+    print.add(is_plain);
+    if (is_plain) continue;
+    print.add(sampler.mip_filter, sampler.centre, sampler.anisotropy, sampler.lod_bias,
+              sampler.min_lod, sampler.max_lod, sampler.border, sampler.seamless);
   }
   if (problem.kernel) {
     print.add(kernel_id(*problem.kernel), problem.kernel->file);

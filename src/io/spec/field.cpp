@@ -92,7 +92,7 @@ std::int64_t Field::integer(std::int64_t lowest, std::int64_t highest) const {
     fail(fmt::format("{} is not a whole number; write one such as 16{}", shown(),
                      kind == Kind::list ? ", or {\"sweep\": [...]} for several" : ""));
   }
-  auto whole = number_in<std::int64_t>(content);
+  auto whole = content.empty() ? std::nullopt : number_in<std::int64_t>(content);
   if (!whole && std::abs(*given) < 0x1p63) whole = static_cast<std::int64_t>(*given);
   if (whole ? *whole < lowest : *given < 0) {
     fail(fmt::format("{} is too small; the least is {}", shown(), lowest));

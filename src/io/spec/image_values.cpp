@@ -55,7 +55,10 @@ SettingValue read_type(const Field& field) {
 }
 
 SettingValue read_extent(const Field& field) {
-  const std::vector<Field> sides = field.parts("xX,");
+  // A long sweep reads this for each combination, so a list is not copied.
+  const bool is_text = field.kind == Field::Kind::text;
+  const std::vector<Field> parts = is_text ? field.parts("xX,") : std::vector<Field>();
+  const std::span<const Field> sides = is_text ? std::span(parts) : field.items();
   if (sides.empty() || sides.size() > 3) {
     field.fail(fmt::format("{} sides; give [width], [width, height] or [width, height, depth]",
                            sides.size()));

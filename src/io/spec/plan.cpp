@@ -41,8 +41,6 @@ std::uint64_t setting_fingerprint(const SettingValue& value, const Field& field)
 Setting read_setting(Key key, const Field& swept, std::uint64_t position) {
   Setting setting{key == Key::variant ? swept : pick(swept, position)};
   if (setting.field.kind != Field::Kind::null) setting.value = key_row(key).read(setting.field);
-  setting.fingerprint = setting_fingerprint(setting.value, setting.field);
-  setting.field.children = std::vector<Field>();
   return setting;
 }
 
@@ -115,9 +113,11 @@ SweepTree Plan::add_axis(Key key, std::size_t input, Field field) {
   fingerprint_.add(key, input, count, key == Key::parameter ? axis.field.key : "");
   if (may_keep(axis)) {
     for (std::uint64_t i = 0; i < count; ++i) {
-      axis.settings.push_back(read_setting(key, axis.field, i));
-      fingerprint_.add(axis.settings.back().fingerprint);
-      warn_of_clamping(key, axis.settings.back());
+      Setting& setting = axis.settings.emplace_back(read_setting(key, axis.field, i));
+      setting.fingerprint = setting_fingerprint(setting.value, setting.field);
+      setting.field.children = std::vector<Field>();
+      fingerprint_.add(setting.fingerprint);
+      warn_of_clamping(key, setting);
     }
     axis.field = {};
   } else {
@@ -130,11 +130,12 @@ SweepTree Plan::add_axis(Key key, std::size_t input, Field field) {
 bool Plan::may_keep(const Axis& axis) {
   const std::uint64_t values = axis.field.combinations;
   if (values == 1) return true;
-  // What names files must be read now, for the hash, and the others here are too slow to reread.
+  // These need their fingerprints, name files for the hash, or are too slow to read again.
   const bool of_files = axis.key == Key::parameter && !axis.field.children.empty() &&
                         axis.field.children.front().kind == Field::Kind::text;
   const bool must = of_files || axis.key == Key::data || axis.key == Key::kernel ||
-                    axis.key == Key::variant || axis.key == Key::constraints;
+                    axis.key == Key::variant || axis.key == Key::baseline ||
+                    axis.key == Key::trilinear_optimisation || axis.key == Key::constraints;
   const std::uint64_t limit = must ? 3 * max_kept_values : max_kept_values;
   if (saturating_sum(kept_, values) <= limit) {
     kept_ += values;

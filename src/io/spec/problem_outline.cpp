@@ -30,12 +30,29 @@ const PatternKind* suitable_pattern(const Draft& draft, const Input& input) {
   return found != pattern_kinds().end() ? &*found : find_pattern("warp");
 }
 
+const Pattern& pattern_with_defaults(const PatternKind& kind) {
+  static const std::vector<Pattern> patterns = [] {
+    std::vector<Pattern> all;
+    for (const PatternKind& each : pattern_kinds()) {
+      Pattern& pattern = all.emplace_back(Pattern{each.name});
+      for (const PatternParameter& parameter : each.parameters) {
+        pattern.parameters[parameter.name] = parameter.fallback;
+      }
+    }
+    return all;
+  }();
+  return patterns[&kind - pattern_kinds().data()];
+}
+
 void outline_pattern(const Draft& draft, const PatternKind& kind, const SpecFiles* files,
                      Pattern& pattern) {
-  if (pattern.name != kind.name) pattern = {kind.name};
-  for (const PatternParameter& parameter : kind.parameters) {
-    pattern.parameters[parameter.name] = parameter.fallback;
+  const Pattern& plain = pattern_with_defaults(kind);
+  if (pattern.name != plain.name || pattern.parameters.size() != plain.parameters.size()) {
+    pattern = plain;
   }
+  // The maps now have the same keys, so walking them in step saves a search for each.
+  auto fallback = plain.parameters.begin();
+  for (auto& [name, value] : pattern.parameters) value = (fallback++)->second;
   for (const Setting* given : draft.parameters) {
     const auto slot = pattern.parameters.find(given->field.key);
     if (slot == pattern.parameters.end()) continue;
