@@ -27,7 +27,7 @@ std::set<std::string> ids_of_model(const Results& earlier, const DeviceInfo& dev
 std::string devices_as_before(const Results& earlier) {
   std::vector<DeviceInfo> chosen;
   std::vector<DeviceInfo> present = discover_devices().devices;
-  std::ranges::stable_partition(present, [&](const DeviceInfo& each) {
+  std::stable_partition(present.begin(), present.end(), [&](const DeviceInfo& each) {
     return ids_of_model(earlier, each).contains(each.id);
   });
   std::string ids;
