@@ -15,6 +15,8 @@ constexpr double false_alarm_risk = 0.01;
 /// However well the repeats agree. One process can't show how processes differ at all.
 constexpr double least_error = 0.005;
 constexpr double least_error_of_one_process = 0.02;
+/// Separate runs differ by more than the passes of one let on. Measured on a shared CPU.
+constexpr double widening_between_runs = 1.25;
 /// Cases that spread more than this may really have changed.
 constexpr double most_error_from_spread = 0.06;
 /// What the suite's noise weighs against a case's own: so many degrees for each case, up to a
@@ -103,7 +105,8 @@ std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cas
     const double blend = (borrowed * shared * shared + (repeats - 1) * own) / degrees;
     // Cases differ in their noise, so one that is plainly noisier than the rest is taken as such.
     const double variance = std::max(blend, own / 2);
-    const double error = std::max({std::sqrt(variance / repeats), cases[i].run_deviation,
+    const double widening = cases[i].paired ? 1 : widening_between_runs;
+    const double error = std::max({widening * std::sqrt(variance / repeats), cases[i].run_deviation,
                                    cases[i].fresh_processes ? least_error : error_of_one_process});
     double& t = t_by_degrees[degrees];
     if (t == 0) t = quantile(Student(degrees), 0.975);

@@ -12,6 +12,7 @@ struct ObservedChange {
   std::vector<double> by_repeat;  ///< Empty where the case can't be seen in this way.
   std::size_t independent_repeats = 0;
   bool fresh_processes = false;
+  bool paired = false;
   double run_deviation = 0;  ///< Between the runs of a history's window.
 };
 

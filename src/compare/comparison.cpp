@@ -112,6 +112,7 @@ class CasePairing {
     const std::string& model = found_.model(after);
     Evidence evidence{.candidate = repeats(after),
                       .fresh_processes = before.fresh_processes && after.fresh_processes,
+                      .paired = candidate_.paired,
                       .threshold = comparison_.cases.back().threshold,
                       .problem = found_.same_problem(model, after)};
     for (const RunIndex& run : std::span(past_).first(past_.size() - 1)) {

@@ -135,6 +135,7 @@ void apply_pairing(const Results& base, const Results& candidate, RunSummary& su
   const bool one_run = base.command == "paired" && candidate.command == "paired" &&
                        base.spec_hash == candidate.spec_hash && base.date == candidate.date;
   if (!one_run || base.cases.size() != candidate.cases.size()) return;
+  summary.paired = true;
   for (std::size_t i = 0; i < base.cases.size(); ++i) {
     const Case& before = base.cases[i];
     const Case& after = candidate.cases[i];

@@ -38,6 +38,7 @@ struct RunSummary {
   std::string kernel_hash;
   std::vector<DeviceRecord> devices;
   std::vector<CaseSummary> cases;
+  bool paired = false;  ///< Measured in turns with its base.
 };
 
 RunSummary summarise_run(const Results& results, const std::string& origin);

@@ -39,6 +39,7 @@ ObservedChange observe_change(const Evidence& evidence, bool calibrate) {
   }
   ObservedChange observed{.independent_repeats = fewer,
                           .fresh_processes = evidence.fresh_processes,
+                          .paired = evidence.paired,
                           .run_deviation = by_run.size() > 2 ? robust_deviation(by_run) : 0};
   for (const auto& changes : by_repeat) observed.by_repeat.push_back(tuner::median(changes));
   return observed;

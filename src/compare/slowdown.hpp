@@ -13,6 +13,7 @@ struct Evidence {
   std::vector<std::vector<Repeat>> base_runs;
   std::vector<Repeat> candidate;
   bool fresh_processes = false;  ///< On both sides.
+  bool paired = false;
   double threshold = 0;
   const CaseSummary* problem = nullptr;  ///< The same for all the cases of one problem.
 };
