@@ -12,4 +12,6 @@ static float4 mix(float4 a, float4 b, float t) {
   return make_float4(mix(a.x, b.x, t), mix(a.y, b.y, t), mix(a.z, b.z, t), mix(a.w, b.w, t));
 }
 static float4 convert_float4(uchar4 v) { return make_float4(v.x, v.y, v.z, v.w); }
-static float4 operator*(float4 v, float k) { return make_float4(v.x * k, v.y * k, v.z * k, v.w * k); }
+static float4 operator*(float4 v, float k) {
+  return make_float4(v.x * k, v.y * k, v.z * k, v.w * k);
+}

@@ -17,10 +17,11 @@ def main() -> None:
     print("| Cases | Wall s | CPU s | Peak MB | Page MB |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         results, page = Path(folder, "results.json"), Path(folder, "report.html")
+        command = [textune, "report", str(results), "-o", str(page)]
         for count in (10_000, 100_000):
             write_run(results, count)
             start = time.monotonic()
-            child = os.posix_spawn(textune, [textune, "report", results, "-o", page], os.environ)
+            child = os.posix_spawn(textune, command, os.environ)
             _, status, usage = os.wait4(child, 0)
             assert status == 0, "report failed"
             print(

@@ -241,7 +241,7 @@ def test_names_from_the_user_stay_text(textune, run_program, cpu_results, tmp_pa
     textune("emit", cpu_results, "--lang", "opencl", "-o", "2 my-header.h")
     (tmp_path / "name.c").write_text(
         '#include "2 my-header.h"\n'
-        'int main(void) { return fputs(tuned_2_my_header_choice_of(0).device, stdout) < 0; }'
+        "int main(void) { return fputs(tuned_2_my_header_choice_of(0).device, stdout) < 0; }"
     )
     run_program("cc", "-Wall", "-Werror", "name.c", "-o", "name")
     assert run_program(tmp_path / "name").stdout == hostile
