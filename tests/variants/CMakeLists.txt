@@ -1,7 +1,12 @@
 find_package(rapidcheck REQUIRED)
 textune_tests(variants textune_run textune_stand_in rapidcheck)
 
-# Without TEXTUNE_TEST_DEVICE, the first run is on the default device and uses the real NVRTC.
+set_tests_properties(variants PROPERTIES ENVIRONMENT GTEST_FILTER=AxisPairs*)
+
+# PoCL takes seconds to compile some of these kernels.
+add_test(NAME variants-on-default-device COMMAND variants-tests --gtest_filter=OnDevice*)
+set_tests_properties(variants-on-default-device PROPERTIES ENVIRONMENT TEXTUNE_TEST_CASES=2)
+
 add_test(NAME variants-on-stand-in COMMAND variants-tests --gtest_filter=OnDevice*)
 set_tests_properties(variants-on-stand-in PROPERTIES ENVIRONMENT TEXTUNE_TEST_DEVICE=stand-in)
 
