@@ -39,7 +39,7 @@ std::vector<std::size_t> pareto_front(std::span<const Contender> contenders) {
   std::vector<std::size_t> front;
   double least_error = std::numeric_limits<double>::infinity();
   for (const std::size_t i : cheapest_first(contenders)) {
-    if (!front.empty() && contenders[i].error >= least_error) continue;
+    if (!front.empty() && contenders[i].error >= least_error / 2) continue;
     front.push_back(i);
     least_error = contenders[i].error;
   }

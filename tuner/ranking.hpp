@@ -30,7 +30,8 @@ bool tied(const Contender& a, const Contender& b);
 /// `contenders` must not be empty.
 Ranking rank(std::span<const Contender> contenders);
 
-/// Those that no other beats in both cost and error, cheapest first.
+/// The cheapest, and then each next one with under half the error of the last. A smaller step, such
+/// as another order of rounding, is not worth any cost.
 std::vector<std::size_t> pareto_front(std::span<const Contender> contenders);
 
 }  // namespace textune::tuner

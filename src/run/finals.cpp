@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <set>
 
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
+#include "tuner/ranking.hpp"
 
 namespace textune {
 namespace {
@@ -51,16 +51,13 @@ Field best_of_each_storage(const Field& field) {
   return best;
 }
 
-/// Each is slower than the one before, and has under half its error: rounding alone adds nobody.
 Field error_front(const Field& timed) {
-  Field front;
-  double error_to_beat = std::numeric_limits<double>::infinity();
-  for (const Evaluation* evaluation : timed) {
-    const double error = evaluation->result.max_error.value_or(0);
-    if (error >= error_to_beat) continue;
-    front.push_back(evaluation);
-    error_to_beat = error / 2;
+  std::vector<tuner::Contender> contenders;
+  for (const Evaluation* one : timed) {
+    contenders.push_back({.cost = paced_ms(one), .error = one->result.max_error.value_or(0)});
   }
+  Field front;
+  for (const std::size_t i : tuner::pareto_front(contenders)) front.push_back(timed[i]);
   return front;
 }
 

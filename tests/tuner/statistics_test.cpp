@@ -71,10 +71,10 @@ TEST(Ranking, KeepsASmallDifferenceThatIsCertain) {
 
 TEST(Ranking, MakesNoTieOfNoiseAlone) { EXPECT_FALSE(tied({1, {0.9, 1.1}}, {1.2, {0.8, 2}})); }
 
-TEST(ParetoFront, LeavesOutWhatIsSlowerAndNoMoreExact) {
+TEST(ParetoFront, LeavesOutWhatIsSlowerAndNotClearlyMoreExact) {
   const std::vector<Contender> contenders{{.cost = 3, .error = 0},
                                           {.cost = 1, .error = 0.5},
-                                          {.cost = 2, .error = 0.5},
+                                          {.cost = 1.5, .error = 0.4},
                                           {.cost = 2, .error = 0.1},
                                           {.cost = 4, .error = 0}};
   EXPECT_THAT(pareto_front(contenders), ElementsAre(1, 3, 0));
