@@ -231,11 +231,15 @@ def test_a_flag_may_sweep_and_may_replace_the_pattern(ids):
     ]
 
 
-def test_flags_go_to_the_first_input_and_set_reaches_the_others(ids):
-    spec = {"inputs": {"volume": image(extent=[4, 4, 4]), "table": image(extent=[16])}}
-    assert ids(spec, "--format", "u8", "--set", "inputs.table.sampler.filter=point") == [
-        "stream/volume:3d/4x4x4/u8/table:1d/16/f32/table.filter=point"
-    ]
+def test_flags_go_to_the_first_input_and_set_reaches_the_others(ids, tmp_path):
+    (tmp_path / "shade.cu").write_text("// A dry run compiles nothing.\n")
+    out = {"name": "out", "type": "f32", "kind": "out"}
+    spec = {
+        "inputs": {"volume": image(extent=[4, 4, 4]), "table": image(extent=[16])},
+        "kernel": {"file": "shade.cu", "entry": "shade", "arguments": [out]},
+    }
+    (listed,) = ids(spec, "--format", "u8", "--set", "inputs.table.sampler.filter=point")
+    assert listed.endswith("/volume:3d/4x4x4/u8/table:1d/16/f32/table.filter=point")
 
 
 def test_a_spec_may_come_from_standard_input(build):

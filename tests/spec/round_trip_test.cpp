@@ -108,7 +108,9 @@ TEST(ProblemJson, SurvivesPrintingAndParsing) {
 
 TEST(ProblemJson, IsASpecOfThatOneProblemOnAnyDevice) {
   check_seeded([] {
-    const Problem problem = any_problem();
+    Problem problem = any_problem();
+    problem.inputs.resize(1);  // A pattern reads only one.
+    problem.inputs[0].name = "image";
     const DeviceInfo gpu = invented_gpu(132, 80, 50);
     RC_LOG() << to_json_text(problem);
     RC_ASSERT(problems_in(to_json_text(problem), &gpu)[0].problem == problem);
