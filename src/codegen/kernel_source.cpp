@@ -51,7 +51,7 @@ std::string pattern_initialiser(const PatternModel& model) {
   return fmt::format("{{{}}}", fmt::join(fields, ", "));
 }
 
-const std::vector<std::string>& value_names() {
+const std::vector<std::string>& first_input_names() {
   static const std::vector<std::string> names{"Value",     "Real",        "CHANNELS", "value_zero",
                                               "value_add", "value_scale", "value_mad"};
   return names;
@@ -59,7 +59,7 @@ const std::vector<std::string>& value_names() {
 
 const std::vector<std::string>& sampling_calls() {
   static const std::vector<std::string> names = [] {
-    std::vector<std::string> all = value_names();
+    std::vector<std::string> all = first_input_names();
     for (const Definition& macro : split_definitions(kernel_file("prelude/api.h")))
       all.push_back(macro.name);
     return all;
@@ -141,7 +141,7 @@ std::string named_sampler(const Problem& problem, std::size_t input, const Stora
   const KernelText text = sampler_text(problem.inputs[input], plan, backend, problem.fixed_sizes);
   std::string source = in_scope(specialised(text, sampling_calls()), name, text.parameter_names);
   if (input > 0) return source;
-  for (const std::string& alias : value_names())
+  for (const std::string& alias : first_input_names())
     source += fmt::format("#define {} {}\n", alias, scoped(name, alias));
   return source;
 }

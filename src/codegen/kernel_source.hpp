@@ -52,7 +52,7 @@ KernelSource finish_kernel(const KernelText& text, const std::string& entry,
                            const std::string& label);
 
 /// What a kernel may use of the first input without naming it.
-const std::vector<std::string>& value_names();
+const std::vector<std::string>& first_input_names();
 /// The names that a kernel written against the sampling calls may use.
 const std::vector<std::string>& sampling_calls();
 

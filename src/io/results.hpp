@@ -64,7 +64,7 @@ struct Best {
   std::optional<std::int64_t> break_even_launches;  ///< Null: it never pays.
   std::string baseline;  ///< The id of the user's baseline, where they named one.
   std::optional<double> speedup_over_baseline;
-  std::vector<std::string> front;  ///< Cases that no other beats in both time and error.
+  std::vector<std::string> front;  ///< From the fastest on, each case that halves the error.
   std::string verdict;             ///< The answer in a sentence.
 };
 

@@ -11,6 +11,7 @@
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
 #include "measure/input_bench.hpp"
+#include "measure/interleaving.hpp"
 #include "measure/kernel_workload.hpp"
 #include "measure/pattern_workload.hpp"
 #include "space/legality.hpp"
@@ -233,10 +234,7 @@ Trial Workbench::prepare(const Variant& variant, bool verify) {
     fail_case(trial.result, Status::compile_failed, error.what());
   } catch (const DeviceError& error) {
     if (error.kind == DeviceError::Kind::fault) throw;
-    const bool no_room = error.kind == DeviceError::Kind::out_of_memory;
-    fail_case(
-        trial.result, Status::unsupported,
-        fmt::format("{}: {}", no_room ? "out of memory" : "the device refused", error.what()));
+    record_device_error(trial.result, error);
     for (InputBench& input : state_->inputs) input.release_staged();
   }
   return trial;

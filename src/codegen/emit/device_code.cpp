@@ -79,7 +79,7 @@ std::string own_kernel_names(const Emission& emission, const std::string& value_
       "\n// The names that your kernel was written with.\n#undef SCOPED\n#define SCOPED(n, name) "
       "tt_{}_##n##_##name\n",
       emission.name);
-  for (const std::string& alias : value_names())
+  for (const std::string& alias : first_input_names())
     code += fmt::format("#define {} {}\n", alias, emission.name_in(value_scope, alias));
   return code;
 }
