@@ -7,3 +7,9 @@ if(NOT CMAKE_UNITY_BUILD)  # A file with options of its own would be left out of
   set_source_files_properties(${hot_loops} PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 textune_embed(textune_io suite_files ${PROJECT_SOURCE_DIR}/bench/suites *.json)
+
+# glibc has iconv built in, but where GNU libiconv is installed, as in conda, its header comes first.
+find_library(TEXTUNE_ICONV_LIBRARY iconv)
+if(TEXTUNE_ICONV_LIBRARY)
+  target_link_libraries(textune_io PRIVATE ${TEXTUNE_ICONV_LIBRARY})
+endif()
