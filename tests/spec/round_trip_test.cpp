@@ -143,6 +143,7 @@ TEST(ProblemId, IsEqualExactlyWhereTheMeaningIs) {
         [&] { b.output.box = other.output.box; },
         [&] { b.max_error = other.max_error, b.baseline = other.baseline; }};
     for (const auto& change : changes) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `change` alters b.
       const Problem before = b;
       change();
       RC_ASSERT((problem_id(before) == problem_id(b)) ==
