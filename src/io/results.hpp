@@ -31,6 +31,10 @@ struct Case {
   double time_ms = 0;  ///< The median. Null in the file where there are no samples.
   std::array<double, 2> interval_ms{};  ///< 95%, of the median.
   int throttled_samples = 0;
+  int launches_per_sample = 1;  ///< Each sample is the mean of this many launches, timed together.
+  /// The least difference between two samples that the device's timer can show; 0 where unknown.
+  double timer_step_ms = 0;
+  std::optional<double> sm_clock_mhz;  ///< The cores' clock while it was timed, where that is told.
   /// How many of `samples_ms`, in order, each fresh worker process took.
   std::vector<int> process_samples;
   /// A fixed kernel's time beside each sample; empty where none was run.
@@ -43,9 +47,10 @@ struct Case {
 
   std::optional<double> max_error;           ///< Of one fetch, against float64.
   std::optional<double> supersampled_error;  ///< RMS, for gradient fetches.
-  double fetches = 0;                        ///< Sampling calls in one launch.
-  double outside_share = 0;                  ///< Of those, the share that lie outside the image.
-  std::int64_t source_bytes = 0;             ///< The stored texels: the working set.
+  std::int64_t unjudged_values = 0;  ///< Values that the check looked at, and could not judge.
+  double fetches = 0;                ///< Sampling calls in one launch.
+  double outside_share = 0;          ///< Of those, the share that lie outside the image.
+  std::int64_t source_bytes = 0;     ///< The stored texels: the working set.
   std::int64_t output_bytes = 0;
   std::optional<double> bandwidth_share;   ///< Of the device's copy bandwidth.
   std::optional<double> texel_rate_share;  ///< Of its cached texel rate.

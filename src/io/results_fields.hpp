@@ -27,6 +27,9 @@ void visit_fields(RecordOf<Case> auto& record, auto& field) {
   field.nullable("time_ms", record.time_ms, record.samples_ms.empty());
   field.nullable("interval_ms", record.interval_ms, record.samples_ms.empty());
   field("throttled_samples", record.throttled_samples);
+  field("launches_per_sample", record.launches_per_sample);
+  field("timer_step_ms", record.timer_step_ms);
+  field("sm_clock_mhz", record.sm_clock_mhz);
   field("process_samples", record.process_samples);
   field("calibration_ms", record.calibration_ms);
   field("setup_ms", record.setup_ms);
@@ -35,6 +38,7 @@ void visit_fields(RecordOf<Case> auto& record, auto& field) {
   field("extra_bytes", record.extra_bytes);
   field("max_error", record.max_error);
   field("supersampled_error", record.supersampled_error);
+  field("unjudged_values", record.unjudged_values);
   field("fetches", record.fetches);
   field("outside_share", record.outside_share);
   field("source_bytes", record.source_bytes);

@@ -28,12 +28,14 @@ enum class Feature {
   address_per_axis,
   normalized_layers,  ///< Layers stay whole numbers under normalised coordinates.
   f64,
-  texture_offset,  ///< A texture over a buffer may start past the buffer's first byte.
+  texture_offset,     ///< A texture over a buffer may start past the buffer's first byte.
+  skip_zero_weights,  ///< The hardware filter ignores a NaN whose weight is 0.
 };
 constexpr auto names_of(Feature) {
-  return std::to_array<std::string_view>(
-      {"textures", "linear_texture", "pitch2d", "mipmaps", "cubemaps", "gather", "surfaces",
-       "border_colour", "address_per_axis", "normalized_layers", "f64", "texture_offset"});
+  return std::to_array<std::string_view>({"textures", "linear_texture", "pitch2d", "mipmaps",
+                                          "cubemaps", "gather", "surfaces", "border_colour",
+                                          "address_per_axis", "normalized_layers", "f64",
+                                          "texture_offset", "skip_zero_weights"});
 }
 
 struct Limits {
@@ -69,6 +71,9 @@ struct DeviceInfo {
   std::int64_t l1_bytes = 0;  ///< 0 where it is not known.
   std::int64_t l2_bytes = 0;  ///< The last level of cache.
   int weight_bits = 8;        ///< Fraction bits of the linear filter's weights; 23 for full float.
+  /// Formats whose filtered results are coarser than 16 bits, by the name of one channel, with the
+  /// bits that the results have.
+  std::map<std::string, int> filter_result_bits;
   Limits limits;
   std::map<Feature, std::string> lacks;  ///< With the reason.
   /// Formats of 1, 2 or 4 channels, by name, that textures can't hold or misread; with the reason.

@@ -28,6 +28,8 @@ struct Sampler {
   double max_lod = 1000;
   std::array<double, 4> border{};  ///< In sampled units. Channel c takes border[c % 4].
   bool seamless = false;
+  /// A tap of weight 0 is left out, so that a NaN there doesn't spread to the result.
+  bool skip_zero_weights = false;
   bool operator==(const Sampler&) const = default;
 };
 
