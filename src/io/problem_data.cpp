@@ -5,6 +5,7 @@
 #include "io/data/texels.hpp"
 #include "io/input_file.hpp"
 #include "model/array_shape.hpp"
+#include "model/fingerprint.hpp"
 #include "model/source_layout.hpp"
 
 namespace textune {
@@ -104,6 +105,15 @@ std::optional<DataDescription> describe_data(const std::filesystem::path& file,
   }
   return DataDescription{shape->type, shape->extent, shape->layers,
                          Format{natural_scalar(*array), std::max(shape->channels, 1)}};
+}
+
+std::uint64_t texels_fingerprint(const Input& input) {
+  const Image& image = input.image;
+  return Fingerprint()
+      .add(input.data, input.file_per, input.channel_axis, image.type, image.extent, image.layers,
+           image.levels, image.format.scalar, image.format.channels, image.row_pitch,
+           image.slice_pitch, image.offset, image.strides, image.layout)
+      .value();
 }
 
 void check_data(const Input& input) {

@@ -19,6 +19,9 @@ struct DataDescription {
 std::optional<DataDescription> describe_data(const std::filesystem::path& file,
                                              std::optional<ImageType> type);
 
+/// Equal for inputs that read the same files in the same way.
+std::uint64_t texels_fingerprint(const Input& input);
+
 /// Throws InputError where a file's header or size doesn't suit the image. It reads no texels.
 void check_data(const Input& input);
 

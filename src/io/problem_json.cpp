@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/json_members.hpp"
 #include "io/spec/kernel_spec.hpp"
@@ -15,7 +16,8 @@
 namespace textune {
 namespace {
 
-std::string image_json(const Image& image) {
+std::string image_json(const Input& input) {
+  const Image& image = input.image;
   JsonMembers json;
   json.text("type", name_of(image.type))
       .list("extent", std::span(image.extent).first(dimensions(image.type)))
@@ -27,6 +29,7 @@ std::string image_json(const Image& image) {
       .plain("offset", image.offset);
   if (!image.strides.empty()) json.list("strides", image.strides);
   if (!image.layout.empty()) json.text("layout", image.layout);
+  if (input.has_holes) json.plain("has_holes", true);
   return json.object();
 }
 
@@ -40,6 +43,11 @@ std::string axis_modes_json(const std::array<Enum, 3>& modes, int axes) {
 }
 
 std::string sampler_json(const Sampler& sampler, int axes) {
+  // JSON has no numbers for NaN and infinity.
+  std::array<std::string, 4> border;
+  std::ranges::transform(sampler.border, border.begin(), [](double value) {
+    return std::isfinite(value) ? fmt::to_string(value) : json_quoted(fmt::to_string(value));
+  });
   return JsonMembers()
       .raw("address", axis_modes_json(sampler.address, axes))
       .raw("filter", axis_modes_json(sampler.filter, axes))
@@ -50,13 +58,14 @@ std::string sampler_json(const Sampler& sampler, int axes) {
       .plain("lod_bias", sampler.lod_bias)
       .plain("min_lod", sampler.min_lod)
       .plain("max_lod", sampler.max_lod)
-      .list("border", sampler.border)
+      .list("border", border)
       .plain("seamless", sampler.seamless)
+      .plain("skip_zero_weights", sampler.skip_zero_weights)
       .object();
 }
 
 JsonMembers& add_input_members(JsonMembers& json, const Input& input) {
-  json.raw("image", image_json(input.image))
+  json.raw("image", image_json(input))
       .raw("sampler", sampler_json(input.sampler, dimensions(input.image.type)));
   std::vector<std::string> files(input.data.size());
   std::ranges::transform(input.data, files.begin(), json_quoted);

@@ -13,15 +13,26 @@
 
 namespace textune {
 
+/// What each of an input's several data files holds. A slice is a step in depth, a layer or a face.
+enum class FilePer { level, slice };
+constexpr auto names_of(FilePer) { return std::to_array<std::string_view>({"level", "slice"}); }
+
 struct Input {
   std::string name = "image";  ///< A C identifier: kernels name the input by it.
   Image image;
   Sampler sampler;
   /// Absolute paths. None: seeded random. One: level 0, with the rest built on the device.
-  /// More: one for each level.
+  /// More: one for each level, or for each slice of level 0.
   std::vector<std::string> data;
+  FilePer file_per = FilePer::level;
+  /// The axis of the files' arrays that counts channels. Nothing where they come last, or not at
+  /// all.
+  std::optional<int> channel_axis;
+  bool has_holes = false;  ///< Whether the files hold NaN or an infinity.
 
-  [[nodiscard]] bool builds_levels() const { return image.levels > 1 && data.size() <= 1; }
+  [[nodiscard]] bool builds_levels() const {
+    return image.levels > 1 && (data.size() <= 1 || file_per == FilePer::slice);
+  }
   bool operator==(const Input&) const = default;
 };
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cstdint>
+#include <tuple>
 
 #include "model/names.hpp"
 
@@ -26,11 +29,22 @@ struct Sampler {
   double lod_bias = 0;
   double min_lod = 0;
   double max_lod = 1000;
-  std::array<double, 4> border{};  ///< In sampled units. Channel c takes border[c % 4].
+  /// In sampled units; NaN or infinite for float formats only. Channel c takes border[c % 4].
+  std::array<double, 4> border{};
   bool seamless = false;
   /// A tap of weight 0 is left out, so that a NaN there doesn't spread to the result.
   bool skip_zero_weights = false;
-  bool operator==(const Sampler&) const = default;
+
+  /// The border goes by its bits, so that a sampler with a NaN there equals itself.
+  bool operator==(const Sampler& other) const {
+    const auto settings = [](const Sampler& s) {
+      return std::tuple(s.address, s.filter, s.mip_filter, s.normalized, s.centre, s.anisotropy,
+                        s.lod_bias, s.min_lod, s.max_lod,
+                        std::bit_cast<std::array<std::uint64_t, 4>>(s.border), s.seamless,
+                        s.skip_zero_weights);
+    };
+    return settings(*this) == settings(other);
+  }
 };
 
 /// Which of `sample_at`, `sample_lod` and `sample_grad` a fetch is.

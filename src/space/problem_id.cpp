@@ -83,6 +83,7 @@ void write_image(const IdWriter& writer, const Input& input, int default_levels)
   std::ranges::transform(input.data, files.begin(), file_label);
   if (files.size() == 1) writer.add("data", files.front());
   if (files.size() > 1) writer.add("data", files.front() + "," + short_hash(files));
+  if (input.channel_axis) writer.add("channel_axis", *input.channel_axis);
 }
 
 void write_sampler(const IdWriter& writer, const Sampler& sampler, const Image& image) {
@@ -115,6 +116,9 @@ void write_inputs(std::string& id, const Problem& problem, const PatternKind* pa
     const IdWriter writer{id, first ? "" : input.name + "."};
     write_image(writer, input, full ? full_levels(image.extent) : 1);
     write_sampler(writer, effective_sampler(problem, input), image);
+    if (input.sampler.skip_zero_weights != meets_holes(input)) {
+      writer.add("skip_zero_weights", input.sampler.skip_zero_weights);
+    }
   }
 }
 

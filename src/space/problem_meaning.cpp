@@ -1,6 +1,7 @@
 #include "space/problem_meaning.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/fingerprint.hpp"
 
@@ -32,13 +33,24 @@ Sampler effective_sampler(const Problem& problem, const Input& input) {
   return sampler;
 }
 
+bool has_hole_border(const Input& input) {
+  const Sampler& sampler = input.sampler;
+  const auto axes = std::span(sampler.address).first(dimensions(input.image.type));
+  const auto colour = std::span(sampler.border).first(std::min(input.image.format.channels, 4));
+  return std::ranges::count(axes, Address::border) > 0 &&
+         !(sampler.seamless && is_cube(input.image.type)) &&
+         !std::ranges::all_of(colour, [](double value) { return std::isfinite(value); });
+}
+
+bool meets_holes(const Input& input) { return input.has_holes || has_hole_border(input); }
+
 std::uint64_t meaning_fingerprint(const Problem& problem) {
   Fingerprint print;
   for (const Input& input : problem.inputs) {
     const Image& image = input.image;
     print.add(input.name, input.data, image.type, image.extent, image.layers, image.levels,
               image.format.scalar, image.format.channels, image.row_pitch, image.slice_pitch,
-              image.offset, image.strides, image.layout);
+              image.offset, image.strides, image.layout, input.channel_axis);
     const Sampler sampler = effective_sampler(problem, input);
     print.add(sampler.address, sampler.filter, sampler.normalized);
     // Most problems set nothing more, and comparing is far cheaper than hashing.
@@ -48,7 +60,8 @@ std::uint64_t meaning_fingerprint(const Problem& problem) {
     print.add(is_plain);
     if (is_plain) continue;
     print.add(sampler.mip_filter, sampler.centre, sampler.anisotropy, sampler.lod_bias,
-              sampler.min_lod, sampler.max_lod, sampler.border, sampler.seamless);
+              sampler.min_lod, sampler.max_lod, sampler.border, sampler.seamless,
+              sampler.skip_zero_weights);
   }
   if (problem.kernel) {
     print.add(kernel_id(*problem.kernel), problem.kernel->file);

@@ -81,6 +81,7 @@ constexpr std::array quantity_rows{
     QUANTITY("min_lod", s.sampler.min_lod),
     QUANTITY("max_lod", s.sampler.max_lod),
     QUANTITY("seamless", s.sampler.seamless),
+    QUANTITY("skip_zero_weights", s.sampler.skip_zero_weights),
     QUANTITY("pattern", s.problem.pattern.name),
     QUANTITY("max_error", s.problem.max_error),
     QUANTITY("reuse", s.problem.reuse),

@@ -120,6 +120,30 @@ class FieldBuilder {
   std::size_t values_ = 0;
 };
 
+/// Python writes NaN and Infinity as bare words, which JSON lacks. They become texts.
+std::string with_non_finite_quoted(std::string_view text) {
+  std::string quoted;
+  while (!text.empty()) {
+    std::size_t length = std::max<std::size_t>(text.find_first_of("\"/NI-"), 1);
+    if (text.starts_with("//")) length = text.find_first_of("\r\n");
+    if (text.starts_with("/*")) length = std::min(text.find("*/", 2), text.size()) + 2;
+    if (text.starts_with('"')) {
+      length = 1;
+      while (length < text.size() && text[length] != '"') length += text[length] == '\\' ? 2 : 1;
+      ++length;
+    }
+    std::string_view quote;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (!text.starts_with(word)) continue;
+      length = word.size();
+      quote = "\"";
+    }
+    quoted.append(quote).append(text.substr(0, length)).append(quote);
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return quoted;
+}
+
 }  // namespace
 
 Field parse_fields(std::string_view text, const std::shared_ptr<Origin>& origin,
@@ -135,8 +159,9 @@ Field parse_fields(std::string_view text, const std::shared_ptr<Origin>& origin,
         fmt::format("{}: not JSON text; save the spec as UTF-8, or give a data file with --data",
                     origin->name));
   }
-  FieldBuilder builder(text, std::make_shared<const Place>(Place{origin, path}));
-  nlohmann::json::sax_parse(text.begin(), text.end(), &builder,
+  const std::string json = with_non_finite_quoted(text);
+  FieldBuilder builder(json, std::make_shared<const Place>(Place{origin, path}));
+  nlohmann::json::sax_parse(json.begin(), json.end(), &builder,
                             nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);
   return builder.take();

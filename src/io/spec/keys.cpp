@@ -76,6 +76,8 @@ constexpr auto key_rows = std::to_array<KeyRow>({
     {Key::seed, Section::spec, "seed", read_integer<0>},
     {Key::variant, Section::spec, "variant", read_variant},
     {Key::constraints, Section::spec, "constraints", read_constraints, "constraint"},
+    {Key::skip_zero_weights, Section::sampler, "skip_zero_weights", read_boolean},
+    {Key::has_holes, Section::image, "has_holes", read_boolean},
 });
 static_assert(key_rows.size() == key_count && std::ranges::is_sorted(key_rows, {}, &KeyRow::key));
 

@@ -40,11 +40,7 @@ void ProblemCheck::check_against_files(const Draft& draft, const Problem& proble
     if (input.data.empty()) continue;
     const Image& image = input.image;
     const Settings& given = draft.inputs[i];
-    Fingerprint print;
-    print.add(input.data, image.type, image.extent, image.layers, image.levels, image.format.scalar,
-              image.format.channels, image.row_pitch, image.slice_pitch, image.offset,
-              image.strides, image.layout);
-    if (!passed_.insert(print.value()).second) continue;
+    if (!passed_.insert(texels_fingerprint(input)).second) continue;
     const bool sized = given[Key::extent] || given[Key::width] || given[Key::layout];
     if (!sized && !files_->describe(input.data.front(), image.type)) {
       given[Key::data]->field.fail(

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "io/data/holes.hpp"
 #include "io/spec/input_outline.hpp"
 #include "io/spec/values.hpp"
 #include "model/fingerprint.hpp"
 #include "space/problem_defaults.hpp"
+#include "space/problem_meaning.hpp"
 
 namespace textune {
 namespace {
@@ -75,6 +77,14 @@ void outline_levels(const Settings& given, bool full_by_default, Input& input) {
       levels == all_levels ? full_levels(input.image.extent) : static_cast<int>(levels);
 }
 
+/// A problem from a results file says whether its data has holes, unless it is older than both
+/// keys. A spec's data is looked at afresh.
+void outline_holes(const Settings& given, const SpecFiles* files, Input& input) {
+  const bool recorded = files == nullptr && given[Key::skip_zero_weights] != nullptr;
+  input.has_holes = recorded ? given.get(Key::has_holes, false) : data_has_holes(input);
+  input.sampler.skip_zero_weights = given.get(Key::skip_zero_weights, meets_holes(input));
+}
+
 template <class Value>
 std::optional<Value> optional_setting(const Settings& given, Key key) {
   return given[key] ? std::optional(given[key]->as<Value>()) : std::nullopt;
@@ -123,6 +133,7 @@ void outline_problem(const Draft& draft, const DeviceInfo* device, SpecFiles* fi
     if (!sized) image.extent = default_extent(image, reader, device);
     outline_levels(given, i == 0 && named != nullptr && named->full_levels_by_default, input);
     input.sampler = outline_sampler(given, image.type);
+    outline_holes(given, files, input);
   }
   problem.kernel = kernel ? std::optional(**kernel) : std::nullopt;
   if (kernel && files) problem.kernel->file = files->marked(problem.kernel->file);

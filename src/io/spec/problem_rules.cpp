@@ -13,6 +13,7 @@
 #include "io/spec/problem_outline.hpp"
 #include "model/checked_size.hpp"
 #include "model/source_layout.hpp"
+#include "space/problem_meaning.hpp"
 
 namespace textune {
 namespace {
@@ -102,6 +103,13 @@ void check_sampler(const Blame& blame, const Input& input) {
     if (modes == nullptr || modes->size() == 1 || std::ssize(*modes) >= axes) continue;
     blame(key, fmt::format("{} modes for the {} axes of a {} image; give one, or one an axis",
                            modes->size(), axes, name_of(input.image.type)));
+  }
+  if (has_hole_border(input) && traits(input.image.format.scalar).kind != ChannelKind::floating) {
+    blame(Key::border,
+          fmt::format("a texel of {} can't be NaN or infinite, so its border can't either; give "
+                      "a number, or use a float format such as {}",
+                      to_string(input.image.format),
+                      to_string(Format{Scalar::f32, input.image.format.channels})));
   }
   if (input.sampler.min_lod > input.sampler.max_lod) {
     blame(blame.given[Key::min_lod] ? Key::min_lod : Key::max_lod,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "io/spec/foreign_names.hpp"
 #include "io/spec/values.hpp"
@@ -72,6 +73,18 @@ SettingValue read_named_boolean(const Field& field, ForeignNames<bool> table) {
   return std::int64_t{named ? *named : field.boolean()};
 }
 
+double border_channel(const Field& field) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  constexpr double hole = std::numeric_limits<double>::quiet_NaN();
+  if (field.kind == Field::Kind::text) {
+    const bool negative = field.content.starts_with('-');
+    const std::string word = without_prefix(field.content, {"+"});
+    if (word == "nan") return hole;
+    if (word == "inf" || word == "infinity") return negative ? -infinity : infinity;
+  }
+  return field.number(-3.5e38, 3.5e38);
+}
+
 }  // namespace
 
 SettingValue read_address(const Field& field) { return read_axis_modes(field, address_named); }
@@ -121,8 +134,8 @@ SettingValue read_border(const Field& field) {
   if (parts.empty() || parts.size() > 4) {
     field.fail(fmt::format("{} numbers; give four, or one for every channel", parts.size()));
   }
-  std::vector<double> colour(4, parts.size() == 1 ? parts.front().number(-3.5e38, 3.5e38) : 0);
-  for (std::size_t i = 0; i < parts.size(); ++i) colour[i] = parts[i].number(-3.5e38, 3.5e38);
+  std::vector<double> colour(4, parts.size() == 1 ? border_channel(parts.front()) : 0);
+  for (std::size_t i = 0; i < parts.size(); ++i) colour[i] = border_channel(parts[i]);
   return colour;
 }
 

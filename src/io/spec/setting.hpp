@@ -16,7 +16,8 @@
 namespace textune {
 
 /// A spec's keys, from the one that varies slowest in a sweep. Data and image come first, so that
-/// neighbouring problems share their texels.
+/// neighbouring problems share their texels. A new key goes last, since a spec's hash holds these
+/// numbers, and a journal is resumed by that hash.
 enum class Key : std::uint8_t {
   // clang-format off
   input_name, data,
@@ -27,9 +28,10 @@ enum class Key : std::uint8_t {
   kernel, pattern, parameter, output_extent, output_format,
   max_error, reuse, max_extra_bytes, baseline, source, cache, fixed_sizes, seed,
   variant, constraints,
+  skip_zero_weights, has_holes,
   // clang-format on
 };
-constexpr std::size_t key_count = static_cast<std::size_t>(Key::constraints) + 1;
+constexpr std::size_t key_count = static_cast<std::size_t>(Key::has_holes) + 1;
 
 struct LayoutText {
   std::string shortest;
