@@ -41,23 +41,24 @@ typedef long i64;
 
 #define acosf acos
 #define asinf asin
-#define atan2f atan2
 #define atanf atan
-#define copysignf copysign
 #define cosf cos
 #define exp2f exp2
 #define expf exp
 #define fabsf fabs
-#define fmodf fmod
 #define log2f log2
 #define logf log
-#define powf pow
 #define roundf round
 #define rsqrtf rsqrt
 #define sinf sin
 #define sqrtf sqrt
 #define tanf tan
 #define truncf trunc
+// OpenCL finds no overload for a double beside a float, which C converts.
+#define atan2f(a, b) atan2((float)(a), (float)(b))
+#define copysignf(a, b) copysign((float)(a), (float)(b))
+#define fmodf(a, b) fmod((float)(a), (float)(b))
+#define powf(a, b) pow((float)(a), (float)(b))
 
 #if defined(__clang__) && (defined(__FMA__) || defined(__aarch64__))
 // On a CPU these are single instructions, where the runtime's library has whole routines.
@@ -74,9 +75,9 @@ typedef long i64;
 #else
 #define ceilf ceil
 #define floorf floor
-#define fmaf fma
-#define fmaxf fmax
-#define fminf fmin
+#define fmaf(a, b, c) fma((float)(a), (float)(b), (float)(c))
+#define fmaxf(a, b) fmax((float)(a), (float)(b))
+#define fminf(a, b) fmin((float)(a), (float)(b))
 #define rintf rint
 #define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
 #endif

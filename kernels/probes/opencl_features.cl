@@ -1,5 +1,6 @@
 // Small reads whose answers are known, to find what an OpenCL runtime gets wrong.
-// Findings are cached under the text of this file.
+// Findings are cached under the text of this file, which therefore names what is probed: formats,
+// the bits of weights and of results, NaNs of weight 0, layers, buffer views and event times.
 
 // Samples row 0 at each x. `kind` is 0 for a float read, 1 for unsigned and 2 for signed.
 __kernel void read_row(__read_only image2d_t image, sampler_t sampler, int kind,

@@ -74,7 +74,7 @@ FUNCTION Value seamless_filter(SOURCE(image), Level level, float x, float y, int
       corner = weight;
     } else {
       const Value v = texel_across_edge(PASS(image), level, i, j, slice);
-      sum = value_mad(sum, v, weight);
+      sum = add_term(1, sum, v, weight);
       all = value_add(all, v);
     }
   }

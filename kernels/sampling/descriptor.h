@@ -17,6 +17,18 @@ typedef struct {
   float scale, bias, inverse_scale;  // Of narrowed storage: value = stored * scale + bias.
 } Descriptor;
 
+#if SHAKEN
+// How shake.h disturbs the fetches of one launch.
+typedef struct {
+  float relative;         // Values shrink by up to this share of their size.
+  float absolute;         // Values also move by up to this much.
+  float lowest, highest;  // That move keeps within the data's range, as a value may be an index.
+  float coordinates;      // Coordinates move by up to this share of their size and the image's.
+  int spares_zeros;
+  u32 seed;  // With a seed of 0, every value moves by the whole of `absolute`.
+} Shake;
+#endif
+
 // The distance of position k along one axis. A layout in blocks has `group` positions in each,
 // `inner` apart, or in Morton order over `morton` axes.
 FUNCTION Index along(int k, Index stride, int group, Index inner, int morton) {

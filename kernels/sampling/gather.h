@@ -1,10 +1,18 @@
 // Bilinear filtering from one gather a channel, with exact weights.
 
+FUNCTION Real blend_pair(Real first, Real second, Span span) {
+#if SKIP_ZERO_WEIGHTS
+  if (span.weight[0] == 0) return second;
+  if (span.weight[1] == 0) return first;
+#endif
+  return first * span.weight[0] + second * span.weight[1];
+}
+
 FUNCTION Real gathered(Lanes four, Span x, Span y, int c) {
   // A gather runs anticlockwise from the texel at (i, j + 1).
-  const Real upper = lane_value(four, 3, c) * x.weight[0] + lane_value(four, 2, c) * x.weight[1];
-  const Real lower = lane_value(four, 0, c) * x.weight[0] + lane_value(four, 1, c) * x.weight[1];
-  return upper * y.weight[0] + lower * y.weight[1];
+  const Real upper = blend_pair(lane_value(four, 3, c), lane_value(four, 2, c), x);
+  const Real lower = blend_pair(lane_value(four, 0, c), lane_value(four, 1, c), x);
+  return blend_pair(upper, lower, y);
 }
 
 FUNCTION Value gather_filter(SOURCE(image), Level level, float x, float y) {

@@ -78,7 +78,7 @@ FUNCTION Value hardware_value(SOURCE(image), Lookup q, int how, int slice) {
 
 FUNCTION Value with_border(Value sum, float inside) {
 #if EMULATED_BORDER
-  return inside == 0.0f ? border_colour() : value_mad(sum, border_colour(), 1.0f - inside);
+  return inside == 0.0f ? border_colour() : add_term(1, sum, border_colour(), 1.0f - inside);
 #else
   return sum;
 #endif

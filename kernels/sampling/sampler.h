@@ -40,6 +40,23 @@ FUNCTION Lookup whole_lookup(SOURCE(image), Place p) {
 }
 #endif
 
+#if SHAKEN
+FUNCTION Value filter_level(SOURCE(image), Level level, Place p) {
+  const float x = shaken_coordinate(PASS(image), level, 0, p.x, FILTER_X,
+                                    shake_draw(shake.seed, p.x, p.y, p.z, p.slice, 0));
+  const float y = shaken_coordinate(PASS(image), level, 1, p.y, FILTER_Y,
+                                    shake_draw(shake.seed, p.x, p.y, p.z, p.slice, 1));
+  const float z = shaken_coordinate(PASS(image), level, 2, p.z, FILTER_Z,
+                                    shake_draw(shake.seed, p.x, p.y, p.z, p.slice, 2));
+#if SEAMLESS
+  const Value v = seamless_filter(PASS(image), level, x, y, p.slice);
+#else
+  const Value v =
+      software_value(PASS(image), level, footprint_at(PASS(image), level, x, y, z, p.slice), true);
+#endif
+  return shaken_value(PASS(image), v, p.x, p.y, p.z, p.slice);
+}
+#else
 FUNCTION Value filter_level(SOURCE(image), Level level, Place p) {
 #if HYBRID
   if (warp_uses_texture()) return hardware_filter(PASS(image), level, p.x, p.y, p.z, p.slice);
@@ -57,6 +74,7 @@ FUNCTION Value filter_level(SOURCE(image), Level level, Place p) {
                         footprint_at(PASS(image), level, p.x, p.y, p.z, p.slice), true);
 #endif
 }
+#endif
 
 FUNCTION Value filter_lod(SOURCE(image), Place p, float lod) {
 #if HARDWARE_LEVELS
@@ -143,6 +161,9 @@ FUNCTION Value fetch_texel(SOURCE(image), int x, int y, int z, int layer) {
   return hardware_value(PASS(image), lookup_of_texel(level, x, y, slice), PLAIN, slice);
 #elif HARDWARE_FILTER && !HYBRID
   return hardware_texel(PASS(image), level, x, y, slice);
+#elif SHAKEN
+  const Value v = software_value(PASS(image), level, footprint_of_texel(x, y, slice), false);
+  return shaken_value(PASS(image), v, (float)x, (float)y, 0.0f, slice);
 #else
   return software_value(PASS(image), level, footprint_of_texel(x, y, slice), false);
 #endif

@@ -21,6 +21,10 @@ FUNCTION int layer_count(SOURCE(image)) {
 
 // Coordinate x in texels of the level, less `minus`. Texel i spans i to i + 1.
 FUNCTION Real in_texels(SOURCE(image), Level level, int axis, float x, Real minus) {
+#if MIPMAPS && SKIP_ZERO_WEIGHTS && !CENTRED
+  // The product below may miss 1 on level 0, which would give a neighbour a weight.
+  if (level.number == 0) return (Real)x * level.to_texels[axis] + (CENTRE_SHIFT - minus);
+#endif
 #if MIPMAPS
   const Real shrink = (Real)level.size[axis] * base_level(PASS(image)).inverse_size[axis];
   return (Real)x * level.to_texels[axis] + (CENTRED ? -minus : CENTRE_SHIFT * shrink - minus);

@@ -44,5 +44,9 @@ FUNCTION Value value_mad(Value sum, Value v, Real weight) {
 
 // Term k of a weighted sum. The first adds to nothing, which compilers may not assume of 0.0.
 FUNCTION Value add_term(int k, Value sum, Value v, Real weight) {
+#if SKIP_ZERO_WEIGHTS
+  // NaN times 0 is NaN, so a texel of no weight is replaced before it is multiplied.
+  UNROLL for (int c = 0; c < CHANNELS; ++c) v.c[c] = weight == 0 ? 0 : v.c[c];
+#endif
   return k == 0 ? value_scale(v, weight) : value_mad(sum, v, weight);
 }

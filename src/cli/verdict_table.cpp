@@ -149,6 +149,18 @@ std::string verdict_on(const ProblemCases& group) {
                      telling.reason);
 }
 
+std::string unjudged_remark(const std::vector<const Case*>& cases) {
+  std::int64_t most = 0;
+  for (const Case* measured : cases) {
+    if (was_timed(*measured)) most = std::max(most, measured->unjudged_values);
+  }
+  if (most == 0) return "";
+  return fmt::format(
+      " Up to {} values of a case were not judged: they take in a NaN or an "
+      "infinity, or too many texels.",
+      most);
+}
+
 /// Failed checks and faults are counted by name, so that nobody takes them for mere skips.
 std::string tally(const std::vector<const Case*>& cases, bool explain) {
   std::size_t timed = 0;
@@ -161,13 +173,14 @@ std::string tally(const std::vector<const Case*>& cases, bool explain) {
     }
   }
   std::string text = fmt::format("{} measured", timed);
-  if (skipped.empty()) return text + ".";
+  const std::string unjudged = unjudged_remark(cases);
+  if (skipped.empty()) return text + "." + unjudged;
   std::string kinds;
   for (const auto& [status, count] : skipped) {
     kinds += fmt::format("{}{} {}", kinds.empty() ? "" : ", ", count, name_of(status));
   }
-  return fmt::format("{}, {} skipped ({}{}).", text, cases.size() - timed, kinds,
-                     explain ? "" : "; --explain says why");
+  return fmt::format("{}, {} skipped ({}{}).{}", text, cases.size() - timed, kinds,
+                     explain ? "" : "; --explain says why", unjudged);
 }
 
 void print_reasons(const ProblemCases& group) {

@@ -70,6 +70,7 @@ void define_sampler(Defines& defines, const Input& input, const StoragePlan& pla
   defines.set("CENTRED", cube || sampler.centre == 0.5);
   defines.set("CENTRE_SHIFT", float_literal(cube ? 0 : 0.5 - sampler.centre));
   defines.set("SEAMLESS", cube && sampler.seamless && plan.access != Access::texels);
+  defines.set("SKIP_ZERO_WEIGHTS", sampler.skip_zero_weights);
   defines.set("MIP_FILTER", in_capitals(name_of(sampler.mip_filter)));
   defines.set("ANISOTROPY", sampler.anisotropy);
   defines.set("LOD_BIAS", float_literal(sampler.lod_bias));
@@ -94,6 +95,7 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
               plan.method.storage == Storage::constant && backend == Backend::opencl);
   defines.set("CONSTANT_SYMBOL", is_constant_symbol(plan, backend));
   defines.set("CONSTANT_QUADS", ceil_div(plan.memory().size_bytes, 16));
+  defines.set("SHAKEN", plan.shaken);
   defines.set("TILE", fetch == Fetch::tile);
   defines.set("GATHERS", fetch == Fetch::gather);
   defines.set("HYBRID", fetch == Fetch::hybrid);
@@ -149,6 +151,11 @@ void define_parameters(KernelText& text, const Input& input, const StoragePlan& 
     arguments.push_back(is_plane ? fmt::format("PASS_TEXTURE({})", parameter.name)
                                  : parameter.name);
   }
+  if (plan.shaken) {
+    text.parameter_names.insert("shake");
+    declarations.emplace_back("const Shake shake");
+    arguments.emplace_back("shake");
+  }
   std::string of_kernel = fmt::format("{}", fmt::join(declarations, ", "));
   if (plan.method.fetch == Fetch::tile) {  // The kernel makes the tile, and hands it on.
     of_kernel += ", TileMap tile_map";
@@ -171,6 +178,7 @@ std::vector<std::string> sampler_files(const Input& input, const StoragePlan& pl
                                      {"tile", fetch == Fetch::tile},
                                      {intrinsics, has_texture},
                                      {"source", true},
+                                     {"shake", plan.shaken},
                                      {"decode", true},
                                      {"memory", true},
                                      {"texture", has_texture},

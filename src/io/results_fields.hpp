@@ -68,6 +68,8 @@ void visit_fields(RecordOf<Limits> auto& record, auto& field) {
   field("max_pitch_bytes", record.max_pitch_bytes);
   field("base_alignment_bytes", record.base_alignment_bytes);
   field("pitch_alignment_bytes", record.pitch_alignment_bytes);
+  field("base_alignment_texels", record.base_alignment_texels);
+  field("pitch_alignment_texels", record.pitch_alignment_texels);
   field("memory_bytes", record.memory_bytes);
   field("max_allocation_bytes", record.max_allocation_bytes);
   field("shared_bytes", record.shared_bytes);
@@ -93,6 +95,7 @@ void visit_fields(RecordOf<DeviceRecord> auto& record, auto& field) {
   field("l1_bytes", record.info.l1_bytes);
   field("l2_bytes", record.info.l2_bytes);
   field("weight_bits", record.info.weight_bits);
+  field("filter_result_bits", record.info.filter_result_bits);
   field("limits", record.info.limits);
   field("lacks", record.info.lacks);
   field("lacks_formats", record.info.lacks_formats);

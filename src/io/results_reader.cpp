@@ -214,7 +214,8 @@ void link_winners_to_cases(Results& results) {
 void check_alignments(const DeviceInfo& device) {
   constexpr std::int64_t most_bytes = 1 << 30;
   for (const std::int64_t bytes :
-       {device.limits.base_alignment_bytes, device.limits.pitch_alignment_bytes}) {
+       {device.limits.base_alignment_bytes, device.limits.pitch_alignment_bytes,
+        device.limits.base_alignment_texels, device.limits.pitch_alignment_texels}) {
     if (bytes >= 1 && bytes <= most_bytes) continue;
     throw InputError(fmt::format("device {}: limits: expected an alignment from 1 to {}, found {}",
                                  json_quoted(device.id), most_bytes, bytes));

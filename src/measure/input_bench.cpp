@@ -1,9 +1,13 @@
 #include "measure/input_bench.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "measure/probe.hpp"
 #include "measure/stopwatch.hpp"
+#include "reference/hard_fetches.hpp"
 #include "reference/mip_chain.hpp"
 #include "tuner/statistics.hpp"
 
@@ -17,6 +21,16 @@ double median_of_rounds(const Time& time_ms) {
   const Stopwatch clock;
   while (times_ms.size() < (clock.elapsed_s() > 0.05 ? 3 : 5)) times_ms.push_back(time_ms());
   return tuner::median(times_ms);
+}
+
+/// The error of any fetch of the data, from the largest that the hardest fetches showed.
+double error_of_any_fetch(double found, const Arithmetic& how, double gain) {
+  // Coarse weights err most at particular fractions, which a search comes near and may not hit.
+  constexpr double search_margin = 1.25;
+  const double storage = how.storage_error * gain;
+  const bool coarse = how.hardware_levels ||
+                      (how.hardware_filter && (how.weight_bits < 23 || how.result_bits < 16));
+  return coarse ? std::max(search_margin * found, found + storage) : std::max(found, storage);
 }
 
 }  // namespace
@@ -119,7 +133,12 @@ Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
   if (!plan.texture) return arithmetic;
   const TexturePlan& texture = *plan.texture;
   arithmetic.hardware_filter = filters_in_hardware(plan.method.fetch);
-  if (arithmetic.hardware_filter) arithmetic.weight_bits = source_.device().info().weight_bits;
+  const DeviceInfo& device = source_.device().info();
+  if (arithmetic.hardware_filter) arithmetic.weight_bits = device.weight_bits;
+  const auto bits =
+      device.filter_result_bits.find(std::string(name_of(texture.shape.format.scalar)));
+  if (texture.state.linear && bits != device.filter_result_bits.end())
+    arithmetic.result_bits = bits->second;
   arithmetic.hardware_decode = texture.shape.format.scalar == Scalar::srgb8;
   arithmetic.hardware_levels = texture.hardware_levels;
   arithmetic.hardware_gradients = texture.hardware_gradients;
@@ -132,35 +151,61 @@ Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
   return arithmetic;
 }
 
-void InputBench::make_reference(Access access, LevelFrom level_from,
-                                const std::vector<Coordinate>& own) {
-  Sampler sampler = source_.input().sampler;
-  sampler.filter = effective_filters(source_.input(), access);
+void InputBench::make_reference(Access access, LevelFrom level_from, const OwnFetches& own) {
+  const Input& input = source_.input();
+  Sampler sampler = input.sampler;
+  sampler.filter = effective_filters(input, access);
   sampler.seamless &= access != Access::texels;
-  reference_.coordinates = edge_coordinates(image().image, sampler, level_from, 1);
-  reference_.edges = reference_.coordinates.size();
-  reference_.at_edges = std::make_unique<ExpectedFetches>(image(), sampler, reference_.coordinates);
-  reference_.coordinates.insert(reference_.coordinates.end(), own.begin(), own.end());
-  if (!own.empty()) reference_.at_own = std::make_unique<ExpectedFetches>(image(), sampler, own);
+  const auto checked = [&](std::vector<Coordinate> coordinates) {
+    auto expected = std::make_unique<ExpectedFetches>(image(), sampler, coordinates);
+    return CheckedFetches{std::move(coordinates), std::move(expected)};
+  };
+  reference_.edges = checked(edge_coordinates(image().image, sampler, level_from, 1));
+  reference_.own = checked({own.coordinates.begin(), own.coordinates.end()});
+  const bool blends = std::ranges::max(sampler.filter) != Filter::point ||
+                      (level_from != LevelFrom::base && input.image.levels > 1);
+  const SteepSearch search{
+      .models = own.coordinates.empty() ? reference_.edges.coordinates : own.coordinates,
+      .anywhere = !own.regular,
+      .uniform = input.data.empty()};
+  reference_.steepest =
+      checked(blends ? steepest_fetches(image(), sampler, search) : std::vector<Coordinate>());
+  if (blends && sampler.skip_zero_weights)
+    reference_.beside_holes = fetches_beside_holes(image(), sampler, level_from);
+  reference_.gain = std::pow(1.25, std::ranges::count(sampler.filter, Filter::catmull_rom));
+}
+
+std::optional<std::string> InputBench::leak_of_holes(const StagedInput& staged) {
+  const std::vector<Texel> values = sample(staged, reference_.beside_holes);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::ranges::all_of(values[i], [](double value) { return std::isfinite(value); })) continue;
+    return fmt::format(
+        "the {} takes in a NaN or infinity of weight 0, which sampler.skip_zero_weights forbids",
+        describe_fetch(image_.image, reference_.beside_holes[i]));
+  }
+  return {};
 }
 
 const Accuracy& InputBench::accuracy(const StagedInput& staged, LevelFrom level_from,
-                                     const std::vector<Coordinate>& own) {
+                                     const OwnFetches& own) {
   std::optional<Accuracy>& accuracy = known(staged.plan().method).accuracy;
   if (accuracy) return *accuracy;
-  if (!reference_.at_edges) make_reference(staged.plan().access, level_from, own);
+  if (!reference_.edges.expected) make_reference(staged.plan().access, level_from, own);
   const Arithmetic how = arithmetic(staged.plan());
-  const std::vector<Texel> values = sample(staged, reference_.coordinates);
-  const auto at_edges = std::span(values).first(reference_.edges);
-  const auto measured = reference_.at_own ? std::span(values).subspan(reference_.edges) : at_edges;
-  ExpectedFetches& expected = reference_.at_own ? *reference_.at_own : *reference_.at_edges;
-  Accuracy result{expected.judge(how, measured)};
-  if (!result.judgement.wrong && reference_.at_own)
-    result.judgement.wrong = reference_.at_edges->judge(how, at_edges).wrong;
-  if (wrong_levels_) result.judgement.wrong = wrong_levels_;
-  result.judgement.max_error = std::max(result.judgement.max_error, how.storage_error);
-  if (level_from == LevelFrom::gradients)
-    result.supersampled_error = expected.supersampled_error(measured);
+  const CheckedFetches* typical = own.coordinates.empty() ? &reference_.edges : &reference_.own;
+  Accuracy result{.judgement = {wrong_levels_}, .leaks_holes = leak_of_holes(staged)};
+  Judgement& all = result.judgement;
+  for (const CheckedFetches* fetches : {&reference_.own, &reference_.edges, &reference_.steepest}) {
+    const std::vector<Texel> values = sample(staged, fetches->coordinates);
+    const Judgement part = fetches->expected->judge(how, values);
+    if (!all.wrong) all.wrong = part.wrong;
+    if (fetches == typical && level_from == LevelFrom::gradients)
+      result.supersampled_error = fetches->expected->supersampled_error(values);
+    if (fetches != typical && fetches != &reference_.steepest) continue;
+    all.max_error = std::max(all.max_error, part.max_error);
+    all.error_beyond_rounding = std::max(all.error_beyond_rounding, part.error_beyond_rounding);
+  }
+  all.max_error = error_of_any_fetch(all.max_error, how, reference_.gain);
   return accuracy.emplace(result);
 }
 

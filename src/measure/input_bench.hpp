@@ -21,6 +21,14 @@ struct SetupCost {
 struct Accuracy {
   Judgement judgement;
   std::optional<double> supersampled_error;
+  /// A fetch that took in a NaN of weight 0, though the sampler says to skip those.
+  std::optional<std::string> leaks_holes;
+};
+
+/// Some of the fetches that a kernel makes.
+struct OwnFetches {
+  std::span<const Coordinate> coordinates;
+  bool regular = false;  ///< Its other fetches lie between texels as these do.
 };
 
 /// One input on the device, under any method. What doesn't depend on the launch shape is set up,
@@ -43,10 +51,9 @@ class InputBench {
   SetupCost setup_cost(StagedInput& staged, Source where);
   Arithmetic arithmetic(const StoragePlan& plan);
 
-  /// Error is measured at `own`, the fetches that the kernel makes. The image's edges, layers and
-  /// levels are checked too, and serve for both where `own` is empty.
-  const Accuracy& accuracy(const StagedInput& staged, LevelFrom level_from,
-                           const std::vector<Coordinate>& own);
+  /// The image's edges, layers and levels are checked. Error is measured at the kernel's own
+  /// fetches, or at those edges where none are known, and wherever the data is hardest to filter.
+  const Accuracy& accuracy(const StagedInput& staged, LevelFrom level_from, const OwnFetches& own);
 
   std::vector<Texel> sample(const StagedInput& staged, std::span<const Coordinate> coordinates);
 
@@ -57,15 +64,21 @@ class InputBench {
     std::optional<SetupCost> cost;
     std::optional<Accuracy> accuracy;
   };
+  struct CheckedFetches {
+    std::vector<Coordinate> coordinates;
+    std::unique_ptr<ExpectedFetches> expected;
+  };
   struct Reference {
-    std::vector<Coordinate> coordinates;  ///< The edges, then the kernel's own.
-    std::size_t edges = 0;
-    std::unique_ptr<ExpectedFetches> at_edges;
-    std::unique_ptr<ExpectedFetches> at_own;
+    CheckedFetches edges;
+    CheckedFetches own;
+    CheckedFetches steepest;
+    std::vector<Coordinate> beside_holes;
+    double gain = 1;  ///< The largest sum of the sizes of a fetch's weights.
   };
   Known& known(const Method& method);
   const NarrowedRange& range_of(const StoragePlan& plan);
-  void make_reference(Access access, LevelFrom level_from, const std::vector<Coordinate>& own);
+  void make_reference(Access access, LevelFrom level_from, const OwnFetches& own);
+  std::optional<std::string> leak_of_holes(const StagedInput& staged);
 
   KernelPool& kernels_;
   DeviceSource source_;

@@ -5,183 +5,84 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/kernel_buffers.hpp"
 #include "io/problem_data.hpp"
 #include "reference/buffer_comparison.hpp"
-#include "space/kernel_launch.hpp"
 #include "space/legality.hpp"
+#include "space/variant_settings.hpp"
 #include "space/variants.hpp"
 
 namespace textune {
 namespace {
 
-// The first is a NaN in every float type, so that a kernel which reads its output shows it.
-constexpr std::byte nan_poison{0xff};
-constexpr std::byte other_poison{0x5a};
-
-/// With no tolerance given, as shares of the largest expected value.
-constexpr double rounding_share = 1e-4;
-constexpr double fetch_error_gain = 4;
-
-double largest_texel(const HostImage& image) {
-  const Format format = image.image.format;
-  const Bytes& texels = image.levels.front();
-  double largest = 0;
-  for (std::size_t at = 0; at < texels.size(); at += texel_bytes(format)) {
-    const Texel value = decode(format, &texels[at]);
-    for (int c = 0; c < format.channels; ++c) {
-      if (std::isfinite(value[c])) largest = std::max(largest, std::abs(value[c]));
-    }
-  }
-  return largest;
-}
-
 bool approximates(const Method& method) {
-  return method.fetch == Fetch::hardware || method.fetch == Fetch::hybrid ||
-         method.narrow != Narrowing::none;
+  return filters_in_hardware(method.fetch) || method.narrow != Narrowing::none;
 }
 
-/// Where each whole channel that holds nothing but the poison starts.
-std::vector<std::size_t> poisoned_channels(const Bytes& contents, std::size_t channel_bytes) {
-  std::vector<std::size_t> starts;
-  for (std::size_t at = 0; at < contents.size(); at += channel_bytes) {
-    const auto channel = std::span(contents).subspan(at, channel_bytes);
-    if (std::ranges::count(channel, nan_poison) == std::ssize(channel)) starts.push_back(at);
-  }
-  return starts;
+bool fetches_exactly(const Variant& variant, std::span<const Judgement> fetches) {
+  return std::ranges::none_of(variant.methods, approximates) &&
+         std::ranges::all_of(
+             fetches, [](const Judgement& input) { return input.error_beyond_rounding == 0; });
+}
+
+std::int64_t not_finite(const std::vector<double>& values) {
+  return std::ranges::count_if(values, [](double value) { return !std::isfinite(value); });
 }
 
 }  // namespace
 
 KernelWorkload::KernelWorkload(Device& device, const Problem& problem, const ProblemData& data,
                                Stage stage)
-    : device_(device), problem_(problem), stage_(std::move(stage)) {
-  for (const HostImage& image : data.inputs) largest_texels_.push_back(largest_texel(image));
-  for (const KernelArgument& argument : problem.kernel.value().arguments) {
-    if (argument.kind == ArgumentKind::scalar) continue;
-    const std::int64_t size = buffer_elements(problem, argument) * texel_bytes(argument.format);
-    BufferArgument buffer{.argument = &argument, .on_device = GuardedBuffer(device, size)};
-    if (argument.kind != ArgumentKind::out) {
-      buffer.initial = initial_contents(problem, argument);
-      buffer.on_device.write(buffer.initial);
-    }
-    if (argument.kind == ArgumentKind::inout) buffer.pristine = upload(device, buffer.initial);
-    if (!argument.expected.empty()) buffer.expected = load_table(argument.expected).values;
-    buffers_.push_back(std::move(buffer));
+    : device_(device),
+      problem_(problem),
+      data_(data),
+      stage_(std::move(stage)),
+      arguments_(device, problem) {
+  for (const KernelArgument* argument : arguments_.written()) {
+    expected_.push_back(argument->expected.empty() ? std::vector<double>()
+                                                   : load_table(argument->expected).values);
   }
 }
 
-void KernelWorkload::complete(Trial& trial, const Variant& variant) {
-  std::vector<Argument>& arguments = trial.launch.arguments;
-  std::vector<Argument> constants;
-  auto buffer = buffers_.begin();
-  for (const KernelArgument& argument : problem_.kernel.value().arguments) {
-    if (argument.kind == ArgumentKind::scalar) {
-      Bytes bytes(texel_bytes(argument.format));
-      encode(argument.format, {evaluate_for_launch(argument.value, problem_, &variant)},
-             bytes.data());
-      arguments.emplace_back(std::move(bytes));
-      continue;
-    }
-    const GuardedBuffer& memory = (buffer++)->on_device;
-    if (argument.kind == ArgumentKind::constant) {
-      constants.emplace_back(
-          ConstantArgument{argument.name, &memory.inside(), memory.size_bytes()});
-    } else {
-      arguments.emplace_back(&memory.inside());
-    }
-    if (argument.is_written()) trial.result.output_bytes += memory.size_bytes();
-    if (argument.kind != ArgumentKind::inout) continue;
-    trial.reset = [this] {
-      for (const BufferArgument& each : buffers_) {
-        if (!each.pristine) continue;
-        device_.copy(*each.pristine, each.on_device.inside(), each.on_device.size_bytes());
-      }
-    };
-  }
-  arguments.insert(arguments.end(), constants.begin(), constants.end());
-  trial.launch.grid = kernel_grid(problem_, variant);
+Variant KernelWorkload::exact_twin(const Variant& variant) const {
+  Variant twin = variant;
+  twin.methods = complete_variant(problem_, {}, device_.info()).methods;
+  return twin;
 }
 
-void KernelWorkload::run_once(const Launch& launch, std::byte poison) {
-  for (BufferArgument& buffer : buffers_) {
-    GuardedBuffer& memory = buffer.on_device;
-    memory.write(buffer.initial.empty() ? Bytes(memory.size_bytes(), poison) : buffer.initial);
-  }
-  device_.launch(launch);
-}
-
-std::optional<std::string> KernelWorkload::unwritten_output(const Launch& launch) {
-  std::map<const BufferArgument*, std::vector<std::size_t>> suspects;
-  for (const BufferArgument& buffer : buffers_) {
-    if (buffer.argument->kind != ArgumentKind::out) continue;
-    const int channel_bytes = traits(buffer.argument->format.scalar).bytes;
-    auto starts = poisoned_channels(buffer.on_device.read(), channel_bytes);
-    if (!starts.empty()) suspects[&buffer] = std::move(starts);
-  }
-  if (suspects.empty()) return {};
-  // A result that only looks like the poison comes out the same over another.
-  run_once(launch, other_poison);
-  for (auto& [buffer, starts] : suspects) {
-    const Format format = buffer->argument->format;
-    const std::vector<std::size_t> again =
-        poisoned_channels(buffer->on_device.read(), traits(format.scalar).bytes);
-    std::vector<std::size_t> unwritten;
-    std::ranges::set_difference(starts, again, std::back_inserter(unwritten));
-    if (unwritten.empty()) continue;
-    return fmt::format(
-        "{} values of {} were never written or were read first, from element {} on; check "
-        "kernel.threads, or give it the kind inout",
-        unwritten.size(), buffer->argument->name, unwritten.front() / texel_bytes(format));
+std::optional<std::string> KernelWorkload::run_checked(const Launch& launch, Outputs& outputs) {
+  if (auto misdeed = arguments_.run_checked(launch)) return misdeed;
+  outputs = arguments_.outputs();
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    if (not_finite(outputs[k]) < std::ssize(outputs[k])) continue;
+    return fmt::format("all {} values of {} are NaN or infinite, so none of them can be judged",
+                       outputs[k].size(), arguments_.written()[k]->name);
   }
   return {};
 }
 
-std::optional<std::string> KernelWorkload::run_checked(const Launch& launch) {
-  run_once(launch, nan_poison);
-  std::optional<std::string> misdeed;
-  for (BufferArgument& buffer : buffers_) {
-    const KernelArgument& argument = *buffer.argument;
-    const double element_bytes = texel_bytes(argument.format);
-    if (const auto byte = buffer.on_device.trespass()) {
-      misdeed = fmt::format(
-          "the kernel wrote out of bounds, at element {} of {}, which has {}; check its indices, "
-          "or raise the count",
-          std::floor(static_cast<double>(*byte) / element_bytes), argument.name,
-          static_cast<double>(buffer.on_device.size_bytes()) / element_bytes);
-    }
-    if (argument.is_written() || buffer.on_device.read() == buffer.initial) continue;
-    buffer.on_device.write(buffer.initial);  // Other variants are still being timed on it.
-    misdeed = fmt::format("the kernel changed {}, of kind {}; give it the kind inout",
-                          argument.name, name_of(argument.kind));
-  }
-  return misdeed ? misdeed : unwritten_output(launch);
-}
-
 std::optional<std::string> KernelWorkload::make_reference(const Variant& asking) {
-  const auto lacks_reference = [](const BufferArgument& buffer) {
-    return buffer.argument->is_written() && buffer.expected.empty();
-  };
-  if (std::ranges::none_of(buffers_, lacks_reference)) return {};
-  const Variant plain = complete_variant(problem_, {}, device_.info());
+  if (std::ranges::none_of(expected_, &std::vector<double>::empty)) return {};
   // Should the default block or parameters be at fault, that costs only their own cases.
-  Variant shaped = asking;
-  shaped.methods = plain.methods;
+  const Variant shaped = exact_twin(asking);
   std::optional<std::string> failure = "it failed for an earlier case";
-  for (const Variant& variant : {plain, shaped}) {
+  for (const Variant& variant : {complete_variant(problem_, {}, device_.info()), shaped}) {
     if (variant != shaped && std::ranges::count(failed_references_, variant) > 0) continue;
+    Outputs outputs;
     try {
       const auto refusal = refusal_of(problem_, variant, device_.info());
-      failure = refusal ? refusal->message() : run_checked(stage_(variant).launch);
+      failure = refusal ? refusal->message() : run_checked(stage_(variant, {}).launch, outputs);
     } catch (const CompileError& error) {
       failure = error.what();
     }
-    if (!failure) break;
-    failed_references_.push_back(variant);
-  }
-  for (BufferArgument& buffer : buffers_) {
-    if (failure || !lacks_reference(buffer)) continue;
-    buffer.expected = buffer_numbers(buffer.argument->format, buffer.on_device.read());
+    if (failure) {
+      failed_references_.push_back(variant);
+      continue;
+    }
+    for (std::size_t k = 0; k < outputs.size(); ++k) {
+      if (expected_[k].empty()) expected_[k] = std::move(outputs[k]);
+    }
+    reference_ = variant;
+    break;
   }
   return failure;
 }
@@ -193,37 +94,121 @@ void KernelWorkload::make_plain_reference(bool faults) {
   make_reference(plain);
 }
 
+const std::vector<ValueScale>& KernelWorkload::input_scales() {
+  while (input_scales_.size() < data_.inputs.size())
+    input_scales_.push_back(scale_of(data_.inputs[input_scales_.size()]));
+  return input_scales_;
+}
+
+std::span<const float> KernelWorkload::response(Disturbance disturbance, std::size_t output,
+                                                const Variant& asking) {
+  if (responses_.contains(disturbance)) return responses_[disturbance][output];
+  // Where files give the expected values, the variant that asks is the only one known to run.
+  const Variant variant = reference_.value_or(exact_twin(asking));
+  const auto run = [&](std::span<const Shake> shakes) {
+    arguments_.run(stage_(variant, shakes).launch);
+    return arguments_.outputs();
+  };
+  const Outputs still = run(std::vector<Shake>(problem_.inputs.size()));
+  std::vector<std::vector<Shake>> by_input;
+  for (const ValueScale& scale : input_scales()) by_input.push_back(shakes_for(disturbance, scale));
+  std::vector<std::vector<float>> moved;
+  for (const std::vector<double>& values : still) moved.emplace_back(values.size());
+  for (std::size_t launch = 0; launch < by_input.front().size(); ++launch) {
+    std::vector<Shake> shakes;
+    shakes.reserve(by_input.size());
+    for (const std::vector<Shake>& own : by_input) shakes.push_back(own[launch]);
+    const Outputs shaken = run(shakes);
+    for (std::size_t k = 0; k < still.size(); ++k) {
+      for (std::size_t i = 0; i < still[k].size(); ++i) {
+        const auto distance = static_cast<float>(std::abs(shaken[k][i] - still[k][i]));
+        if (std::isfinite(distance)) moved[k][i] = std::max(moved[k][i], distance);
+      }
+    }
+  }
+  return (responses_[disturbance] = std::move(moved))[output];
+}
+
+FetchErrors KernelWorkload::fetch_errors(std::span<const Judgement> fetches) {
+  FetchErrors errors;
+  for (std::size_t i = 0; i < fetches.size(); ++i)
+    errors.add(fetches[i].max_error, input_scales()[i]);
+  return errors;
+}
+
+std::optional<std::pair<std::size_t, std::string>> KernelWorkload::first_difference(
+    const Outputs& expected, const Outputs& actual, const Variant& variant,
+    const FetchErrors& errors) {
+  const Tolerance& given = problem_.kernel.value().tolerance;
+  for (std::size_t k = 0; k < actual.size(); ++k) {
+    const Response moved = [&](Disturbance by) { return response(by, k, variant); };
+    const auto how = sets_a_limit(given) ? compare_buffers(expected[k], actual[k], given)
+                                         : compare_by_default(expected[k], actual[k],
+                                                              arguments_.written()[k]->format,
+                                                              moved, errors, given.outliers);
+    if (how) return std::pair(k, *how);
+  }
+  return {};
+}
+
+std::optional<std::string> KernelWorkload::difference(const Outputs& actual, const Variant& variant,
+                                                      const FetchErrors& errors) {
+  const auto found = first_difference(expected_, actual, variant, errors);
+  if (!found) return {};
+  const KernelArgument& argument = *arguments_.written()[found->first];
+  return fmt::format("{} differs from {}: {} (see kernel.tolerance)", argument.name,
+                     argument.expected.empty() ? "the plain global variant's" : argument.expected,
+                     found->second);
+}
+
+/// What inexact fetches excuse could also hide a mistake that comes with the variant's block or
+/// parameters. With exact fetches, that mistake shows.
+const std::optional<std::string>& KernelWorkload::fault_of_twin(const Variant& variant) {
+  const Variant twin = exact_twin(variant);
+  const std::string id = variant_id(problem_, twin);
+  if (twin_faults_.contains(id) || twin == reference_) return twin_faults_[id];
+  Outputs outputs;
+  std::optional<std::string> fault = run_checked(stage_(twin, {}).launch, outputs);
+  if (!fault) fault = difference(outputs, twin, {});
+  return twin_faults_[id] = fault;
+}
+
 void KernelWorkload::verify(Trial& trial, const Variant& variant,
-                            const std::vector<double>& fetch_errors) {
+                            std::span<const Judgement> fetches) {
   const auto fail = [&](Status status, const std::string& reason) {
     trial.result.status = status;
     trial.result.reason = reason;
   };
   const std::optional<std::string> no_reference = make_reference(variant);
-  if (const auto misdeed = run_checked(trial.launch)) return fail(Status::wrong, *misdeed);
+  Outputs actual;
+  if (const auto misdeed = run_checked(trial.launch, actual)) return fail(Status::wrong, *misdeed);
   if (no_reference) {
     return fail(Status::unsupported,
                 "the plain global variant gave nothing to compare with: " + *no_reference);
   }
-  double share = rounding_share;
-  for (std::size_t input = 0; input < fetch_errors.size(); ++input) {
-    const double error = fetch_errors[input] / largest_texels_[input];
-    if (std::isfinite(error)) share += fetch_error_gain * error;
-  }
-  for (const BufferArgument& buffer : buffers_) {
-    const KernelArgument& argument = *buffer.argument;
-    if (!argument.is_written()) continue;
-    const auto difference =
-        compare_buffers(buffer.expected, buffer_numbers(argument.format, buffer.on_device.read()),
-                        effective_tolerance(problem_.kernel.value().tolerance, share,
-                                            argument.format, buffer.expected));
-    if (!difference) continue;
-    return fail(
-        std::ranges::any_of(variant.methods, approximates) ? Status::over_error : Status::wrong,
-        fmt::format("{} differs from {}: {} (see kernel.tolerance)", argument.name,
-                    argument.expected.empty() ? "the plain global variant's" : argument.expected,
-                    *difference));
-  }
+  trial.result.unjudged_values = 0;
+  for (const std::vector<double>& values : actual)
+    trial.result.unjudged_values += not_finite(values);
+
+  const std::optional<std::string> past_rounding = difference(actual, variant, {});
+  if (!past_rounding) return;
+  if (fetches_exactly(variant, fetches)) return fail(Status::wrong, *past_rounding);
+  if (const auto& fault = fault_of_twin(variant))
+    return fail(Status::wrong, "with exact fetches too, " + *fault);
+  if (const auto past_errors = difference(actual, variant, fetch_errors(fetches)))
+    fail(Status::over_error, *past_errors);
+}
+
+std::optional<std::string> KernelWorkload::difference_from(const Outputs& other, const Outputs& own,
+                                                           const Variant& variant,
+                                                           std::span<const Judgement> fetches) {
+  if (!std::ranges::equal(other, own, {}, std::ranges::size, std::ranges::size))
+    return "the outputs differ in number or in size";
+  const auto found =
+      first_difference(other, own, variant,
+                       fetches_exactly(variant, fetches) ? FetchErrors{} : fetch_errors(fetches));
+  if (!found) return {};
+  return fmt::format("in {}, {}", arguments_.written()[found->first]->name, found->second);
 }
 
 }  // namespace textune

@@ -6,53 +6,69 @@
 #include <string>
 #include <vector>
 
-#include "measure/guarded_buffer.hpp"
+#include "measure/kernel_arguments.hpp"
 #include "measure/workbench.hpp"
+#include "reference/default_tolerance.hpp"
+#include "reference/judge.hpp"
 
 namespace textune {
 
-/// The user's own kernel on the device: its arguments, and the check on what it writes.
-/// All variants share the buffers, so that none has the luckier addresses.
+/// The user's own kernel on the device, and the check on what it writes.
 class KernelWorkload {
  public:
-  /// Sets a legal variant up for launching. Throws CompileError or DeviceError.
-  using Stage = std::function<Trial(const Variant&)>;
+  /// Sets a legal variant up for launching. Throws CompileError or DeviceError. Given a Shake for
+  /// each input, the launch disturbs its fetches.
+  using Stage = std::function<Trial(const Variant&, std::span<const Shake>)>;
 
-  /// `problem` must outlive this. Throws InputError for bad data files.
+  /// `problem` and `data` must outlive this. Throws InputError for bad data files.
   KernelWorkload(Device& device, const Problem& problem, const ProblemData& data, Stage stage);
 
   /// Sets the grid and `reset`, and appends the arguments that follow the inputs'.
-  void complete(Trial& trial, const Variant& variant);
+  void complete(Trial& trial, const Variant& variant) { arguments_.complete(trial, variant); }
 
   /// Takes the expected values that no file gives from the plain global variant, unless it
   /// `faults`.
   void make_plain_reference(bool faults);
 
   /// Runs the trial once, and fails it if what it writes is out of bounds or past the tolerance.
-  /// `fetch_errors` has each input's measured error.
-  void verify(Trial& trial, const Variant& variant, const std::vector<double>& fetch_errors);
+  /// `fetches` says how well each input is sampled.
+  void verify(Trial& trial, const Variant& variant, std::span<const Judgement> fetches);
+
+  /// How the variant's outputs differ from another run's, by more than rounding explains.
+  std::optional<std::string> difference_from(const Outputs& other, const Outputs& own,
+                                             const Variant& variant,
+                                             std::span<const Judgement> fetches);
+  KernelArguments& arguments() { return arguments_; }
 
  private:
-  struct BufferArgument {
-    const KernelArgument* argument = nullptr;
-    GuardedBuffer on_device;
-    Bytes initial;                     ///< Empty for an `out`.
-    std::unique_ptr<Buffer> pristine;  ///< What an `inout` is restored from.
-    std::vector<double> expected;
-  };
-
-  /// Launches over fresh buffers, and returns the misdeed, if there was one.
-  std::optional<std::string> run_checked(const Launch& launch);
-  void run_once(const Launch& launch, std::byte poison);
-  std::optional<std::string> unwritten_output(const Launch& launch);
+  /// `variant` with its inputs read by plain global loads.
+  [[nodiscard]] Variant exact_twin(const Variant& variant) const;
+  std::optional<std::string> run_checked(const Launch& launch, Outputs& outputs);
   std::optional<std::string> make_reference(const Variant& asking);
+  std::span<const float> response(Disturbance disturbance, std::size_t output,
+                                  const Variant& asking);
+  FetchErrors fetch_errors(std::span<const Judgement> fetches);
+  const std::vector<ValueScale>& input_scales();
+  /// The first output that is past the tolerance, by its position, and how.
+  std::optional<std::pair<std::size_t, std::string>> first_difference(const Outputs& expected,
+                                                                      const Outputs& actual,
+                                                                      const Variant& variant,
+                                                                      const FetchErrors& errors);
+  std::optional<std::string> difference(const Outputs& actual, const Variant& variant,
+                                        const FetchErrors& errors);
+  const std::optional<std::string>& fault_of_twin(const Variant& variant);
 
   Device& device_;
   const Problem& problem_;
+  const ProblemData& data_;
   Stage stage_;
-  std::vector<BufferArgument> buffers_;
-  std::vector<double> largest_texels_;  ///< Of each input.
+  KernelArguments arguments_;
+  Outputs expected_;  ///< An output's is empty until there is a reference.
+  std::optional<Variant> reference_;
   std::vector<Variant> failed_references_;
+  std::vector<ValueScale> input_scales_;
+  std::map<Disturbance, std::vector<std::vector<float>>> responses_;  ///< One for each output.
+  std::map<std::string, std::optional<std::string>> twin_faults_;     ///< By the twin's id.
 };
 
 }  // namespace textune

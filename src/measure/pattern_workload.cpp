@@ -76,12 +76,11 @@ std::vector<std::size_t> PatternWorkload::texels_holding(std::uint8_t poison) co
   return found;
 }
 
-std::optional<std::string> PatternWorkload::verify(const Launch& launch,
-                                                   const Arithmetic& arithmetic) {
+OutputJudgement PatternWorkload::verify(const Launch& launch, const Arithmetic& arithmetic) {
   run_poisoned(launch, first_poison);
   const auto guard = std::span(read_back_).last(output_guard_bytes);
   if (std::ranges::count(guard, std::byte{first_poison}) != output_guard_bytes)
-    return "it wrote past the end of its output";
+    return {"it wrote past the end of its output"};
   // A right result may look like one poison, but not like both.
   if (const auto suspects = texels_holding(first_poison); !suspects.empty()) {
     run_poisoned(launch, second_poison);
@@ -91,9 +90,9 @@ std::optional<std::string> PatternWorkload::verify(const Launch& launch,
     if (!unwritten.empty()) {
       const Extent& box = problem_.output.box;
       const auto first = static_cast<std::int64_t>(unwritten[0]);
-      return fmt::format("{} outputs were never written, the first at ({}, {}, {})",
-                         unwritten.size(), first % box[0], first / box[0] % box[1],
-                         first / box[0] / box[1]);
+      return {fmt::format("{} outputs were never written, the first at ({}, {}, {})",
+                          unwritten.size(), first % box[0], first / box[0] % box[1],
+                          first / box[0] / box[1])};
     }
   }
   return expected().judge(arithmetic, std::span(read_back_).first(output_bytes(problem_)));

@@ -24,8 +24,8 @@ class PatternWorkload {
 
   /// The float64 reference, made on first use. The image must have all its levels by then.
   ExpectedOutput& expected();
-  /// Runs the launch over a poisoned output. Returns what is wrong with the result, if anything.
-  std::optional<std::string> verify(const Launch& launch, const Arithmetic& arithmetic);
+  /// Runs the launch over a poisoned output.
+  OutputJudgement verify(const Launch& launch, const Arithmetic& arithmetic);
 
  private:
   void run_poisoned(const Launch& launch, std::uint8_t poison);

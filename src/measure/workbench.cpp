@@ -10,6 +10,7 @@
 #include "io/problem_data.hpp"
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
+#include "measure/case_timing.hpp"
 #include "measure/input_bench.hpp"
 #include "measure/interleaving.hpp"
 #include "measure/kernel_workload.hpp"
@@ -71,9 +72,9 @@ struct Workbench::State {
   }
 
   KernelWorkload& user_kernel() {
-    const auto stage = [this](const Variant& variant) {
+    const auto stage = [this](const Variant& variant, std::span<const Shake> shakes) {
       Trial trial;
-      set_up_launch(variant, trial);
+      set_up_launch(variant, trial, shakes);
       return trial;
     };
     if (!kernel_workload) kernel_workload.emplace(device, problem, data, stage);
@@ -81,7 +82,7 @@ struct Workbench::State {
   }
 
   const KernelSource& kernel_of(const Variant& variant, const std::vector<StoragePlan>& plans) {
-    const std::string id = variant_id(problem, variant);
+    const std::string id = variant_id(problem, variant) + (plans[0].shaken ? " shaken" : "");
     if (!sources.contains(id)) {
       static const PatternModel no_model;
       const PatternModel& model = problem.kernel ? no_model : pattern().model();
@@ -127,21 +128,24 @@ struct Workbench::State {
   }
 
   Launch launch_of(const Variant& variant, const std::vector<StoragePlan>& plans,
-                   const StagedInputs& staged) {
+                   const StagedInputs& staged, std::span<const Shake> shakes) {
     const KernelSource& kernel = kernel_of(variant, plans);
     Launch launch{
         .program = &kernels.program_of(kernel), .entry = kernel.entry, .block = variant.block};
     for (std::size_t i = 0; i < staged.size(); ++i) {
       std::ranges::move(staged[i]->arguments(kernel.scopes[i]),
                         std::back_inserter(launch.arguments));
+      if (!shakes.empty()) launch.arguments.push_back(by_value(shakes[i]));
     }
     return launch;
   }
 
-  StagedInputs set_up_launch(const Variant& variant, Trial& trial) {
-    const std::vector<StoragePlan> plans = plan_storages(problem, variant, device.info());
+  StagedInputs set_up_launch(const Variant& variant, Trial& trial,
+                             std::span<const Shake> shakes = {}) {
+    std::vector<StoragePlan> plans = plan_storages(problem, variant, device.info());
     StagedInputs staged = set_up(plans, trial.result);
-    trial.launch = launch_of(variant, plans, staged);
+    for (StoragePlan& plan : plans) plan.shaken = !shakes.empty();
+    trial.launch = launch_of(variant, plans, staged, shakes);
     trial.resources.assign(staged.begin(), staged.end());
     if (problem.kernel) {
       user_kernel().complete(trial, variant);
@@ -153,41 +157,52 @@ struct Workbench::State {
     return staged;
   }
 
-  void judge_fetches(const StagedInputs& staged, const std::vector<Coordinate>& own, Case& result) {
-    for (std::size_t i = 0; i < staged.size(); ++i) {
+  /// Returns a judgement for each input. The case may then still be timed, or else it has failed.
+  std::vector<Judgement> judge_fetches(const StagedInputs& staged, const OwnFetches& own,
+                                       Case& result) {
+    std::vector<Judgement> judgements;
+    for (std::size_t i = 0; i < staged.size() && is_timed(result.status); ++i) {
       const Accuracy& accuracy = inputs[i].accuracy(*staged[i], probed_level_from(i), own);
+      const StoragePlan& plan = staged[i]->plan();
+      judgements.push_back(accuracy.judgement);
       result.max_error = std::max(result.max_error.value_or(0), accuracy.judgement.max_error);
       if (i == 0) result.supersampled_error = accuracy.supersampled_error;
-      if (accuracy.judgement.wrong)
-        return fail_case(result, Status::wrong, *accuracy.judgement.wrong);
-      if (auto reason =
-              past_error_limit(problem.max_error, accuracy.judgement, staged[i]->plan())) {
+      if (accuracy.leaks_holes && filters_in_hardware(plan.method.fetch)) {
+        fail_case(result, Status::unsupported, *accuracy.leaks_holes + "; use point fetches");
+      } else if (accuracy.judgement.wrong) {
+        fail_case(result, Status::wrong, *accuracy.judgement.wrong);
+      } else if (auto reason = past_error_limit(problem.max_error, accuracy.judgement, plan)) {
         fail_case(result, Status::over_error, *reason);
+      } else if (accuracy.leaks_holes) {
+        fail_case(result, Status::wrong, *accuracy.leaks_holes);
       }
     }
+    return judgements;
   }
 
   void verify(const StagedInputs& staged, Trial& trial) {
     const TraceRange range("verify", trial.result.id);
     inputs[0].image();
-    trial.result.outside_share = pattern().expected().outside_share();
-    judge_fetches(staged, pattern().expected().coordinates(), trial.result);
-    if (trial.result.status == Status::wrong) return;
-    if (auto wrong = pattern().verify(trial.launch, inputs[0].arithmetic(staged[0]->plan()))) {
-      fail_case(trial.result, Status::wrong, *wrong);
-    }
+    Case& result = trial.result;
+    result.outside_share = pattern().expected().outside_share();
+    // A table, such as a map, may hold a few coordinates that are unlike all the rest.
+    judge_fetches(staged, {pattern().expected().coordinates(), data.tables.empty()}, result);
+    if (!is_timed(result.status)) return;
+    const OutputJudgement output =
+        pattern().verify(trial.launch, inputs[0].arithmetic(staged[0]->plan()));
+    result.unjudged_values = output.unjudged;
+    if (output.wrong) return fail_case(result, Status::wrong, *output.wrong);
+    if (output.unjudged < output.checked) return;
+    fail_case(result, Status::unsupported,
+              fmt::format("none of the {} output values that were checked can be judged: each "
+                          "takes in a NaN or an infinity, or reaches too many texels",
+                          output.checked));
   }
 
   void verify_user_kernel(const Variant& variant, const StagedInputs& staged, Trial& trial) {
     const TraceRange range("verify", trial.result.id);
-    judge_fetches(staged, {}, trial.result);
-    if (trial.result.status == Status::wrong) return;
-    std::vector<double> errors;
-    for (std::size_t i = 0; i < staged.size(); ++i) {
-      errors.push_back(
-          inputs[i].accuracy(*staged[i], probed_level_from(i), {}).judgement.max_error);
-    }
-    user_kernel().verify(trial, variant, errors);
+    const std::vector<Judgement> fetches = judge_fetches(staged, {}, trial.result);
+    if (is_timed(trial.result.status)) user_kernel().verify(trial, variant, fetches);
   }
 
   void prepare(const Variant& variant, bool verifies, Trial& trial) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <string>
 
 #include "model/image.hpp"
@@ -46,6 +47,9 @@ struct Limits {
   std::int64_t max_pitch_bytes = 0;
   std::int64_t base_alignment_bytes = 512;
   std::int64_t pitch_alignment_bytes = 32;
+  /// OpenCL also aligns a texture over a buffer to a number of its own texels.
+  std::int64_t base_alignment_texels = 1;
+  std::int64_t pitch_alignment_texels = 1;
   std::int64_t memory_bytes = 0;
   std::int64_t max_allocation_bytes = 0;
   std::int64_t shared_bytes = 0;
@@ -53,6 +57,20 @@ struct Limits {
   int max_threads = 1024;
   std::array<int, 3> max_block{1024, 1024, 64};
   Extent max_grid{2147483647, 65535, 65535};
+
+  /// What the offset of a texture with texels of this size must be a multiple of, in bytes.
+  [[nodiscard]] std::int64_t base_alignment_for(int texel_bytes) const {
+    return alignment_for(base_alignment_bytes, base_alignment_texels, texel_bytes);
+  }
+  /// The same for its row pitch.
+  [[nodiscard]] std::int64_t pitch_alignment_for(int texel_bytes) const {
+    return alignment_for(pitch_alignment_bytes, pitch_alignment_texels, texel_bytes);
+  }
+
+ private:
+  static std::int64_t alignment_for(std::int64_t bytes, std::int64_t texels, int texel_bytes) {
+    return texels == 1 ? bytes : std::lcm(bytes, texels * texel_bytes);
+  }
 };
 
 struct DeviceInfo {
@@ -69,7 +87,7 @@ struct DeviceInfo {
   int compute_units = 0;
   double clock_mhz = 0;
   std::int64_t l1_bytes = 0;  ///< 0 where it is not known.
-  std::int64_t l2_bytes = 0;  ///< The last level of cache.
+  std::int64_t l2_bytes = 0;  ///< The last level of cache; on an OpenCL GPU, an upper bound.
   int weight_bits = 8;        ///< Fraction bits of the linear filter's weights; 23 for full float.
   /// Formats whose filtered results are coarser than 16 bits, by the name of one channel, with the
   /// bits that the results have.

@@ -12,6 +12,7 @@ struct Arithmetic {
   /// rounds its result to the stored format.
   bool hardware_filter = false;
   int weight_bits = 23;             ///< Fraction bits of the texture unit's weights.
+  int result_bits = 16;             ///< The bits of its result, where it blends integers.
   bool hardware_decode = false;     ///< The texture unit decodes sRGB, from its coarse table.
   bool hardware_levels = false;     ///< It blends mip levels,
   bool hardware_gradients = false;  ///< and chooses level and anisotropic taps from gradients.

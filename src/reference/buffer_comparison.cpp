@@ -29,51 +29,51 @@ std::vector<double> buffer_numbers(Format format, std::span<const std::byte> byt
   return numbers;
 }
 
-Tolerance effective_tolerance(const Tolerance& given, double share, Format format,
-                              std::span<const double> expected) {
-  if (given.absolute || given.relative || given.rms) return given;
-  double largest = 0;
-  for (const double value : expected) {
-    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+std::optional<std::string> too_many_outliers(std::span<const double> expected,
+                                             std::span<const double> actual,
+                                             const ValueLimit& limit, double outliers) {
+  std::size_t found = 0;
+  std::size_t worst = 0;
+  double worst_distance = -1;
+  double worst_limit = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const double distance = distance_between(expected[i], actual[i]);
+    if (distance == 0) continue;
+    const double most = limit(i, distance);
+    if (std::isfinite(distance) && distance <= most) continue;
+    ++found;
+    if (distance <= worst_distance) continue;
+    worst = i;
+    worst_distance = distance;
+    worst_limit = most;
   }
-  Tolerance tolerance{.absolute = share * largest, .outliers = given.outliers};
-  if (traits(format.scalar).kind != ChannelKind::floating) *tolerance.absolute += 1;
-  if (format.scalar == Scalar::f16) tolerance.relative = 0x1p-10;
-  return tolerance;
+  const double allowed = std::floor(outliers * static_cast<double>(expected.size()));
+  if (static_cast<double>(found) <= allowed) return {};
+  return fmt::format(
+      "{} of {} values are too far off, where {:.0f} may be; the worst is value {}, {:.10g} where "
+      "{:.10g} was expected{}",
+      found, expected.size(), allowed, worst, actual[worst], expected[worst],
+      std::isfinite(worst_distance) ? fmt::format(" within {:.3g}", worst_limit) : "");
 }
 
 std::optional<std::string> compare_buffers(std::span<const double> expected,
                                            std::span<const double> actual,
                                            const Tolerance& tolerance) {
-  const bool limits_each = tolerance.absolute || tolerance.relative;
-  std::size_t outliers = 0;
-  std::size_t worst = 0;
-  double worst_distance = -1;
+  const auto limit = [&](std::size_t i, double distance) {
+    if (!tolerance.absolute && !tolerance.relative) return distance;
+    return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(expected[i]);
+  };
+  if (auto found = too_many_outliers(expected, actual, limit, tolerance.outliers)) return found;
+  // Values that can't be judged must not thin out the mean.
   double squares = 0;
+  double count = 0;
   for (std::size_t i = 0; i < expected.size(); ++i) {
-    const double distance = distance_between(expected[i], actual[i]);
-    if (distance == 0) continue;
-    const double limit =
-        tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(expected[i]);
-    if (std::isfinite(distance)) {
-      squares += distance * distance;
-      if (!limits_each || distance <= limit) continue;
-    }
-    ++outliers;
-    if (distance > worst_distance) {
-      worst_distance = distance;
-      worst = i;
-    }
+    const double difference = actual[i] - expected[i];
+    if (!std::isfinite(difference)) continue;
+    squares += difference * difference;
+    ++count;
   }
-  const auto count = static_cast<double>(expected.size());
-  if (static_cast<double>(outliers) > tolerance.outliers * count) {
-    return fmt::format(
-        "{} of {} values are off by more than {:.3g} + {:.3g} x |expected|, where {:.0f} may be; "
-        "the worst is value {}, {:.9g} for {:.9g}",
-        outliers, expected.size(), tolerance.absolute.value_or(0), tolerance.relative.value_or(0),
-        std::floor(tolerance.outliers * count), worst, actual[worst], expected[worst]);
-  }
-  const double rms = std::sqrt(squares / count);
+  const double rms = std::sqrt(squares / std::max(count, 1.0));
   if (!tolerance.rms || rms <= *tolerance.rms) return {};
   return fmt::format("the RMS difference is {:.3g}, over the limit of {:.3g}", rms, *tolerance.rms);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,10 +13,19 @@ namespace textune {
 /// A buffer's numbers, channels interleaved. Normalised types give their codes.
 std::vector<double> buffer_numbers(Format format, std::span<const std::byte> bytes);
 
-/// `given`, or where it sets no limit, `share` of the largest finite expected value and, for an
-/// integer or half type, one step of rounding.
-Tolerance effective_tolerance(const Tolerance& given, double share, Format format,
-                              std::span<const double> expected);
+/// Without a limit of the user's own, the default tolerance applies.
+inline bool sets_a_limit(const Tolerance& given) {
+  return given.absolute || given.relative || given.rms;
+}
+
+/// How far value i may be from its expected value. It is asked only about values that differ, and
+/// is told by how much.
+using ValueLimit = std::function<double(std::size_t i, double distance)>;
+
+/// Says so where more than the share `outliers` of the values are past their limits.
+std::optional<std::string> too_many_outliers(std::span<const double> expected,
+                                             std::span<const double> actual,
+                                             const ValueLimit& limit, double outliers);
 
 /// How `actual` breaks the tolerance, if it does. NaN and infinities match only themselves.
 std::optional<std::string> compare_buffers(std::span<const double> expected,

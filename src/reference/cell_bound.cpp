@@ -139,14 +139,14 @@ bool CellBounder::touches_border(const Window& window) const {
   return false;
 }
 
-/// Widens `ranges` to the window's texels. One that isn't finite makes its channel undefined.
+/// Widens `ranges` to the window's finite texels, and notes the others in `bound`.
 void CellBounder::scan(const LevelReader& level, const Window& window, Ranges& ranges,
                        TexelBound& bound) {
   for_each_texel(window.first, window.last, [&](const Extent& index) {
     const Texel texel = level.read(index);
     for (int c = 0; c < level.channels(); ++c) {
       const bool finite = std::isfinite(texel[c]);
-      bound[c].undefined = bound[c].undefined || !finite;
+      bound[c].beside_hole = bound[c].beside_hole || !finite;
       take_in(ranges[c], finite ? texel[c] : 0);
     }
   });
@@ -201,6 +201,7 @@ TexelBound CellBounder::smooth(const Stretches& stretches, const Window& window)
   Ranges ranges = no_ranges();
   TexelBound bound = survey(window, ranges);
   for (int c = 0; c < level_.channels(); ++c) {
+    bound[c].undefined = !std::isfinite(value[c]);
     if (!bound[c].undefined) bound[c].choices[0] = {value[c], value[c]};
     bound[c].terms.rounding = rounding * ranges[c].width();
     bound[c].terms.hardware += hardware * bound[c].terms.spread;
@@ -263,6 +264,7 @@ TexelBound CellBounder::any_mean(const Triple& at, const Triple& reach) const {
   Ranges ranges = no_ranges();
   TexelBound bound = survey(box, ranges);
   for (int c = 0; c < level_.channels(); ++c) {
+    bound[c].undefined = bound[c].beside_hole;
     const double overshoot = (gain_ - 1) / 2 * ranges[c].width();
     bound[c].choices[0] = {ranges[c].low - overshoot, ranges[c].high + overshoot};
   }

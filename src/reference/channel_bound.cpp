@@ -29,15 +29,18 @@ double misplaced_weight(int filtered_axes, int weight_bits) {
   return std::ldexp(filtered_axes + (1 << filtered_axes) - 1, -1 - weight_bits);
 }
 
-/// The filter rounds a half result to half. It widens integer texels to 16 bits, and rounds its
-/// result to as many. `size` bounds the value.
-double result_step(const Arithmetic& arithmetic, double size) {
+/// The filter rounds a half result to half. NVIDIA's widens integer texels to 16 bits, and
+/// rounds its result to as many. Others keep fewer bits, and may cut them along each axis in turn.
+/// `size` bounds the value.
+double result_step(const Arithmetic& arithmetic, double size, int filtered_axes) {
   const ScalarTraits& type = traits(arithmetic.stored);
   const double scale = std::abs(arithmetic.scale);
   if (arithmetic.stored == Scalar::f16) return size * 0x1p-10 + scale * 0x1p-24;
   if (type.kind == ChannelKind::floating) return 0;
   const double span = scale * (type.normalized ? 1 : type.max_code);
-  return 2 * span / (type.kind == ChannelKind::signed_integer ? 32767 : 65535);
+  const int bits = arithmetic.result_bits - (type.kind == ChannelKind::signed_integer ? 1 : 0);
+  const int roundings = arithmetic.result_bits < 16 ? std::max(filtered_axes, 1) : 2;
+  return roundings * span / ((1 << bits) - 1);
 }
 
 }  // namespace
@@ -57,6 +60,7 @@ void ChannelBound::add(const ChannelBound& other, double weight) {
   for (const auto term : every_term) terms.*term += std::abs(weight) * other.terms.*term;
   operations = std::max(operations, other.operations) + 1;
   undefined = undefined || other.undefined;
+  beside_hole = beside_hole || other.beside_hole;
   if (count * other.count > static_cast<int>(choices.size())) {
     bridge();
     choices[0] = weighted_sum(choices[0], hull_of(other), weight);
@@ -73,6 +77,7 @@ void ChannelBound::unite(const ChannelBound& other) {
   for (const auto term : every_term) terms.*term = std::max(terms.*term, other.terms.*term);
   operations = std::max(operations, other.operations);
   undefined = undefined || other.undefined;
+  beside_hole = beside_hole || other.beside_hole;
   if (count + other.count > static_cast<int>(choices.size())) {
     bridge();
     choices[count++] = hull_of(other);
@@ -86,6 +91,10 @@ void ChannelBound::unite(const ChannelBound& other) {
 void ChannelBound::bridge() {
   choices[0] = hull_of(*this);
   count = 1;
+}
+
+bool ChannelBound::judges(double value) const {
+  return !undefined && (!beside_hole || std::isfinite(value));
 }
 
 double ChannelBound::distance(double value) const {
@@ -115,12 +124,12 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
   if (arithmetic.hardware_filter || arithmetic.hardware_levels) {
     const double misplaced = misplaced_weight(filtered_axes, arithmetic.weight_bits);
     coarser += terms.hardware + misplaced * terms.spread;
-    coarser += result_step(arithmetic, typical_size) * terms.gain;
+    coarser += result_step(arithmetic, typical_size, filtered_axes) * terms.gain;
     // The unit may blend in a stored 0 as its border, which the kernel then makes up for.
     coarser += misplaced * std::abs(arithmetic.bias) * terms.border;
   } else if (arithmetic.stored == Scalar::snorm8 || arithmetic.stored == Scalar::rgb10a2) {
     // A gather widens texels too, and 16 bits don't hold these exactly.
-    coarser += result_step(arithmetic, typical_size) * terms.gain;
+    coarser += result_step(arithmetic, typical_size, filtered_axes) * terms.gain;
   }
   return {rounding, rounding + coarser};
 }

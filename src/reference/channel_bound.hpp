@@ -40,6 +40,8 @@ struct ChannelBound {
   int operations = 0;  ///< Float roundings on the longest path to the value.
   /// A NaN or infinity is involved, so that the value depends on the order of operations.
   bool undefined = false;
+  /// A NaN or infinity has no weight, but is so near that rounding may give it some.
+  bool beside_hole = false;
 
   /// this += weight * other
   void add(const ChannelBound& other, double weight);
@@ -47,7 +49,9 @@ struct ChannelBound {
   void unite(const ChannelBound& other);
   /// Admits the values between the choices too.
   void bridge();
-  /// From the nearest choice. Infinite for a NaN.
+  /// Whether the bound can tell that `value` is right or wrong.
+  [[nodiscard]] bool judges(double value) const;
+  /// How far the value is from the nearest choice. It is infinite for a NaN.
   [[nodiscard]] double distance(double value) const;
 };
 

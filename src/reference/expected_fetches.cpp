@@ -17,6 +17,8 @@ std::vector<std::vector<Tap>> single_taps(std::span<const Coordinate> coordinate
   return sums;
 }
 
+}  // namespace
+
 std::string describe_fetch(const Image& image, const Coordinate& coordinate) {
   const auto listed = [&](const std::array<double, 3>& vector) {
     const int axes = is_cube(image.type) ? 3 : dimensions(image.type);
@@ -30,8 +32,6 @@ std::string describe_fetch(const Image& image, const Coordinate& coordinate) {
   }
   return text;
 }
-
-}  // namespace
 
 struct ExpectedFetches::State {
   const HostImage& image;

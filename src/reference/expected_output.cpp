@@ -158,8 +158,8 @@ ExpectedOutput::ExpectedOutput(const Problem& problem, const HostImage& image,
 
 ExpectedOutput::~ExpectedOutput() = default;
 
-std::optional<std::string> ExpectedOutput::judge(const Arithmetic& arithmetic,
-                                                 std::span<const std::byte> output) {
+OutputJudgement ExpectedOutput::judge(const Arithmetic& arithmetic,
+                                      std::span<const std::byte> output) {
   const Extent& box = state_->output.box;
   const Format format = state_->output.format;
   std::vector<Texel> values;
@@ -168,10 +168,13 @@ std::optional<std::string> ExpectedOutput::judge(const Arithmetic& arithmetic,
     const std::int64_t index = (at[2] * box[1] + at[1]) * box[0] + at[0];
     values.push_back(decode(format, output.data() + index * texel_bytes(format)));
   }
-  const auto mismatch = state_->values.mismatch(arithmetic, values);
-  if (!mismatch) return std::nullopt;
-  const Extent& at = state_->sample.positions[mismatch->index];
-  return fmt::format("output ({}, {}, {}), {}", at[0], at[1], at[2], mismatch->what);
+  OutputJudgement judgement{.checked = std::ssize(values) * format.channels,
+                            .unjudged = state_->values.unjudged(arithmetic, values)};
+  if (const auto mismatch = state_->values.mismatch(arithmetic, values)) {
+    const Extent& at = state_->sample.positions[mismatch->index];
+    judgement.wrong = fmt::format("output ({}, {}, {}), {}", at[0], at[1], at[2], mismatch->what);
+  }
+  return judgement;
 }
 
 const std::vector<Coordinate>& ExpectedOutput::coordinates() const { return state_->coordinates; }

@@ -39,13 +39,34 @@ Allowance ExpectedValues::allowance(const TexelBound& bound, const Arithmetic& a
                        filtered_axes_);
 }
 
+/// An integer output stores a NaN as 0, and an infinity as its end of the range.
+bool ExpectedValues::is_stored_hole(const ChannelBound& bound, double value, int channel) const {
+  if (!bound.beside_hole || !written_as_) return false;
+  const ValueRange ends = as_stored({-HUGE_VAL, HUGE_VAL}, *written_as_, channel);
+  return std::isfinite(ends.high) && (value == 0 || value == ends.low || value == ends.high);
+}
+
+std::int64_t ExpectedValues::unjudged(const Arithmetic& arithmetic, std::span<const Texel> values) {
+  const std::vector<TexelBound>& all =
+      bounds(hardware_use(arithmetic, *image_.image, given_sampler_));
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (int c = 0; c < static_cast<int>(all[i].size()); ++c) {
+      const double value = values[i][c];
+      count += !all[i][c].judges(value) || is_stored_hole(all[i][c], value, c) ? 1 : 0;
+    }
+  }
+  return count;
+}
+
 std::optional<int> ExpectedValues::wrong_channel(const TexelBound& bound,
                                                  const Arithmetic& arithmetic,
                                                  const Texel& value) const {
   for (int c = 0; c < static_cast<int>(bound.size()); ++c) {
-    if (bound[c].undefined) continue;
+    if (!bound[c].judges(value[c])) continue;
     const double allowed = allowance(bound, arithmetic, c).total;
     if (bound[c].distance(value[c]) <= allowed) continue;
+    if (is_stored_hole(bound[c], value[c], c)) continue;
     const auto rounds_to_it = [&](const ValueRange& choice) {
       // Encoding as sRGB takes a float32 power.
       const double margin =
@@ -114,7 +135,7 @@ ExpectedValues::Errors ExpectedValues::errors(const Arithmetic& arithmetic,
   Errors found;
   for (std::size_t i = 0; i < all.size(); ++i) {
     for (int c = 0; c < static_cast<int>(all[i].size()); ++c) {
-      if (all[i][c].undefined) continue;
+      if (!all[i][c].judges(values[i][c])) continue;
       const double error = all[i][c].distance(values[i][c]);
       found.largest = std::max(found.largest, error);
       found.beyond_rounding =

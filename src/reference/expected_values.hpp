@@ -27,6 +27,9 @@ class ExpectedValues {
   };
   std::optional<Mismatch> mismatch(const Arithmetic& arithmetic, std::span<const Texel> values);
 
+  /// How many channels of `values` the bounds can say nothing about.
+  std::int64_t unjudged(const Arithmetic& arithmetic, std::span<const Texel> values);
+
   struct Errors {
     double largest = 0;
     double beyond_rounding = 0;
@@ -38,6 +41,7 @@ class ExpectedValues {
   const std::vector<TexelBound>& bounds(const HardwareUse& use);
   [[nodiscard]] Allowance allowance(const TexelBound& bound, const Arithmetic& arithmetic,
                                     int channel) const;
+  [[nodiscard]] bool is_stored_hole(const ChannelBound& bound, double value, int channel) const;
   [[nodiscard]] std::optional<int> wrong_channel(const TexelBound& bound,
                                                  const Arithmetic& arithmetic,
                                                  const Texel& value) const;

@@ -21,6 +21,12 @@ struct Judgement {
   double error_beyond_rounding = 0;
 };
 
+struct OutputJudgement {
+  std::optional<std::string> wrong;  ///< Where, what was expected, and what came.
+  std::int64_t checked = 0;          ///< The values that were looked at, counting each channel.
+  std::int64_t unjudged = 0;         ///< Those of them for which any value would do.
+};
+
 /// What single fetches should return. It keeps its float64 work, so that many variants can be
 /// judged cheaply.
 class ExpectedFetches {
@@ -40,6 +46,9 @@ class ExpectedFetches {
   std::unique_ptr<State> state_;
 };
 
+/// Such as "fetch at (1.5, 2), layer 3".
+std::string describe_fetch(const Image& image, const Coordinate& coordinate);
+
 /// Seeded float32 coordinates on and around every edge, in every layer, face and level.
 std::vector<Coordinate> edge_coordinates(const Image& image, const Sampler& sampler,
                                          LevelFrom level_from, std::uint64_t seed);
@@ -52,8 +61,8 @@ class ExpectedOutput {
   ExpectedOutput(const Problem& problem, const HostImage& image, const PatternModel& pattern);
   ~ExpectedOutput();
 
-  /// `output` is the whole dense output. Returns what is wrong with it, if anything.
-  std::optional<std::string> judge(const Arithmetic& arithmetic, std::span<const std::byte> output);
+  /// `output` is the whole dense output.
+  OutputJudgement judge(const Arithmetic& arithmetic, std::span<const std::byte> output);
 
   /// A few thousand of the pattern's own fetches, rounded to float32, to measure error on.
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const;

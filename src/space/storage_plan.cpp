@@ -46,8 +46,9 @@ Refusal scattered_source(const Image& image) {
           "store the source in row-major order"};
 }
 
-std::optional<Refusal> base_is_aligned(std::int64_t offset_bytes, const DeviceInfo& device) {
-  const std::int64_t alignment = device.limits.base_alignment_bytes;
+std::optional<Refusal> base_is_aligned(std::int64_t offset_bytes, int piece_bytes,
+                                       const DeviceInfo& device) {
+  const std::int64_t alignment = device.limits.base_alignment_for(piece_bytes);
   if (offset_bytes % alignment != 0) {
     return Refusal{"base-alignment", "image.offset",
                    fmt::format("offset {} is not a multiple of {}", offset_bytes, alignment),
@@ -93,7 +94,7 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
   const auto note = [&](const std::optional<Refusal>& obstacle) {
     if (obstacle) obstacles.push_back(*obstacle);
   };
-  if (!plan.in_array()) note(base_is_aligned(layout.offset_bytes, device));
+  if (!plan.in_array()) note(base_is_aligned(layout.offset_bytes, piece_bytes, device));
   if (is_linear) {
     note(pitch_is_aligned(image, row_pitch, piece_bytes));
     if (!view || (obstacles.empty() && view->unit_bytes != piece_bytes)) {
@@ -102,7 +103,7 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
     return obstacles;
   }
   if (!plan.in_array()) {
-    note(pitch_is_aligned(image, row_pitch, device.limits.pitch_alignment_bytes));
+    note(pitch_is_aligned(image, row_pitch, device.limits.pitch_alignment_for(piece_bytes)));
   }
   const Extent box = plan.texture->shape.box;
   const std::int64_t slice_pitch = layout.axes[2].stride_bytes;
@@ -110,7 +111,7 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
       row_pitch >= box[0] * piece_bytes &&
       (box[2] == 1 || (slice_pitch % row_pitch == 0 && slice_pitch >= box[1] * row_pitch));
   const bool planes_aligned = plan.in_array() || plan.texel.pieces == 1 ||
-                              !base_is_aligned(layout.channel_stride_bytes, device);
+                              !base_is_aligned(layout.channel_stride_bytes, piece_bytes, device);
   if (!view || !has_plain_rows(*view) || !nested || !planes_aligned) note(scattered_source(image));
   return obstacles;
 }
@@ -146,11 +147,14 @@ std::int64_t dense_bytes(const Image& image, const StoredTexel& texel) {
   return texels * texel_bytes(texel.piece) * texel.pieces;
 }
 
-bool needs_double(const Problem& problem, Scalar scalar) {
+/// A float holds 24 bits of an integer. A pattern needs more only where its output keeps them, but
+/// a user's kernel may do anything with a sample, and gets the same type from every variant.
+bool needs_double(const Problem& problem, Scalar given, Scalar stored) {
   const auto is_wide = [](Scalar s) {
     return s == Scalar::u32 || s == Scalar::i32 || s == Scalar::f64;
   };
-  return scalar == Scalar::f64 || (is_wide(scalar) && is_wide(problem.output.format.scalar));
+  if (problem.kernel) return is_wide(given);
+  return stored == Scalar::f64 || (is_wide(stored) && is_wide(problem.output.format.scalar));
 }
 
 }  // namespace
@@ -167,9 +171,9 @@ StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method
                          const DeviceInfo& device, Access access) {
   const Image& image = problem.inputs[input].image;
   StoragePlan plan{.method = method, .access = access, .source = source_plan(image)};
+  plan.max_error = problem.max_error;
   plan.texel = stored_texel(image, method, plan.source);
-  plan.double_precision = needs_double(problem, plan.texel.piece.scalar) ||
-                          (problem.kernel && image.format.scalar == Scalar::f64);
+  plan.double_precision = needs_double(problem, image.format.scalar, plan.texel.piece.scalar);
   if (!is_buffer_storage(method.storage)) {
     plan.texture = plan_texture(problem.inputs[input], method, plan.texel, access, device);
   }
@@ -177,7 +181,7 @@ StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method
     const int piece_bytes = texel_bytes(plan.texel.piece);
     Arrangement arrangement = arrangement_of(method.layout, image.type, piece_bytes);
     if (method.storage == Storage::pitch2d) {
-      const auto alignment = static_cast<int>(device.limits.pitch_alignment_bytes);
+      const auto alignment = static_cast<int>(device.limits.pitch_alignment_for(piece_bytes));
       arrangement.row_multiple = alignment / std::gcd(alignment, piece_bytes);
     }
     plan.copy = copy_plan(image, plan.texel, arrangement);

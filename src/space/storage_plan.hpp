@@ -27,6 +27,8 @@ struct StoragePlan {
   std::vector<Refusal> copy_reasons;
   std::optional<TexturePlan> texture;
   bool double_precision = false;
+  std::optional<double> max_error;  ///< The problem's limit, which updates check the data against.
+  bool shaken = false;  ///< Plain loads whose results are disturbed, as a check needs them.
   std::int64_t stored_bytes = 0;  ///< What the kernel reads from.
   std::int64_t extra_bytes = 0;
 

@@ -35,7 +35,8 @@ class JudgedOutput {
 
   std::optional<std::string> judge(const Bytes& output) {
     const Scalar stored = problem_.inputs[0].image.format.scalar;
-    return expected_.judge({.hardware_filter = true, .weight_bits = 8, .stored = stored}, output);
+    return expected_.judge({.hardware_filter = true, .weight_bits = 8, .stored = stored}, output)
+        .wrong;
   }
 
   [[nodiscard]] const ExpectedOutput& expected() const { return expected_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <sstream>
 
 #include "device/backend.hpp"
@@ -47,16 +48,39 @@ class Prober {
     }
   }
 
-  /// Blends 0 and 1 by fractions that few bits can't hold.
-  int weight_bits(Format format) {
-    std::vector<float> xs(64);
-    for (std::size_t i = 0; i < xs.size(); ++i) xs[i] = 0.5F + static_cast<float>(i) / 67;
+  /// Blends 0 and 1 by fractions that few bits can't hold. A result that is rounded to
+  /// `result_step` says nothing finer about the weights.
+  int weight_bits(Format format, double result_step) {
+    const std::vector<float> xs = awkward_fractions();
     const auto got = read_row(format, encoded(format, {{0}, {1}}), {.linear = true}, xs);
     double worst = 0;
     for (std::size_t i = 0; i < xs.size(); ++i) {
       worst = std::max(worst, std::abs(got[i][0] - (xs[i] - 0.5)));
     }
+    worst = std::max(worst - result_step / 2, result_step / 4);
     return worst < 0x1p-20 ? 23 : std::max(static_cast<int>(-std::log2(worst)) - 1, 1);
+  }
+
+  /// Blends two neighbouring codes of a normalised format, and counts the results between them.
+  int result_bits(Format format) {
+    const double codes = format.scalar == Scalar::rgb10a2 ? 1023 : traits(format.scalar).max_code;
+    const auto got = read_row(format, encoded(format, {{100 / codes}, {101 / codes}}),
+                              {.linear = true}, awkward_fractions());
+    std::set<float> results;
+    for (const Float4& value : got) results.insert(value[0]);
+    const auto steps = static_cast<double>(std::max<std::size_t>(results.size(), 2) - 1);
+    if (steps > 32) return 16;
+    const int code_bits = format.scalar == Scalar::rgb10a2 ? 10 : 8 * traits(format.scalar).bytes;
+    return std::min(code_bits + static_cast<int>(std::log2(steps)), 16);
+  }
+
+  /// Reads the centre of a texel that has a NaN on one side, and then on the other.
+  bool skips_zero_weights() {
+    const Format format{Scalar::f32, 4};
+    const auto beside_nan = [&](const std::vector<Texel>& texels, float x) {
+      return read_row(format, encoded(format, texels), {.linear = true}, {x})[0][0];
+    };
+    return beside_nan({{1}, {NAN}}, 0.5F) == 1 && beside_nan({{NAN}, {1}}, 1.5F) == 1;
   }
 
   bool keeps_normalized_layers() {
@@ -80,6 +104,13 @@ class Prober {
   }
 
  private:
+  /// Positions between the centres of texels 0 and 1.
+  static std::vector<float> awkward_fractions() {
+    std::vector<float> xs(64);
+    for (std::size_t i = 0; i < xs.size(); ++i) xs[i] = 0.5F + static_cast<float>(i) / 67;
+    return xs;
+  }
+
   static Bytes encoded(Format format, const std::vector<Texel>& texels) {
     Bytes bytes(texels.size() * texel_bytes(format));
     for (std::size_t i = 0; i < texels.size(); ++i) {
@@ -128,10 +159,19 @@ std::string probe_images(Device& device) {
       const Format format{scalar, channels};
       if (const auto fault = prober.format_fault(format); !fault.empty()) {
         findings += fmt::format("format {} {}\n", to_string(format), fault);
-      } else if (scalar == Scalar::f32 || scalar == Scalar::unorm8) {
-        weight_bits = std::min(weight_bits, prober.weight_bits(format));
+        continue;
       }
+      // sRGB is blended after it is decoded, so that its results lie on no grid of codes.
+      const bool on_grid = traits(scalar).normalized && scalar != Scalar::srgb8;
+      const int bits = on_grid ? prober.result_bits(format) : 16;
+      if (bits < 16) findings += fmt::format("result_bits {} {}\n", name_of(scalar), bits);
+      if (scalar != Scalar::f32 && scalar != Scalar::unorm8) continue;
+      const double result_step = bits < 16 ? 1.0 / ((1 << bits) - 1) : 0;
+      weight_bits = std::min(weight_bits, prober.weight_bits(format, result_step));
     }
+  }
+  if (!prober.skips_zero_weights()) {
+    findings += "feature skip_zero_weights the hardware filter takes in a NaN of weight 0\n";
   }
   if (!prober.keeps_normalized_layers()) {
     findings += "feature normalized_layers the runtime scales the layer like a coordinate\n";
@@ -139,7 +179,7 @@ std::string probe_images(Device& device) {
   if (const auto fault = prober.buffer_view_fault(0); !fault.empty()) {
     findings += fmt::format("feature linear_texture {}\n", fault);
   }
-  if (!prober.buffer_view_fault(device.info().limits.base_alignment_bytes).empty()) {
+  if (!prober.buffer_view_fault(device.info().limits.base_alignment_for(sizeof(Float4))).empty()) {
     findings += "feature texture_offset the runtime can't make an image over part of a buffer\n";
   }
   return findings + fmt::format("weight_bits {}\n", weight_bits);
@@ -175,6 +215,10 @@ ListedDevice with_findings(ListedDevice listed, const std::string& findings) {
     if (topic == "format") listed.info.lacks_formats[subject] = reason;
     if (topic == "feature") listed.info.lacks[from_name<Feature>(subject).value()] = reason;
     if (topic == "weight_bits") listed.info.weight_bits = std::stoi(subject);
+    if (topic == "result_bits") {
+      int& bits = listed.info.filter_result_bits.try_emplace(subject, 16).first->second;
+      bits = std::min(bits, std::stoi(reason));
+    }
     if (topic == "timer") listed.event_timers = false;
   }
   return listed;

@@ -1,0 +1,149 @@
+#include "measure/kernel_arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "io/kernel_buffers.hpp"
+#include "reference/buffer_comparison.hpp"
+#include "space/kernel_launch.hpp"
+
+namespace textune {
+namespace {
+
+// The first is a NaN in every float type, so that a kernel which reads its output shows it.
+constexpr std::byte nan_poison{0xff};
+constexpr std::byte other_poison{0x5a};
+
+/// Where each whole channel that holds nothing but the poison starts.
+std::vector<std::size_t> poisoned_channels(const Bytes& contents, std::size_t channel_bytes) {
+  std::vector<std::size_t> starts;
+  for (std::size_t at = 0; at < contents.size(); at += channel_bytes) {
+    const auto channel = std::span(contents).subspan(at, channel_bytes);
+    if (std::ranges::count(channel, nan_poison) == std::ssize(channel)) starts.push_back(at);
+  }
+  return starts;
+}
+
+}  // namespace
+
+KernelArguments::KernelArguments(Device& device, const Problem& problem)
+    : device_(device), problem_(problem) {
+  for (const KernelArgument& argument : problem.kernel.value().arguments) {
+    if (argument.kind == ArgumentKind::scalar) continue;
+    const std::int64_t size = buffer_elements(problem, argument) * texel_bytes(argument.format);
+    BufferArgument buffer{.argument = &argument, .on_device = GuardedBuffer(device, size)};
+    if (argument.kind != ArgumentKind::out) {
+      buffer.initial = initial_contents(problem, argument);
+      buffer.on_device.write(buffer.initial);
+    }
+    if (argument.kind == ArgumentKind::inout) buffer.pristine = upload(device, buffer.initial);
+    if (argument.is_written()) written_.push_back(&argument);
+    buffers_.push_back(std::move(buffer));
+  }
+}
+
+void KernelArguments::complete(Trial& trial, const Variant& variant) {
+  std::vector<Argument>& arguments = trial.launch.arguments;
+  std::vector<Argument> constants;
+  auto buffer = buffers_.begin();
+  for (const KernelArgument& argument : problem_.kernel.value().arguments) {
+    if (argument.kind == ArgumentKind::scalar) {
+      Bytes bytes(texel_bytes(argument.format));
+      encode(argument.format, {evaluate_for_launch(argument.value, problem_, &variant)},
+             bytes.data());
+      arguments.emplace_back(std::move(bytes));
+      continue;
+    }
+    const GuardedBuffer& memory = (buffer++)->on_device;
+    if (argument.kind == ArgumentKind::constant) {
+      constants.emplace_back(
+          ConstantArgument{argument.name, &memory.inside(), memory.size_bytes()});
+    } else {
+      arguments.emplace_back(&memory.inside());
+    }
+    if (argument.is_written()) trial.result.output_bytes += memory.size_bytes();
+    if (argument.kind != ArgumentKind::inout) continue;
+    trial.reset = [this] {
+      for (const BufferArgument& each : buffers_) {
+        if (!each.pristine) continue;
+        device_.copy(*each.pristine, each.on_device.inside(), each.on_device.size_bytes());
+      }
+    };
+  }
+  arguments.insert(arguments.end(), constants.begin(), constants.end());
+  trial.launch.grid = kernel_grid(problem_, variant);
+}
+
+void KernelArguments::run_once(const Launch& launch, std::byte poison) {
+  for (BufferArgument& buffer : buffers_) {
+    GuardedBuffer& memory = buffer.on_device;
+    memory.write(buffer.initial.empty() ? Bytes(memory.size_bytes(), poison) : buffer.initial);
+  }
+  device_.launch(launch);
+}
+
+std::optional<std::string> KernelArguments::unwritten_output(const Launch& launch) {
+  std::map<const BufferArgument*, std::vector<std::size_t>> suspects;
+  for (const BufferArgument& buffer : buffers_) {
+    if (buffer.argument->kind != ArgumentKind::out) continue;
+    const int channel_bytes = traits(buffer.argument->format.scalar).bytes;
+    auto starts = poisoned_channels(buffer.on_device.read(), channel_bytes);
+    if (!starts.empty()) suspects[&buffer] = std::move(starts);
+  }
+  if (suspects.empty()) return {};
+  // A result that only looks like the poison comes out the same over another.
+  run_once(launch, other_poison);
+  for (auto& [buffer, starts] : suspects) {
+    const Format format = buffer->argument->format;
+    const std::vector<std::size_t> again =
+        poisoned_channels(buffer->on_device.read(), traits(format.scalar).bytes);
+    std::vector<std::size_t> unwritten;
+    std::ranges::set_difference(starts, again, std::back_inserter(unwritten));
+    if (unwritten.empty()) continue;
+    return fmt::format(
+        "{} values of {} were never written or were read first, from element {} on; check "
+        "kernel.threads, or give it the kind inout",
+        unwritten.size(), buffer->argument->name, unwritten.front() / texel_bytes(format));
+  }
+  return {};
+}
+
+std::optional<std::string> KernelArguments::run_checked(const Launch& launch) {
+  run_once(launch, nan_poison);
+  std::optional<std::string> misdeed;
+  for (BufferArgument& buffer : buffers_) {
+    const KernelArgument& argument = *buffer.argument;
+    const double element_bytes = texel_bytes(argument.format);
+    if (const auto byte = buffer.on_device.trespass()) {
+      misdeed = fmt::format(
+          "the kernel wrote out of bounds, at element {} of {}, which has {}; check its indices, "
+          "or raise the count",
+          std::floor(static_cast<double>(*byte) / element_bytes), argument.name,
+          static_cast<double>(buffer.on_device.size_bytes()) / element_bytes);
+    }
+    if (argument.is_written() || buffer.on_device.read() == buffer.initial) continue;
+    buffer.on_device.write(buffer.initial);  // Other variants are still being timed on it.
+    misdeed = fmt::format("the kernel changed {}, of kind {}; give it the kind inout",
+                          argument.name, name_of(argument.kind));
+  }
+  return misdeed ? misdeed : unwritten_output(launch);
+}
+
+void KernelArguments::run(const Launch& launch) {
+  run_once(launch, nan_poison);
+  device_.finish();
+}
+
+Outputs KernelArguments::outputs() const {
+  Outputs numbers;
+  for (const BufferArgument& buffer : buffers_) {
+    if (buffer.argument->is_written())
+      numbers.push_back(buffer_numbers(buffer.argument->format, buffer.on_device.read()));
+  }
+  return numbers;
+}
+
+}  // namespace textune

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "measure/guarded_buffer.hpp"
+#include "measure/workbench.hpp"
+
+namespace textune {
+
+/// The numbers in each buffer that a kernel writes.
+using Outputs = std::vector<std::vector<double>>;
+
+/// The arguments of the user's own kernel, on the device. All variants share the buffers, so that
+/// none has the luckier addresses.
+class KernelArguments {
+ public:
+  /// `problem` must outlive this. Throws InputError for bad data files.
+  KernelArguments(Device& device, const Problem& problem);
+
+  /// Sets the grid and `reset`, and appends the arguments that follow the inputs'.
+  void complete(Trial& trial, const Variant& variant);
+
+  /// Launches over fresh buffers.
+  void run(const Launch& launch);
+  /// The same, and says so if the kernel wrote where it must not, or left an output unwritten.
+  std::optional<std::string> run_checked(const Launch& launch);
+
+  /// The arguments of kind out and inout, in the order of `outputs`.
+  [[nodiscard]] const std::vector<const KernelArgument*>& written() const { return written_; }
+  [[nodiscard]] Outputs outputs() const;
+
+ private:
+  struct BufferArgument {
+    const KernelArgument* argument = nullptr;
+    GuardedBuffer on_device;
+    Bytes initial;                     ///< Empty for an `out`.
+    std::unique_ptr<Buffer> pristine;  ///< What an `inout` is restored from.
+  };
+
+  void run_once(const Launch& launch, std::byte poison);
+  std::optional<std::string> unwritten_output(const Launch& launch);
+
+  Device& device_;
+  const Problem& problem_;
+  std::vector<BufferArgument> buffers_;
+  std::vector<const KernelArgument*> written_;
+};
+
+}  // namespace textune
