@@ -87,6 +87,8 @@ const std::string& Spec::name() const { return parsed_->name; }
 
 const std::vector<std::string>& Spec::warnings() const { return parsed_->plan.warnings(); }
 
+const std::set<std::string>& Spec::files() const { return parsed_->files; }
+
 std::uint64_t Spec::combinations() const { return parsed_->plan.combinations(); }
 
 std::string Spec::hash() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -70,6 +71,8 @@ class Spec {
   [[nodiscard]] std::string hash() const;
   /// One line each, for standard error.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
+  /// The absolute path of every file and folder that the spec and its flags name.
+  [[nodiscard]] const std::set<std::string>& files() const;
   /// Of the swept values, before any is ruled out.
   [[nodiscard]] std::uint64_t combinations() const;
 
