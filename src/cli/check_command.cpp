@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/spec_options.hpp"
 #include "device/discovery.hpp"
+#include "io/output_guard.hpp"
 #include "run/dump.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
@@ -61,6 +62,8 @@ int run_check(const CheckFlags& flags) {
   const SpecProblems problems = spec.problems(&device);
   fmt::print("For {}: a texture's base aligns to {} bytes, and its pitch to {}.\n", device.name,
              device.limits.base_alignment_bytes, device.limits.pitch_alignment_bytes);
+  OutputGuard guard;
+  guard.reads(spec);
   int status = exit_fine;
   std::vector<std::string> failures;
   for (const auto& [problem, pins] : problems) {
@@ -73,7 +76,7 @@ int run_check(const CheckFlags& flags) {
       status = exit_check_failed;
     }
     if (flags.dump.empty()) continue;
-    const std::vector<std::string> failed = dump_kernels(problem, legal, device, flags.dump);
+    const std::vector<std::string> failed = dump_kernels(problem, legal, device, flags.dump, guard);
     failures.insert(failures.end(), failed.begin(), failed.end());
   }
   std::fflush(stdout);

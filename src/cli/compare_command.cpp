@@ -24,7 +24,12 @@ Comparison compare_with_history(const CompareFlags& flags, const GateOptions& op
   const std::int64_t count = flags.window.value_or(default_window_runs);
   if (count < 1)
     throw InputError(fmt::format("--window: {} runs are too few; give 1 or more", count));
-  const RunSummary candidate = summarise_run(read_results(flags.candidate), flags.candidate);
+  const Results results = read_results(flags.candidate);
+  OutputGuard guard;
+  guard.reads(flags.base);
+  guard.reads(flags.candidate, results);
+  flags.gate.claim_files(guard);
+  const RunSummary candidate = summarise_run(results, flags.candidate);
   const std::vector<RunSummary> window = history_window(read_history(flags.base), candidate, count);
   if (window.empty()) throw file_error(flags.base, "holds no run; add one with history --add");
   Comparison comparison = compare_runs(window, candidate, options);
@@ -40,14 +45,17 @@ Comparison compare_two_files(const CompareFlags& flags, const GateOptions& optio
     throw file_error(flags.base, "is not a history, which --window needs; leave --window out");
   }
   // Parsing is nearly all of the work on large files.
-  auto candidate = std::async([&] { return read_results(flags.candidate); });
+  auto parsing = std::async([&] { return read_results(flags.candidate); });
   const Results base = read_results(flags.base);
-  return compare_results(base, candidate.get(), options, flags.base, flags.candidate);
+  const Results candidate = parsing.get();
+  OutputGuard guard;
+  guard.reads(flags.base, base);
+  guard.reads(flags.candidate, candidate);
+  flags.gate.claim_files(guard);
+  return compare_results(base, candidate, options, flags.base, flags.candidate);
 }
 
 int run_compare(const CompareFlags& flags) {
-  flags.gate.protect(flags.base);
-  flags.gate.protect(flags.candidate);
   GateOptions options = flags.gate.options();
   options.allow_different_devices = flags.allow_different_devices;
   return flags.gate.publish(is_history(flags.base) ? compare_with_history(flags, options)

@@ -5,8 +5,9 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "cli/output_guard.hpp"
 #include "io/atomic_file.hpp"
+#include "io/named_files.hpp"
+#include "io/output_guard.hpp"
 #include "model/error.hpp"
 #include "model/spelling.hpp"
 #include "run/emit.hpp"
@@ -37,6 +38,14 @@ std::string identifier_from(const std::string& text) {
   return std::isdigit(static_cast<unsigned char>(name[0])) != 0 ? "tuned_" + name : name;
 }
 
+void warn_of_changed_files(const Results& results, const std::string& origin) {
+  for (const FileRecord& file : record_files(files_named_by(results.cases))) {
+    if (!has_changed(file, results.files)) continue;
+    fmt::print(stderr, "textune: warning: {} has changed since {} was measured; tune again\n",
+               file.path, origin);
+  }
+}
+
 int run_emit(const EmitFlags& flags) {
   const std::string name = identifier_from(
       flags.name.empty() ? std::filesystem::path(flags.output).stem().string() : flags.name);
@@ -44,10 +53,13 @@ int run_emit(const EmitFlags& flags) {
     throw InputError(
         fmt::format("--name: {} can't start a C name; use {}", in_quotes(flags.name), name));
   }
-  refuse_to_replace(flags.results, flags.output, "the results");
+  const Results results = read_results(flags.results);
+  OutputGuard guard;
+  guard.reads(flags.results, results);
+  guard.writes(flags.output);
+  warn_of_changed_files(results, flags.results);
   const Backend language = *from_name<Backend>(flags.language);
-  const Selection selection =
-      select_for_header(read_results(flags.results), flags.case_id, language);
+  const Selection selection = select_for_header(results, flags.case_id, language);
   for (const std::string& warning : selection.warnings)
     fmt::print(stderr, "textune: warning: {}\n", warning);
   if (selection.results.empty()) {

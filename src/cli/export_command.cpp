@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "cli/output_guard.hpp"
 #include "io/atomic_file.hpp"
 #include "io/export.hpp"
+#include "io/output_guard.hpp"
 
 namespace textune {
 namespace {
@@ -18,8 +18,10 @@ struct ExportArguments {
 };
 
 int run_export(const ExportArguments& arguments) {
-  refuse_to_replace(arguments.results, arguments.output, "the results");
   const Results results = read_results(arguments.results);
+  OutputGuard guard;
+  guard.reads(arguments.results, results);
+  if (arguments.output != "-") guard.writes(arguments.output);
   const ExportFormat format = *from_name<ExportFormat>(arguments.format);
   const std::string text = exported(results, format);
   if (arguments.output.empty() || arguments.output == "-") {

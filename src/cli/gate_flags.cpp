@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "cli/output_guard.hpp"
 #include "compare/comparison_formats.hpp"
 #include "io/atomic_file.hpp"
 
@@ -18,18 +17,16 @@ void GateFlags::add_to(std::vector<Option>& options) {
                   {"--junit", "Write the verdicts as JUnit XML to this file", &junit_file}});
 }
 
-void GateFlags::protect(const std::string& input) const {
-  refuse_to_replace(input, markdown_file);
-  refuse_to_replace(input, junit_file);
-}
-
 GateOptions GateFlags::options() const {
-  protect(thresholds_file);
   GateOptions gate{.thresholds = {parse_threshold(threshold, "--threshold")}, .strict = strict};
   if (!thresholds_file.empty()) gate.thresholds.rules = read_threshold_rules(thresholds_file);
-  if (!markdown_file.empty()) check_writable(markdown_file);
-  if (!junit_file.empty()) check_writable(junit_file);
   return gate;
+}
+
+void GateFlags::claim_files(OutputGuard& guard) const {
+  guard.reads(thresholds_file);
+  guard.writes(markdown_file);
+  guard.writes(junit_file);
 }
 
 int GateFlags::publish(const Comparison& comparison) const {

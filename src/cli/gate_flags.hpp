@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "compare/comparison.hpp"
+#include "io/output_guard.hpp"
 
 namespace textune {
 
@@ -19,10 +20,10 @@ struct GateFlags {
   std::string junit_file;
 
   void add_to(std::vector<Option>& options);
-  /// Throws InputError where --markdown or --junit would replace `input`.
-  void protect(const std::string& input) const;
-  /// Throws InputError for a bad value, and for a file that can't be written.
+  /// Throws InputError for a bad value.
   [[nodiscard]] GateOptions options() const;
+  /// Tells `guard`, which knows the command's other inputs, of the files that the flags name.
+  void claim_files(OutputGuard& guard) const;
   /// Prints and writes what the flags ask for, and gives the exit status.
   [[nodiscard]] int publish(const Comparison& comparison) const;
 };

@@ -7,6 +7,7 @@
 #include "compare/history_store.hpp"
 #include "compare/thresholds.hpp"
 #include "io/input_file.hpp"
+#include "io/output_guard.hpp"
 
 namespace textune {
 namespace {
@@ -25,7 +26,11 @@ void add_run_to_history(const HistoryFlags& flags) {
     throw InputError(
         "--add and --commit go together; give --add RESULTS.json --commit $(git rev-parse HEAD)");
   }
-  RunSummary run = summarise_run(read_results(flags.results), flags.results);
+  const Results results = read_results(flags.results);
+  OutputGuard guard;
+  guard.reads(flags.results, results);
+  guard.writes(flags.store, FileKind::history);
+  RunSummary run = summarise_run(results, flags.results);
   if (run.cases.empty()) throw file_error(flags.results, "has no cases; add a run that has");
   run.commit = flags.commit;
   append_to_history(flags.store, run);

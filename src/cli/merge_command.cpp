@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "io/output_guard.hpp"
 #include "run/merge.hpp"
 
 namespace textune {
@@ -17,6 +18,9 @@ struct MergeArguments {
 int run_merge(const MergeArguments& arguments) {
   std::vector<NamedResults> parts;
   for (const std::string& input : arguments.inputs) parts.push_back({input, read_results(input)});
+  OutputGuard guard;
+  for (const NamedResults& part : parts) guard.reads(part.name, part.results);
+  guard.writes(arguments.output, FileKind::results);
   const Merged merged = merge_results(std::move(parts));
   for (const std::string& line : merged.notes) fmt::print(stderr, "textune: {}\n", line);
   for (const std::string& line : merged.complaints) fmt::print(stderr, "textune: {}\n", line);

@@ -3,10 +3,8 @@
 #include <memory>
 
 #include "cli/gate_flags.hpp"
-#include "cli/output_guard.hpp"
 #include "cli/spec_options.hpp"
 #include "device/discovery.hpp"
-#include "io/atomic_file.hpp"
 #include "io/input_file.hpp"
 #include "run/paired.hpp"
 
@@ -36,22 +34,20 @@ PairedSide paired_base(const PairedFlags& flags, PairedSide side) {
   return side;
 }
 
-void protect_specs(const PairedFlags& flags) {
-  const std::filesystem::path folder = flags.folder;
-  for (const std::string& spec : {flags.spec.spec, flags.base_spec}) {
-    flags.gate.protect(spec);
-    if (folder.empty()) continue;
-    for (const char* name : {"base.json", "new.json"}) refuse_to_replace(spec, folder / name);
-  }
-}
-
 int run_paired_command(const PairedFlags& flags) {
-  protect_specs(flags);
   const GateOptions gate = flags.gate.options();
   const PairedSide candidate{flags.spec.load(), {.program = "/proc/self/exe"}};
   const PairedSide base = paired_base(flags, candidate);
   const std::filesystem::path folder = flags.folder;
-  if (!folder.empty()) check_writable(folder / "new.json");
+  OutputGuard guard;
+  guard.reads(candidate.spec);
+  guard.reads(base.spec);
+  guard.reads(flags.base_program);
+  flags.gate.claim_files(guard);
+  if (!folder.empty()) {
+    for (const char* name : {"base.json", "new.json"})
+      guard.writes(folder / name, FileKind::results);
+  }
   const DeviceInfo device = choose_device(flags.device.device, flags.device.require_gpu);
   const PairedResults results = run_paired(base, candidate, device, gate);
   if (!folder.empty()) {

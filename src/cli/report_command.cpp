@@ -1,10 +1,12 @@
-#include <cstdio>
+#include <cstdlib>
+#include <fstream>
 #include <memory>
 
 #include "cli/command.hpp"
-#include "cli/output_guard.hpp"
 #include "cli/report_python.hpp"
 #include "compare/history_series.hpp"
+#include "io/atomic_file.hpp"
+#include "io/output_guard.hpp"
 #include "io/results.hpp"
 #include "model/error.hpp"
 
@@ -18,31 +20,56 @@ struct ReportFlags {
   std::string history;
 };
 
-/// The path of a nameless file that holds `text`. It stays open, for the program that is run next.
-std::string inherited_file(const std::string& text) {
-  std::FILE* file = std::tmpfile();
-  if (file == nullptr || std::fputs(text.c_str(), file) < 0 || std::fflush(file) != 0) {
-    throw UnavailableError("can't write a temporary file; make room in /tmp");
+/// A temporary folder, which goes with all that is in it.
+struct DraftFolder {
+  DraftFolder() {
+    std::error_code error;
+    std::string name = (std::filesystem::temp_directory_path(error) / "textune-XXXXXX").string();
+    if (error || mkdtemp(name.data()) == nullptr)
+      throw UnavailableError("can't write a temporary file; make room in /tmp");
+    path = name;
   }
-  return "/proc/self/fd/" + std::to_string(fileno(file));
+  DraftFolder(const DraftFolder&) = delete;
+  DraftFolder& operator=(const DraftFolder&) = delete;
+  ~DraftFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+  std::filesystem::path path;
+};
+
+void publish_draft(const std::filesystem::path& draft, const std::filesystem::path& file) {
+  std::ifstream bytes(draft, std::ios::binary);
+  write_file_atomically(file, std::string(std::istreambuf_iterator<char>(bytes), {}));
 }
 
-[[noreturn]] void draw_report(const ReportFlags& flags) {
+/// Python draws into a temporary folder, since only then are the plots' names known to the guard.
+int draw_report(const ReportFlags& flags) {
   // One reader judges results files, so that every command refuses a bad one in the same words.
-  for (const std::string& path : flags.results) {
-    read_results(path);
-    refuse_to_replace(path, flags.output, "the results");
-  }
+  OutputGuard guard;
+  for (const std::string& path : flags.results) guard.reads(path, read_results(path));
+  guard.reads(flags.history);
+  guard.writes(flags.output);
 
-  std::vector<std::string> arguments{"--output=" + flags.output};
-  if (!flags.plots.empty()) arguments.push_back("--plots=" + flags.plots);
+  const DraftFolder drafts;
+  const std::filesystem::path page = drafts.path / "page.html";
+  const std::filesystem::path plots = drafts.path / "plots";
+  std::filesystem::create_directory(plots);
+  std::vector<std::string> arguments{"--output=" + page.string()};
+  if (!flags.plots.empty()) arguments.push_back("--plots=" + plots.string());
   if (!flags.history.empty()) {
-    refuse_to_replace(flags.history, flags.output, "the history");
-    arguments.push_back("--history=" + inherited_file(history_json(flags.history)));
+    write_file_atomically(drafts.path / "history.json", history_json(flags.history));
+    arguments.push_back("--history=" + (drafts.path / "history.json").string());
   }
   arguments.emplace_back("--");
   arguments.insert(arguments.end(), flags.results.begin(), flags.results.end());
-  exec_report(arguments);
+  if (const int status = run_report_program(arguments); status != exit_fine) return status;
+
+  const std::vector<std::filesystem::path> drawn(std::filesystem::directory_iterator(plots), {});
+  for (const auto& plot : drawn) guard.writes(flags.plots / plot.filename());
+  publish_draft(page, flags.output);
+  for (const auto& plot : drawn) publish_draft(plot, flags.plots / plot.filename());
+  return exit_fine;
 }
 
 }  // namespace
@@ -59,7 +86,7 @@ Command report_command() {
                    &flags->plots},
                   {"--history", "Also plot this store of past runs, with its change points",
                    &flags->history}},
-      .run = [flags]() -> int { draw_report(*flags); },
+      .run = [flags] { return draw_report(*flags); },
   };
 }
 

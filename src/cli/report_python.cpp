@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -109,11 +109,20 @@ std::optional<std::string> report_needs() {
   }
 }
 
-void exec_report(const std::vector<std::string>& arguments) {
+int run_report_program(const std::vector<std::string>& arguments) {
   std::vector<std::string> words = report_command_line();
   words.insert(words.end(), arguments.begin(), arguments.end());
-  execvp(words[0].c_str(), argv_for_python(words).data());
-  throw UnavailableError(fmt::format("can't run {}: {}", words[0], std::strerror(errno)));
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, words[0].c_str(), nullptr, nullptr,
+                                 argv_for_python(words).data(), environ);
+  if (error != 0)
+    throw UnavailableError(fmt::format("can't run {}: {}", words[0], std::strerror(error)));
+  // Ctrl-C ends Python, and this process stays to remove what that left behind.
+  const auto on_interrupt = std::signal(SIGINT, SIG_IGN);
+  int status = 0;
+  waitpid(child, &status, 0);
+  std::signal(SIGINT, on_interrupt);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 }  // namespace textune

@@ -9,7 +9,7 @@ namespace textune {
 /// Nothing if `report` can run; else what was looked for and what to install, in one line.
 std::optional<std::string> report_needs();
 
-/// Replaces this process with the Python package that draws the report. Throws UnavailableError.
-[[noreturn]] void exec_report(const std::vector<std::string>& arguments);
+/// Runs the Python package that draws the report, and gives its status. Throws UnavailableError.
+int run_report_program(const std::vector<std::string>& arguments);
 
 }  // namespace textune

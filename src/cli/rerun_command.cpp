@@ -3,6 +3,7 @@
 #include "cli/run_flags.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/verdict_table.hpp"
+#include "io/output_guard.hpp"
 #include "model/error.hpp"
 #include "run/rerun.hpp"
 
@@ -17,9 +18,12 @@ struct RerunFlags {
 
 int run_rerun(const RerunFlags& flags) {
   const SweepOptions options = flags.sampling.options();
-  const RunOptions run = flags.run.options({.spec = flags.results});
+  const RunOptions run = flags.run.options();
   const Results earlier = read_results(flags.results);
   if (run.output.empty()) throw InputError("rerun needs -o OUT.json for its results");
+  OutputGuard guard;
+  guard.reads(flags.results, earlier);
+  guard.writes_run(run.output);
   const Results results = rerun(earlier, flags.results, options, run);
   print_verdicts(results, false);
   return exit_status_of(results);

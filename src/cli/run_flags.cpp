@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
-#include "cli/output_guard.hpp"
 #include "model/error.hpp"
+#include "run/budget.hpp"
 
 namespace textune {
 namespace {
@@ -36,7 +35,7 @@ void RunFlags::add_to(std::vector<Option>& options) {
       {"--shard", "I/N: measure every Nth problem, from the Ith; I counts from 0", &shard});
   options.push_back({"--resume", "Continue an interrupted run from its journal", &resume});
   options.push_back(
-      {"--timeout", "Seconds after which a kernel counts as hung (default: 30)", &timeout_s});
+      {"--timeout", "The time after which a kernel counts as hung (default: 30s)", &timeout});
 }
 
 RunOptions RunFlags::options() const {
@@ -48,19 +47,15 @@ RunOptions RunFlags::options() const {
                  .worker = {.program = "/proc/self/exe"}};
   if (!shard.empty()) run.shard = parse_shard(shard);
   if (resume && output.empty()) throw InputError("--resume: give the interrupted run's -o as well");
-  if (timeout_s) {
-    if (std::isnan(*timeout_s) || *timeout_s <= 0) {
-      throw InputError(fmt::format("--timeout {}: give seconds above 0, such as 30", *timeout_s));
+  if (!timeout.empty()) {
+    const std::optional<double> seconds = parse_seconds(timeout);
+    if (!seconds) {
+      throw InputError(
+          fmt::format("--timeout {}: give a time above 0, such as 30s or 2min", timeout));
     }
-    run.worker.timeout_s = *timeout_s;
+    run.worker.timeout_s = *seconds;
   }
   return run;
-}
-
-RunOptions RunFlags::options(const SpecOptions& spec) const {
-  refuse_to_replace(spec.spec, output);
-  for (const std::string& file : spec.data) refuse_to_replace(file, output);
-  return options();
 }
 
 int exit_status_of(const Results& results) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,13 +16,11 @@ struct RunFlags {
   DeviceOptions device;
   std::string shard;
   bool resume = false;
-  std::optional<double> timeout_s;
+  std::string timeout;
 
   void add_to(std::vector<Option>& options);
   /// Throws InputError for a bad value.
   [[nodiscard]] RunOptions options() const;
-  /// Also refuses an output that is the spec or one of its --data files.
-  [[nodiscard]] RunOptions options(const SpecOptions& spec) const;
 };
 
 /// A finished run's exit status. Says on standard error why a check failed.

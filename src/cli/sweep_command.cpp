@@ -5,6 +5,7 @@
 #include "cli/run_flags.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/verdict_table.hpp"
+#include "io/output_guard.hpp"
 #include "model/error.hpp"
 #include "run/lanes.hpp"
 #include "run/sweep.hpp"
@@ -49,7 +50,7 @@ void print_dry_run(const Spec& spec, const RunOptions& run, bool json) {
 
 int run_sweep(const SweepArguments& arguments) {
   const SweepOptions options = arguments.sampling.options();
-  const RunOptions run = arguments.run.options(arguments.spec);
+  const RunOptions run = arguments.run.options();
   const Spec spec = arguments.spec.load();
   if (arguments.dry_run) {
     print_dry_run(spec, run, arguments.json);
@@ -57,6 +58,9 @@ int run_sweep(const SweepArguments& arguments) {
   }
   if (arguments.json) throw InputError("--json goes with --dry-run; a sweep's JSON is the -o file");
   if (run.output.empty()) throw InputError("sweep needs -o OUT.json for its results, or --dry-run");
+  OutputGuard guard;
+  guard.reads(spec);
+  guard.writes_run(run.output);
   const Results results = sweep(spec, options, run);
   print_verdicts(results, arguments.explain);
   return exit_status_of(results);

@@ -4,6 +4,7 @@
 #include "cli/run_flags.hpp"
 #include "cli/strategy_option.hpp"
 #include "cli/verdict_table.hpp"
+#include "io/output_guard.hpp"
 #include "run/tune.hpp"
 
 namespace textune {
@@ -18,6 +19,13 @@ struct TuneArguments {
   bool explain = false;
 };
 
+void print_best_so_far(Results results) {
+  if (results.best.empty()) return;
+  std::puts("The best so far, from a search that was cut short:");
+  results.command.clear();  // Its winners were not timed again, as a finished tune's are.
+  print_verdicts(results, false);
+}
+
 int run_tune(const TuneArguments& arguments) {
   TuneOptions options{.strategy = arguments.strategy.strategy(),
                       .warm_starts = {arguments.warm_starts.begin(), arguments.warm_starts.end()}};
@@ -26,8 +34,14 @@ int run_tune(const TuneArguments& arguments) {
   } else if (options.strategy == tuner::Strategy::exhaustive) {
     options.budget = {};
   }
-  const RunOptions run = arguments.run.options(arguments.spec);
-  const Results results = tune(arguments.spec.load(), options, run);
+  RunOptions run = arguments.run.options();
+  run.on_interrupt = print_best_so_far;
+  const Spec spec = arguments.spec.load();
+  OutputGuard guard;
+  guard.reads(spec);
+  for (const std::string& file : arguments.warm_starts) guard.reads(file, read_results(file));
+  guard.writes_run(run.output);
+  const Results results = tune(spec, options, run);
   print_verdicts(results, arguments.explain);
   if (run.output.empty() && !results.best.empty()) {
     std::fputs("textune: note: nothing was saved; -o OUT.json keeps results for emit and report\n",

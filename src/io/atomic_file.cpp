@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <random>
 #include <utility>
@@ -23,6 +24,14 @@ void sync_folder(const fs::path& folder) {
   ::close(descriptor);
 }
 
+/// Others write to these files too: the command's own streams, and a GitHub job's summary.
+bool is_shared_log(const fs::path& path) {
+  const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
+  std::error_code error;
+  return path == "/dev/stdout" || path == "/dev/stderr" ||
+         (summary != nullptr && fs::equivalent(path, summary, error));
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
@@ -30,8 +39,8 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
   std::error_code error;
   const fs::file_status old = fs::status(path_, error);
   if (fs::is_directory(old) || !path_.has_filename()) fail(EISDIR);
-  if (fs::is_other(old)) {
-    stream_ = std::fopen(path_.c_str(), "we");
+  if (fs::is_other(old) || is_shared_log(path_)) {
+    stream_ = std::fopen(path_.c_str(), "ae");
     if (stream_ == nullptr) fail(errno);
     return;
   }

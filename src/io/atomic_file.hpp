@@ -7,8 +7,9 @@
 namespace textune {
 
 /// Replaces a file in one step: readers, and a crash, find the old contents or the new.
-/// It creates the file's folder, follows a symbolic link, and writes straight to a device or a
-/// pipe. Every member throws InputError, which names the file and the system's reason.
+/// It creates the file's folder, follows a symbolic link, and appends to a device, a pipe or a
+/// log that others write too. Every member throws InputError, which names the file and the system's
+/// reason.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path);

@@ -54,6 +54,8 @@ struct Case {
   std::int64_t output_bytes = 0;
   std::optional<double> bandwidth_share;   ///< Of the device's copy bandwidth.
   std::optional<double> texel_rate_share;  ///< Of its cached texel rate.
+  /// On the new side of a paired run: how its output differs from the base's, if it does.
+  std::string output_difference;
 
   std::optional<int> evaluation;    ///< In a tune, from 1: when the search tried it,
   std::optional<double> elapsed_s;  ///< and how long into the problem's search.
@@ -86,6 +88,13 @@ struct Shard {
   int count = 1;
 };
 
+/// A data or kernel file that a run read.
+struct FileRecord {
+  std::string path;
+  std::string hash;  ///< Of its contents, as 16 hexadecimal digits.
+  bool operator==(const FileRecord&) const = default;
+};
+
 struct Results {
   std::string command;  ///< "sweep", "tune", "rerun" or "merge"
   std::string tool_version;
@@ -93,16 +102,19 @@ struct Results {
   std::string spec_hash;
   std::string kernel_hash;
   std::optional<Shard> shard;
+  std::vector<FileRecord> files;
   std::vector<DeviceRecord> devices;
   std::vector<Case> cases;
   std::vector<Best> best;
 };
 
-/// Throws InputError for a truncated, foreign or newer file.
+constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
+
+/// Makes the paths in it absolute. Throws InputError for a truncated, foreign or newer file.
 Results read_results(const std::filesystem::path& path);
-/// The same for a file's text. `origin` names it in messages.
+/// The same for a file's text, whose paths stay as they are. `origin` names it in messages.
 Results parse_results(std::string_view text, const std::filesystem::path& origin);
-/// Replaces the file atomically, and creates its folder.
+/// Replaces the file atomically, and creates its folder. Paths are written relative to it.
 void write_results(const Results& results, const std::filesystem::path& path);
 
 // One line of JSON each, for journals and the worker's pipe. Parsing throws InputError.

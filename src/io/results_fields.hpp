@@ -45,6 +45,7 @@ void visit_fields(RecordOf<Case> auto& record, auto& field) {
   field("output_bytes", record.output_bytes);
   field("bandwidth_share", record.bandwidth_share);
   field("texel_rate_share", record.texel_rate_share);
+  field("output_difference", record.output_difference);
   field("evaluation", record.evaluation);
   field("elapsed_s", record.elapsed_s);
 }
@@ -109,6 +110,11 @@ void visit_fields(RecordOf<Shard> auto& record, auto& field) {
   field.required("count", record.count);
 }
 
+void visit_fields(RecordOf<FileRecord> auto& record, auto& field) {
+  field.required("path", record.path);
+  field.required("hash", record.hash);
+}
+
 /// All but the lists of cases and of winners, which are read and written a record at a time.
 void visit_fields(RecordOf<Results> auto& record, auto& field) {
   field("command", record.command);
@@ -117,6 +123,7 @@ void visit_fields(RecordOf<Results> auto& record, auto& field) {
   field("spec_hash", record.spec_hash);
   field("kernel_hash", record.kernel_hash);
   field("shard", record.shard);
+  field("files", record.files);
   field.required("devices", record.devices);
 }
 

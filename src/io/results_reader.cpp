@@ -6,6 +6,7 @@
 
 #include "io/input_file.hpp"
 #include "io/json_tape.hpp"
+#include "io/named_files.hpp"
 #include "io/results_fields.hpp"
 
 namespace textune {
@@ -13,8 +14,6 @@ namespace {
 
 using TapeValue = JsonTape::Value;
 using TapeKind = JsonTape::Kind;
-
-constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
 
 /// A value that the schema forbids. Each level that it passes through adds its key in front.
 struct BadValue : InputError {
@@ -261,7 +260,12 @@ Results parse_results(std::string_view text, const std::filesystem::path& origin
 }
 
 Results read_results(const std::filesystem::path& path) {
-  return parse_results(read_text_file(path, max_results_bytes), path);
+  Results results = parse_results(read_text_file(path, max_results_bytes), path);
+  const PathBase base(path);
+  ProblemPaths paths([&](const std::string& stored) { return base.resolved(stored); });
+  for (Case& measured : results.cases) measured.problem = paths.rewritten(measured.problem);
+  for (FileRecord& file : results.files) file.path = base.resolved(file.path);
+  return results;
 }
 
 Case parse_case(std::string_view text) { return case_from_json(JsonTape(text).root()); }

@@ -5,6 +5,7 @@
 
 #include "io/atomic_file.hpp"
 #include "io/json_tape.hpp"
+#include "io/named_files.hpp"
 #include "io/results_fields.hpp"
 
 namespace textune {
@@ -88,11 +89,12 @@ std::string record_text(const auto& record) {
 }
 
 // A record a line, so that grep and diff work on the file.
-void write_records(AtomicFile& file, std::string_view key, const auto& records) {
+void write_records(AtomicFile& file, std::string_view key, const auto& records,
+                   const auto& text_of) {
   file.write(fmt::format(",\n\"{}\":[", key));
   for (const auto& record : records) {
     file.write(&record == records.data() ? "\n" : ",\n");
-    file.write(record_text(record));
+    file.write(text_of(record));
   }
   file.write("\n]");
 }
@@ -118,12 +120,20 @@ void write_results(const Results& results, const std::filesystem::path& path) {
   RecordWriter writer(head);
   writer("schema", results_schema);
   writer("version", results_version);
-  visit_fields(results, writer);
+  const PathBase base(path);
+  Results all_but_lists{results.command,     results.tool_version, results.date,  results.spec_hash,
+                        results.kernel_hash, results.shard,        results.files, results.devices};
+  for (FileRecord& file : all_but_lists.files) file.path = base.stored(file.path);
+  visit_fields(all_but_lists, writer);
+  ProblemPaths paths([&](const std::string& whole) { return base.stored(whole); });
 
   AtomicFile file(path);
   file.write(head);
-  write_records(file, "cases", results.cases);
-  write_records(file, "best", results.best);
+  write_records(file, "cases", results.cases, [&](Case measured) {
+    measured.problem = paths.rewritten(measured.problem);
+    return record_text(measured);
+  });
+  write_records(file, "best", results.best, record_text<Best>);
   file.write("}\n");
   file.commit();
 }

@@ -56,18 +56,46 @@ class IncludePaster {
   UserSource result;
 
  private:
-  [[nodiscard]] std::optional<std::filesystem::path> included_by(
-      std::string_view line, const std::filesystem::path& file) const {
+  /// Only #include "…" looks beside the including file.
+  [[nodiscard]] std::optional<std::filesystem::path> included_by(std::string_view line,
+                                                                 const std::filesystem::path& file,
+                                                                 std::string_view marks) const {
     const auto rest = directive_rest(line, "include");
-    if (!rest || !rest->starts_with('"')) return {};
-    const std::string_view name = rest->substr(1, rest->find('"', 1) - 1);
-    std::vector<std::filesystem::path> folders{file.parent_path()};
-    folders.insert(folders.end(), folders_.begin(), folders_.end());
+    if (!rest || !rest->starts_with(marks[0])) return {};
+    const std::string_view name = rest->substr(1, rest->find(marks[1], 1) - 1);
+    std::vector<std::filesystem::path> folders = folders_;
+    if (marks[0] == '"') folders.insert(folders.begin(), file.parent_path());
     for (const auto& folder : folders) {
       std::error_code error;
       if (is_regular_file(folder / name, error)) return canonical(folder / name);
     }
     return {};  // The compiler reports it, unless an #if leaves it out.
+  }
+
+  /// Lists the files that the compiler will find for the line in the -I folders.
+  void list_included(std::string_view line, const std::filesystem::path& file) {
+    const auto rest = directive_rest(line, "include");
+    if (!rest || rest->empty()) return;
+    for (const std::string_view marks : {"<>", "\"\""}) {
+      if (const auto included = included_by(line, file, marks)) list(*included);
+    }
+    if (rest->starts_with('<') || rest->starts_with('"')) return;
+    // A macro gives the name, so any header there may be meant.
+    static const std::set<std::filesystem::path> suffixes{".h",   ".hpp", ".cuh",
+                                                          ".inc", ".cl",  ".cu"};
+    for (const auto& folder : folders_) {
+      std::error_code error;
+      for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        if (entry.is_regular_file(error) && suffixes.contains(entry.path().extension()))
+          list(entry.path());
+      }
+    }
+  }
+
+  void list(const std::filesystem::path& file) {
+    if (!result.files.insert(file.string()).second) return;
+    std::istringstream lines(read_text_file(file, max_kernel_bytes));
+    for (std::string line; std::getline(lines, line);) list_included(line, file);
   }
 
   void paste(const std::filesystem::path& file) {
@@ -83,13 +111,14 @@ class IncludePaster {
       if (line.ends_with('\r')) line.pop_back();
       const std::string_view code = in_comment ? std::string_view() : line;
       in_comment = ends_in_comment(line, in_comment);
-      if (const auto included = included_by(code, file)) {
+      if (const auto included = included_by(code, file, "\"\"")) {
         paste(*included);
       } else if (!once && directive_rest(code, "pragma").value_or("").starts_with("once")) {
         once = true;
         const std::size_t guard = guards_.try_emplace(file, guards_.size()).first->second;
         result.text += fmt::format("#ifndef TEXTUNE_ONCE_{0}\n#define TEXTUNE_ONCE_{0}\n", guard);
       } else {
+        list_included(code, file);
         result.text += line + '\n';
         // A skipped branch skips the #line directives in it too, but its pasted lines still count.
         if (!directive_rest(code, "endif") && !directive_rest(code, "el")) continue;

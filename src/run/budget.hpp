@@ -17,4 +17,7 @@ struct Budget {
 Budget parse_budget(std::string_view text);
 std::string to_string(const Budget& budget);
 
+/// A time above 0, such as "30s" or "2 min". A bare number counts seconds.
+std::optional<double> parse_seconds(std::string_view text);
+
 }  // namespace textune

@@ -31,12 +31,16 @@ std::string file_part(const std::string& id) {
 }  // namespace
 
 std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Variant> variants,
-                                      const DeviceInfo& device,
-                                      const std::filesystem::path& folder) {
+                                      const DeviceInfo& device, const std::filesystem::path& folder,
+                                      const OutputGuard& guard) {
   const bool reads_model = problem.fixed_sizes && !problem.kernel;
   const PatternModel model =
       reads_model ? pattern_model(problem, load_tables(problem)) : PatternModel{};
   const bool is_cuda = device.backend == Backend::cuda;
+  const auto write = [&](const std::string& name, std::string_view text) {
+    OutputGuard(guard).writes(folder / name);  // A variant that a spec lists twice has one name.
+    write_file_atomically(folder / name, text);
+  };
   std::vector<std::string> failures;
   for (const Variant& variant : variants) {
     const KernelSource kernel = timed_kernel(
@@ -44,11 +48,10 @@ std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Va
     const std::string source = program_source(device.backend, {&kernel, 1});
     const std::string stem =
         file_part(problem_id(problem)) + "_" + file_part(variant_id(problem, variant));
-    write_file_atomically(folder / (stem + (is_cuda ? ".cu" : ".cl")), source);
+    write(stem + (is_cuda ? ".cu" : ".cl"), source);
     if (!is_cuda) continue;
     try {
-      write_file_atomically(folder / (stem + ".ptx"),
-                            compile_to_ptx(source, kernel.options, device.architecture));
+      write(stem + ".ptx", compile_to_ptx(source, kernel.options, device.architecture));
     } catch (const CompileError& error) {
       failures.push_back(fmt::format("{}: {}", stem, error.what()));
     }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/output_guard.hpp"
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
@@ -14,7 +15,7 @@ namespace textune {
 /// Writes each variant's source into `folder`, named after its case, and for CUDA its PTX too.
 /// The variants must be legal. Returns the log of each one that failed to compile.
 std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Variant> variants,
-                                      const DeviceInfo& device,
-                                      const std::filesystem::path& folder);
+                                      const DeviceInfo& device, const std::filesystem::path& folder,
+                                      const OutputGuard& guard);
 
 }  // namespace textune

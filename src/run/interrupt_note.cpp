@@ -1,33 +1,54 @@
 #include "run/interrupt_note.hpp"
 
-#include <unistd.h>
+#include <semaphore.h>
 
-#include <string_view>
+#include <atomic>
+#include <cstdio>
 
 namespace textune {
 namespace {
 
 constexpr std::array interrupting_signals{SIGINT, SIGTERM};
 
-void note_and_die(int signal) {
-  constexpr std::string_view note = "\ntextune: interrupted; add --resume to continue\n";
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, note.data(), note.size());
-  raise(signal);
+// A signal handler may do little more than set an atomic and post a semaphore.
+std::atomic<int> signal_received = 0;
+sem_t watcher_wakes;
+
+void wake_watcher(int signal) {
+  signal_received = signal;
+  sem_post(&watcher_wakes);
 }
 
 }  // namespace
 
-InterruptNote::InterruptNote() {
+InterruptNote::InterruptNote(std::function<void()> last_words) {
+  sem_init(&watcher_wakes, 0, 0);
+  watcher_ = std::thread([last_words = std::move(last_words)] {
+    while (sem_wait(&watcher_wakes) != 0) {
+    }
+    if (signal_received == 0) return;
+    try {
+      last_words();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "textune: %s\n", error.what());
+    }
+    raise(signal_received);
+  });
   struct sigaction action {};
-  action.sa_handler = note_and_die;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
+  action.sa_handler = wake_watcher;
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (std::size_t i = 0; i < before_.size(); ++i)
     sigaction(interrupting_signals[i], &action, &before_[i]);
 }
 
 InterruptNote::~InterruptNote() {
+  sem_post(&watcher_wakes);
+  watcher_.join();
   for (std::size_t i = 0; i < before_.size(); ++i)
     sigaction(interrupting_signals[i], &before_[i], nullptr);
+  sem_destroy(&watcher_wakes);
 }
+
+bool InterruptNote::interrupted() { return signal_received != 0; }
 
 }  // namespace textune

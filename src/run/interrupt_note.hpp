@@ -2,20 +2,27 @@
 
 #include <array>
 #include <csignal>
+#include <functional>
+#include <thread>
 
 namespace textune {
 
-/// While this lives, Ctrl-C and SIGTERM say how to continue before they end the process. They have
-/// nothing to save, since the journal is always up to date.
+/// While this lives, Ctrl-C and SIGTERM call `last_words` on a thread of its own, and then end the
+/// process. There is nothing to save, since the journal is always up to date. A second signal ends
+/// the process at once. There can be only one of these at a time.
 class InterruptNote {
  public:
-  InterruptNote();
+  explicit InterruptNote(std::function<void()> last_words);
   InterruptNote(const InterruptNote&) = delete;
   InterruptNote& operator=(const InterruptNote&) = delete;
   ~InterruptNote();
 
+  /// Whether a signal has come. It reaches the workers too, whose ends are then no news.
+  static bool interrupted();
+
  private:
   std::array<struct sigaction, 2> before_{};
+  std::thread watcher_;
 };
 
 }  // namespace textune

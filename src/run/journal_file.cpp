@@ -31,6 +31,11 @@ bool is_linked_at(const FileDescriptor& file, const fs::path& path) {
          opened.st_ino == named.st_ino;
 }
 
+std::string journal_bytes(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
 bool holds_cases(const fs::path& path) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
@@ -86,8 +91,7 @@ Journal JournalFile::begin(const RunIdentity& identity, bool resume,
   Journal kept;
   if (file_ && holds_cases(path_)) {
     if (resume) {
-      std::ifstream file(path_, std::ios::binary);
-      kept = parse_journal(std::string(std::istreambuf_iterator<char>(file), {}), path_.string());
+      kept = parse_journal(journal_bytes(path_), path_.string());
     } else {
       set_aside(tell);
     }
@@ -105,12 +109,12 @@ Journal JournalFile::begin(const RunIdentity& identity, bool resume,
   return kept;
 }
 
-/// Forgetting --resume must not cost a night's work.
+/// Forgetting --resume must not cost a night's work, however often it happens.
 void JournalFile::set_aside(const std::function<void(const std::string&)>& tell) {
-  const fs::path spare = path_.string() + ".old";
-  std::error_code error;
-  fs::copy_file(path_, spare, fs::copy_options::overwrite_existing, error);
-  if (error) fail(error.value());
+  fs::path spare = path_.string() + ".old";
+  for (int copy = 2; fs::exists(fs::symlink_status(spare)); ++copy)
+    spare = fmt::format("{}.old.{}", path_.string(), copy);
+  write_file_atomically(spare, journal_bytes(path_));
   tell(fmt::format(
       "starting afresh; to continue the interrupted run instead, rename {} to {} and add --resume",
       spare.string(), path_.string()));

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "io/named_files.hpp"
 #include "io/problem_json.hpp"
 #include "run/best.hpp"
 #include "run/lanes.hpp"
@@ -183,7 +184,13 @@ Merged merge_results(std::vector<NamedResults> parts) {
   Joiner joiner(merged);
   for (NamedResults& part : parts) {
     merged.results.date = std::max(merged.results.date, part.results.date);
-    if (!repeats.contains(&part)) joiner.add(part);
+    if (repeats.contains(&part)) continue;
+    for (const FileRecord& file : part.results.files) {
+      if (has_changed(file, merged.results.files))
+        merged.notes.push_back(fmt::format("{} read another version of {}", part.name, file.path));
+      if (std::ranges::count(merged.results.files, file) == 0) merged.results.files.push_back(file);
+    }
+    joiner.add(part);
   }
   joiner.settle_winners();
   return merged;

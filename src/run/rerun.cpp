@@ -7,6 +7,7 @@
 
 #include "device/discovery.hpp"
 #include "io/input_file.hpp"
+#include "io/named_files.hpp"
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
 #include "model/fingerprint.hpp"
@@ -70,6 +71,41 @@ std::string hash_of_cases(const Results& earlier) {
   return fmt::format("{:016x}", hash.value());
 }
 
+std::vector<FileRecord> files_to_read(const Results& earlier, const std::string& origin) {
+  std::vector<Case> one_of_each;
+  for (const Case& measured : earlier.cases) {
+    if (measured.status == Status::ok &&
+        (one_of_each.empty() || one_of_each.back().problem != measured.problem))
+      one_of_each.push_back({.problem = measured.problem});
+  }
+  const std::set<std::string> paths = files_named_by(one_of_each);
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (std::filesystem::exists(path, error)) continue;
+    throw file_error(origin,
+                     "names {}, which is not there; results name files relative to themselves, so "
+                     "copy them to the folder of the checkout that they were written in",
+                     path);
+  }
+  return record_files(paths);
+}
+
+void say_what_is_read(const std::vector<FileRecord>& files, const Results& earlier,
+                      const std::string& origin) {
+  constexpr std::size_t most_named = 12;
+  std::size_t unnamed = 0;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (has_changed(files[i], earlier.files)) {
+      fmt::print(stderr, "textune: read {}, which has changed since {}\n", files[i].path, origin);
+    } else if (i < most_named) {
+      fmt::print(stderr, "textune: read {}\n", files[i].path);
+    } else {
+      ++unnamed;
+    }
+  }
+  if (unnamed > 0) fmt::print(stderr, "textune: read {} more files\n", unnamed);
+}
+
 }  // namespace
 
 Results rerun(const Results& earlier, const std::string& origin, const SweepOptions& options,
@@ -81,6 +117,8 @@ Results rerun(const Results& earlier, const std::string& origin, const SweepOpti
   RunPlan plan = sweep_plan(options);
   plan.command = "rerun";
   plan.spec_hash = hash_of_cases(earlier);
+  plan.files = files_to_read(earlier, origin);
+  if (!run.quiet) say_what_is_read(plan.files, earlier, origin);
   plan.problems = [&](const DeviceInfo& device) {
     if (!run.quiet && ids_of_model(earlier, device).empty()) {
       fmt::print(stderr, "{} was not measured on {}, which times its cases now.\n", origin,

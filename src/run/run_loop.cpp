@@ -10,7 +10,11 @@
 #include <set>
 
 #include "codegen/kernel_source.hpp"
+#include "io/problem_json.hpp"
 #include "measure/device_lock.hpp"
+#include "model/fingerprint.hpp"
+#include "run/best.hpp"
+#include "run/file_watch.hpp"
 #include "run/interrupt_note.hpp"
 #include "run/journal_file.hpp"
 #include "run/lanes.hpp"
@@ -31,6 +35,11 @@ RunIdentity identity_of(const RunPlan& plan, const Shard& shard, const std::vect
   const auto add = [&](const char* key, const std::string& value) {
     identity[key] += (identity[key].empty() ? "" : ", ") + value;
   };
+  if (!plan.files.empty()) {
+    Fingerprint contents;
+    for (const FileRecord& file : plan.files) contents.add(file.hash);
+    add("version of the data and kernel files", fmt::format("{:016x}", contents.value()));
+  }
   for (const Lane& lane : lanes) {
     add("device", lane.device.id + " " + lane.device.name);
     add("driver", lane.device.driver);
@@ -47,22 +56,26 @@ class Run {
         lanes_(deal_lanes(choose_devices(options.device, options.require_gpu),
                           options.shard.value_or(Shard{}))),
         lists_(list_problems()),
+        watch_(plan.files),
         file_(options.output),
         progress_(options.quiet ? nullptr : stderr, plan.command),
-        tell_([this](const std::string& line) { progress_.tell(line); }),
+        tell_([this](const std::string& line) {
+          if (!InterruptNote::interrupted()) progress_.tell(line);
+        }),
         journal_(file_.begin(identity_of(plan, options.shard.value_or(Shard{}), lanes_),
                              options.resume, tell_)) {}
 
   Results finish() {
     std::optional<InterruptNote> note;
-    if (file_.exists() && !options_.quiet) note.emplace();
     start_progress();
+    if (!options_.quiet) note.emplace([this] { say_last_words(); });
     std::vector<std::future<void>> threads;
     for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
       threads.push_back(std::async(std::launch::async, [this, lane] { run_lane(lane); }));
     }
     for (std::future<void>& thread : threads) thread.get();
-    Results results = take_results();
+    note.reset();
+    Results results = take_results(false);
     if (!options_.output.empty()) write_results(results, options_.output);
     file_.discard();
     return results;
@@ -79,13 +92,20 @@ class Run {
     return lists;
   }
 
+  /// The lanes never get the lock back, so that they record nothing of their workers' ends.
+  void say_last_words() {
+    state_mutex_.lock();
+    progress_.tell(file_.exists() ? "interrupted; add --resume to continue" : "interrupted");
+    if (options_.on_interrupt) options_.on_interrupt(take_results(true));
+  }
+
   void start_progress() {
     double done = 0;
     double total = 0;
     for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
       total += static_cast<double>(lanes_[lane].count(lists_[lane].size)) * plan_.passes;
       for (const auto& [position, state] : journal_.devices[lanes_[lane].device.id].problems) {
-        done += state.passes_done;
+        done += std::min(state.passes_done, plan_.passes);
       }
     }
     progress_.start(done, total);
@@ -102,10 +122,13 @@ class Run {
     Session session(lane.device, worker);
     if (state.record && state.record->copy_gb_per_s) session.adopt(*state.record);
     note_device(session, state);
-    for (int pass = 0; pass < plan_.passes; ++pass) {
+    for (int pass = 0, turns = 1; pass < plan_.passes || turns > 0; ++pass) {
       if (pass > 0) session.restart();
+      turns = 0;
       for (std::size_t at = lane.first; at < list.size && !failed_; at += lane.stride) {
-        ProblemState& problem = state.problems[at];
+        ProblemState& problem = with_state([&] { return std::ref(state.problems[at]); });
+        if (!has_turn(problem, pass)) continue;
+        ++turns;
         if (problem.passes_done <= pass) {
           take_turn(session, list, at, pass, problem);
           note_device(session, state);
@@ -119,6 +142,18 @@ class Run {
     throw;
   }
 
+  [[nodiscard]] bool has_turn(const ProblemState& problem, int pass) const {
+    if (pass < plan_.passes || pass < problem.passes_done) return true;
+    return pass == problem.passes_done && plan_.wants_more && plan_.wants_more(problem.cases, pass);
+  }
+
+  /// Makes a change to what is recorded, which an interrupt may be reading.
+  template <class Change>
+  std::invoke_result_t<Change> with_state(const Change& change) {
+    const std::scoped_lock lock(state_mutex_);
+    return change();
+  }
+
   /// Journals the device's record when it is new, or has gained ceilings or a tenant.
   void note_device(Session& session, DeviceState& state) {
     const DeviceRecord& record = session.record();
@@ -130,7 +165,7 @@ class Run {
       tell_(fmt::format("warning: {} is also used by {}, which may disturb the timings",
                         record.info.id, record.other_tenants[i]));
     }
-    state.record = record;
+    with_state([&] { state.record = record; });
     file_.append(device_line(record));
   }
 
@@ -140,8 +175,11 @@ class Run {
     const SpecProblem item = list.at(position);
     listing.unlock();
     std::string label = problem_id(item.problem);
-    if (plan_.passes > 1) label = fmt::format("pass {} of {}, {}", pass + 1, plan_.passes, label);
-    double reported = 0;
+    const bool extra = pass >= plan_.passes;
+    if (plan_.passes > 1 && !extra)
+      label = fmt::format("pass {} of {}, {}", pass + 1, plan_.passes, label);
+    if (extra) label = fmt::format("pass {} for noisy cases, {}", pass + 1, label);
+    double reported = extra ? 1 : 0;
     const auto advance = [&](double share) {
       share = std::clamp(share, reported, 1.0);
       progress_.advance(share - std::exchange(reported, share), label);
@@ -149,35 +187,46 @@ class Run {
     const auto record = [&](const Case& measured) {
       if (measured.status == Status::crashed || measured.status == Status::compile_failed)
         require_scratch_space();
-      file_.append(case_line(position, measured));
-      state.put(measured);
+      with_state([&] {
+        watch_.check();
+        file_.append(case_line(position, measured));
+        state.put(measured);
+      });
     };
     advance(0);
     ProblemRun run{item.problem, item.pins, position, pass, session,
                    state.cases,  record,    advance,  tell_};
-    state.best = plan_.work(run);
-    state.passes_done = pass + 1;
+    std::optional<Best> best = plan_.work(run);
+    with_state([&] {
+      state.best = std::move(best);
+      state.passes_done = pass + 1;
+    });
     file_.append(pass_line(session.device().id, position, state), true);
     advance(1);
   }
 
-  Results take_results() {
+  /// An unfinished run's lanes still read their cases, so those are copied, and not moved.
+  Results take_results(bool unfinished) {
     Results results{.command = plan_.command,
                     .tool_version = TEXTUNE_VERSION,
                     .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
                     .spec_hash = plan_.spec_hash,
                     .kernel_hash = kernel_hash(),
-                    .shard = options_.shard};
+                    .shard = options_.shard,
+                    .files = plan_.files};
     for (const Lane& lane : lanes_) {
       DeviceState& state = journal_.devices.at(lane.device.id);
       results.devices.push_back(state.record.value_or(DeviceRecord{lane.device}));
       for (auto& [position, problem] : state.problems) {
         // They were recorded as they finished, in an order that differs from run to run.
-        std::vector<Case> cases = std::move(problem.cases);
+        std::vector<Case> cases = unfinished ? problem.cases : std::move(problem.cases);
         std::ranges::sort(cases, {},
                           [](const Case& one) { return std::tie(one.evaluation, one.id); });
+        std::optional<Best> best = problem.best;
+        if (unfinished && !best && !cases.empty())
+          best = best_of(parse_problem(cases.front().problem), lane.device, cases);
         std::ranges::move(cases, std::back_inserter(results.cases));
-        if (problem.best) results.best.push_back(std::move(*problem.best));
+        if (best) results.best.push_back(std::move(*best));
       }
     }
     return results;
@@ -187,10 +236,12 @@ class Run {
   const RunOptions& options_;
   std::vector<Lane> lanes_;
   std::vector<ProblemList> lists_;  ///< One for each lane.
+  FileWatch watch_;
   JournalFile file_;
   Progress progress_;
   std::function<void(const std::string&)> tell_;
   Journal journal_;  ///< Each lane's thread touches only its own device's part.
+  std::mutex state_mutex_;
   std::mutex list_mutex_;
   std::atomic<bool> failed_ = false;
 };

@@ -25,6 +25,8 @@ struct RunOptions {
   bool resume = false;
   bool quiet = false;  ///< No progress or notes on standard error.
   WorkerOptions worker;
+  /// Given what has been measured, when Ctrl-C is about to end the process. May be empty.
+  std::function<void(const Results&)> on_interrupt;
 };
 
 /// Problems by position. `at` is called from one thread at a time.
@@ -55,12 +57,15 @@ struct RunPlan {
   std::string command;  ///< "sweep", "tune" or "rerun"
   /// Results and journal carry these. A journal is resumed only where both match.
   std::string spec_hash;
-  std::string settings;  ///< Flags that change the results, such as "--budget 60s".
+  std::string settings;           ///< Flags that change the results, such as "--budget 60s".
+  std::vector<FileRecord> files;  ///< Those that the problems read, which must match too.
   /// Called once for each model of device, before any work.
   std::function<ProblemList(const DeviceInfo&)> problems;
   /// How often each problem gets a turn. Each pass over the problems has a fresh worker.
   int passes = 1;
-  /// Called on the device's own thread. What the last pass returns is the problem's `best`.
+  /// Whether a problem with these cases gets another turn, after that many passes. May be empty.
+  std::function<bool(std::span<const Case>, int)> wants_more;
+  /// Called on the device's own thread. What its last turn returns is the problem's `best`.
   std::function<std::optional<Best>(ProblemRun&)> work;
   /// Told of each problem's winner in turn, those that a resumed run kept too. May be empty.
   std::function<void(const Best&, std::span<const Case>, const DeviceInfo&)> note_best;

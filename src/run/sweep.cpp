@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "io/named_files.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/workbench.hpp"
 #include "run/best.hpp"
@@ -94,6 +95,7 @@ RunPlan sweep_plan(const SweepOptions& options) {
 Results sweep(const Spec& spec, const SweepOptions& options, const RunOptions& run) {
   RunPlan plan = sweep_plan(options);
   plan.spec_hash = spec.hash();
+  plan.files = record_files(spec.files());
   plan.problems = [&](const DeviceInfo& device) { return problem_list(spec, device); };
   return run_problems(plan, run);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "io/named_files.hpp"
 #include "measure/kernel_pool.hpp"
 #include "measure/workbench.hpp"
 #include "run/best.hpp"
@@ -168,6 +169,7 @@ Results tune(const Spec& spec, const TuneOptions& options, const RunOptions& run
        .spec_hash = spec.hash(),
        .settings = fmt::format("--budget {} --strategy {}", to_string(options.budget),
                                name_of(options.strategy)),
+       .files = record_files(spec.files()),
        .problems = [&](const DeviceInfo& device) { return problem_list(spec, device); },
        .work = work,
        .note_best = note_best},

@@ -5,7 +5,6 @@ import gc
 import itertools
 import json
 import logging
-import os
 import sys
 import warnings
 from pathlib import Path
@@ -17,21 +16,12 @@ from textune._report.plots import history
 from textune._results import Record, load
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def write_draft(path: Path, content: bytes) -> None:
+    """The command moves drafts to their places, once it has seen that they replace nothing dear."""
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(content)  # A pipe or a device takes it, and a folder refuses it.
-            return
-        target = Path(os.path.realpath(path))  # A link stays a link.
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
-        try:
-            draft.write_bytes(content)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        path.write_bytes(content)
     except OSError as error:
-        raise Error(f"{path}: can't be written: {error.strerror}; choose another path") from error
+        raise Error(f"{path}: can't be written: {error.strerror}; make room there") from error
 
 
 def load_runs(paths: list[Path]) -> dict[str, Record]:
@@ -46,11 +36,11 @@ def write_report(paths: list[Path], output: Path, folder: Path | None, past: Rec
     canvas.use_style()
     drawn = itertools.chain(plots.draw_all(contests), history.draw(past, contests))
     pictures = [page.picture_of(plot) for plot in drawn]
-    replace_file(output, page.render(runs, contests, pictures).encode(errors="replace"))
+    write_draft(output, page.render(runs, contests, pictures).encode(errors="replace"))
     if folder:
         for picture in pictures:
             for suffix, content in picture.files.items():
-                replace_file(folder / f"{picture.name}.{suffix}", content)
+                write_draft(folder / f"{picture.name}.{suffix}", content)
 
 
 def main() -> int:
