@@ -1,7 +1,7 @@
 #include "tuner/ranking.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -16,11 +16,16 @@ std::vector<std::size_t> cheapest_first(std::span<const Contender> contenders) {
   return order;
 }
 
+bool timer_cannot_tell(const Contender& a, const Contender& b) {
+  return within_one_step(std::max(a.step, b.step), a.cost, b.cost);
+}
+
 }  // namespace
 
 bool overlap(const Interval& a, const Interval& b) { return a[0] <= b[1] && b[0] <= a[1]; }
 
 bool tied(const Contender& a, const Contender& b) {
+  if (timer_cannot_tell(a, b)) return true;
   const double allowed = overlap(a.interval, b.interval) ? 1.04 : 1.01;
   return std::max(a.cost, b.cost) <= allowed * std::min(a.cost, b.cost);
 }
@@ -37,11 +42,12 @@ Ranking rank(std::span<const Contender> contenders) {
 
 std::vector<std::size_t> pareto_front(std::span<const Contender> contenders) {
   std::vector<std::size_t> front;
-  double least_error = std::numeric_limits<double>::infinity();
   for (const std::size_t i : cheapest_first(contenders)) {
-    if (!front.empty() && contenders[i].error >= least_error / 2) continue;
+    const Contender& next = contenders[i];
+    if (!std::isfinite(next.error)) continue;
+    if (!front.empty() && next.error >= contenders[front.back()].error / 2) continue;
+    while (!front.empty() && timer_cannot_tell(contenders[front.back()], next)) front.pop_back();
     front.push_back(i);
-    least_error = contenders[i].error;
   }
   return front;
 }

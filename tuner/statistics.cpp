@@ -48,21 +48,31 @@ Interval median_interval(std::span<const double> samples, double confidence) {
   return {sorted[trimmed], sorted[sorted.size() - 1 - trimmed]};
 }
 
-bool PrecisionRule::stops(std::span<const double> samples, double elapsed_s) const {
+Interval no_finer_than(double step, const Interval& interval) {
+  const double missing = std::max(step - (interval[1] - interval[0]), 0.0);
+  return {std::max(interval[0] - missing / 2, 0.0), interval[1] + missing / 2};
+}
+
+bool within_one_step(double step, double a, double b) {
+  // Timers give their readings as floats, so a whole step may come out a little larger.
+  return std::abs(a - b) <= 1.01 * step;
+}
+
+bool PrecisionRule::stops(std::span<const double> samples, double elapsed_s, double step) const {
   const auto count = static_cast<int>(samples.size());
   if (count >= max_samples) return true;
   if (elapsed_s >= cap_s && count >= std::min(min_samples, 3)) return true;
   if (count < min_samples) return false;
-  const auto [low, high] = median_interval(samples);
+  const auto [low, high] = no_finer_than(step, median_interval(samples));
   return high - low <= 2 * half_width * median(samples);
 }
 
-bool RaceRule::stops(std::span<const double> samples, double leader) const {
+bool RaceRule::stops(std::span<const double> samples, double leader, double step) const {
   if (samples.empty()) return false;
   // Noise only adds time, so the interval's lower end is the contender at its best. A few samples
   // may all have been disturbed, and need a wider berth: 2x for one, 1.25x for two.
   const auto count = static_cast<double>(samples.size());
-  return median_interval(samples)[0] > leader * (1 + std::max(margin, 1 / (count * count)));
+  return median_interval(samples)[0] - step > leader * (1 + std::max(margin, 1 / (count * count)));
 }
 
 }  // namespace textune::tuner

@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "device/cache_repair.hpp"
 #include "device/discovery.hpp"
 #include "device/trace_range.hpp"
+#include "measure/batch_timer.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/interleaving.hpp"
 #include "measure/yardsticks.hpp"
@@ -69,6 +71,7 @@ CaseBenchmarks::CaseBenchmarks(const Spec& spec, DeviceInfo device)
 }
 
 void CaseBenchmarks::open() {
+  repair_runtime_cache(record_.info);
   device_ = open_device(record_.info.id);
   record_ = measure_ceilings(*device_);
   record_.other_tenants = device_->other_tenants();
@@ -102,9 +105,13 @@ void CaseBenchmarks::run(benchmark::State& state, std::size_t position,
   }
   if (measured.status != Status::ok) state.SetLabel(std::string(name_of(measured.status)));
   const TraceRange range("measure", measured.id);
-  for ([[maybe_unused]] const auto iteration : state) {
-    measured.samples_ms.push_back(time_trial(*device_, problem_, trial, false).time_ms);
-    state.SetIterationTime(measured.samples_ms.back() / 1000);
+  const auto time_batch = [&](int launches) {
+    return time_trial(*device_, problem_, trial, false, launches);
+  };
+  const int launches = BatchTimer(*device_).sample(time_batch).launches;
+  while (state.KeepRunningBatch(launches)) {
+    measured.samples_ms.push_back(time_batch(launches).time_ms);
+    state.SetIterationTime(launches * measured.samples_ms.back() / 1000);
   }
   summarise_samples(measured);
   set_ceiling_shares(measured, record_);

@@ -23,6 +23,12 @@ std::string binary_size(std::int64_t bytes) {
   return fmt::format("{:.3g} GiB", size);
 }
 
+std::string alignment_text(std::int64_t bytes, std::int64_t texels) {
+  if (texels == 1) return fmt::format("{} bytes", bytes);
+  if (texels == bytes) return fmt::format("{} texels", texels);
+  return fmt::format("{} bytes and {} texels", bytes, texels);
+}
+
 void print_device_row(std::string_view label, const std::string& text) {
   fmt::print("  {:<10}{}\n", label, text);
 }
@@ -65,15 +71,19 @@ void print_device(const DeviceInfo& device, bool is_default) {
                    fmt::format("{} units at {:g} MHz; blocks of up to {} threads",
                                device.compute_units, device.clock_mhz, limits.max_threads));
   print_device_row(
-      "memory", fmt::format("{}; last cache {}, shared {}, constant {}",
-                            binary_size(limits.memory_bytes), binary_size(device.l2_bytes),
-                            binary_size(limits.shared_bytes), binary_size(limits.constant_bytes)));
+      "memory",
+      fmt::format("{}; last cache {}{}, shared {}, constant {}", binary_size(limits.memory_bytes),
+                  gpu && device.backend == Backend::opencl ? "at most " : "",
+                  binary_size(device.l2_bytes), binary_size(limits.shared_bytes),
+                  binary_size(limits.constant_bytes)));
   if (!device.lacks.contains(Feature::textures)) {
     print_device_row("largest", largest_images(limits));
     print_device_row(
         "textures",
-        fmt::format("filter weights of {} bits; base aligned to {} bytes, pitch to {}",
-                    device.weight_bits, limits.base_alignment_bytes, limits.pitch_alignment_bytes));
+        fmt::format("filter weights of {} bits; base aligned to {}, pitch to {}",
+                    device.weight_bits,
+                    alignment_text(limits.base_alignment_bytes, limits.base_alignment_texels),
+                    alignment_text(limits.pitch_alignment_bytes, limits.pitch_alignment_texels)));
   }
   print_device_lacks(device);
   fmt::print("\n");

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -103,7 +104,8 @@ struct Launch {
 
 struct Timing {
   double time_ms = 0;
-  bool throttled = false;
+  bool throttled = false;           ///< The clock was well below the device's working one.
+  std::optional<double> clock_mhz;  ///< The cores' clock, where the driver tells.
 };
 
 /// One in-order queue on one device. Only `read`, `write`, `finish` and the timers wait.
@@ -144,11 +146,16 @@ class Device : public Resource {
 
   virtual void launch(const Launch& launch) = 0;
   virtual void finish() = 0;
-  /// Device time of one launch, which must have run once before, with the queue held until the
-  /// launch and its events are in it.
-  virtual Timing time(const Launch& launch) = 0;
+  /// The mean device time of `count` launches in a row, with the queue held until they and their
+  /// events are in it. The launch must have run once before.
+  virtual Timing time_together(const Launch& launch, int count) = 0;
+  Timing time(const Launch& launch) { return time_together(launch, 1); }
   /// Device time of whatever `enqueue` queues: copies, conversions, set-up kernels.
   virtual double time_ms(const std::function<void()>& enqueue) = 0;
+  /// The timers' readings may step by this much.
+  [[nodiscard]] virtual double timer_step_ms() const = 0;
+  /// Repeats what `enqueue` queues until a GPU that was idle has raised its clock.
+  virtual void wake(const std::function<void()>& enqueue) = 0;
   /// Evicts the last level of cache.
   virtual void flush_cache() = 0;
 };

@@ -8,9 +8,11 @@ std::unique_ptr<Program> build_device_kernel(Device& device, const std::string& 
   return device.build(std::string(device_kernel_files().at(path)), {});
 }
 
-CacheFlusher::CacheFlusher(Device& device, std::int64_t size_bytes)
+CacheFlusher::CacheFlusher(Device& device)
     : device_(device), program_(build_device_kernel(device, "device/flush_cache.h")) {
   constexpr std::int64_t sector_bytes = 32;
+  // Twice over, since replacement is not strictly by age.
+  const std::int64_t size_bytes = std::max<std::int64_t>(2 * device.info().l2_bytes, 1 << 20);
   const Limits& limits = device.info().limits;
   const int threads = std::min({256, limits.max_threads, limits.max_block[0]});
   const std::int64_t block_bytes = threads * sector_bytes;

@@ -18,7 +18,7 @@ std::unique_ptr<Program> build_device_kernel(Device& device, const std::string& 
 /// the next kernel would pay for writing them back.
 class CacheFlusher {
  public:
-  CacheFlusher(Device& device, std::int64_t size_bytes);
+  explicit CacheFlusher(Device& device);
   void flush();
 
  private:

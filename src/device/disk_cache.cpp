@@ -49,16 +49,6 @@ struct CacheEntry {
   std::uintmax_t bytes = 0;
 };
 
-// Other processes add and remove entries meanwhile, so no error here is worth reporting.
-std::vector<fs::path> children_of(const fs::path& folder) {
-  std::vector<fs::path> children;
-  std::error_code error;
-  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    children.push_back(at->path());
-  }
-  return children;
-}
-
 void remove_quietly(const fs::path& path) {
   std::error_code ignored;
   fs::remove_all(path, ignored);
@@ -85,6 +75,15 @@ void weigh(const fs::path& path, CacheEntry& entry) {
 }
 
 }  // namespace
+
+std::vector<fs::path> children_of(const fs::path& folder) {
+  std::vector<fs::path> children;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    children.push_back(at->path());
+  }
+  return children;
+}
 
 DiskCache::DiskCache(fs::path folder, std::uintmax_t limit_bytes)
     : folder_(std::move(folder)), limit_bytes_(limit_bytes) {}

@@ -39,6 +39,10 @@ class DiskCache {
   std::uintmax_t limit_bytes_;
 };
 
+/// What is in a cache's folder. Other processes add and remove entries meanwhile, so no error is
+/// worth reporting.
+std::vector<std::filesystem::path> children_of(const std::filesystem::path& folder);
+
 std::string program_key(std::string_view compiler, const std::vector<std::string>& options,
                         std::string_view source);
 

@@ -11,6 +11,10 @@ class SharedLibrary {
  public:
   /// Where there is none, `why_not` gets the loader's message.
   static std::optional<SharedLibrary> open(const std::string& name, std::string& why_not);
+  /// Whether that message means that there is no such file, and not one that fails to load.
+  static bool is_absent(const std::string& name, const std::string& why_not);
+  /// Says that the library is installed but fails to load, why, and what may help.
+  static std::string describe_failure(const std::string& name, const std::string& why_not);
   /// The program with the libraries that were preloaded into it.
   static SharedLibrary this_process();
 

@@ -3,11 +3,30 @@
 #include "tuner/statistics.hpp"
 
 namespace textune {
+namespace {
+
+/// The coarsest samples set the step, and the clock is a mean over all of them.
+void pool_conditions(Case& pooled, const Case& later) {
+  if (later.samples_ms.empty()) return;
+  const auto before = static_cast<double>(pooled.samples_ms.size());
+  const auto added = static_cast<double>(later.samples_ms.size());
+  if (before == 0 || later.timer_step_ms > pooled.timer_step_ms) {
+    pooled.launches_per_sample = later.launches_per_sample;
+    pooled.timer_step_ms = later.timer_step_ms;
+  }
+  if (const std::optional<double> mhz = later.sm_clock_mhz) {
+    pooled.sm_clock_mhz =
+        (before * pooled.sm_clock_mhz.value_or(*mhz) + added * *mhz) / (before + added);
+  }
+}
+
+}  // namespace
 
 void summarise_samples(Case& measured) {
   if (measured.samples_ms.empty()) return;
   measured.time_ms = tuner::median(measured.samples_ms);
-  measured.interval_ms = tuner::median_interval(measured.samples_ms);
+  measured.interval_ms =
+      tuner::no_finer_than(measured.timer_step_ms, tuner::median_interval(measured.samples_ms));
 }
 
 void pool_process(Case& pooled, const Case& later) {
@@ -15,6 +34,7 @@ void pool_process(Case& pooled, const Case& later) {
     pooled.status = later.status;
     pooled.reason = later.reason;
   }
+  pool_conditions(pooled, later);
   const auto append = [](auto& to, const auto& from) {
     to.insert(to.end(), from.begin(), from.end());
   };

@@ -9,7 +9,7 @@ constexpr bool is_timed(Status status) {
   return status == Status::ok || status == Status::over_error;
 }
 
-/// Works out `time_ms` and `interval_ms` from the samples.
+/// Works out `time_ms` and `interval_ms` from the samples and the timer's step.
 void summarise_samples(Case& measured);
 
 /// Adds what another worker process measured of the same case. If that failed, the case has.

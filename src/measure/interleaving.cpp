@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "device/trace_range.hpp"
+#include "measure/batch_timer.hpp"
 #include "measure/sample_log.hpp"
 #include "measure/stopwatch.hpp"
 #include "tuner/statistics.hpp"
@@ -30,7 +32,8 @@ class Rounds {
         leader_ms_(policy.objective_to_beat_ms) {}
 
   void run(std::span<const Trial> trials) {
-    for (const Trial& trial : trials) running_.push_back({running_.size(), &trial, trial.result});
+    for (const Trial& trial : trials)
+      running_.push_back({running_.size(), &trial, trial.result, BatchTimer(device_)});
     std::minstd_rand random{std::random_device{}()};
     while (!running_.empty()) {
       std::shuffle(running_.begin(), running_.end(), random);
@@ -47,6 +50,7 @@ class Rounds {
     std::size_t position;
     const Trial* trial;
     Case result;
+    BatchTimer timer;
     SampleLog log;
     double spent_s = 0;
     bool out = false;  ///< Failed or dropped.
@@ -57,8 +61,12 @@ class Rounds {
     const TraceRange range("measure", member.result.id);
     const Stopwatch watch;
     try {
-      const bool displaced = calibration_ms || member.trial != last_launched_;
-      member.log.add(time_trial(device_, problem_, *member.trial, displaced), calibration_ms);
+      bool displaced = calibration_ms || member.trial != last_launched_;
+      const Sample sample = member.timer.sample([&](int launches) {
+        return time_trial(device_, problem_, *member.trial, std::exchange(displaced, false),
+                          launches);
+      });
+      member.log.add(sample, calibration_ms);
     } catch (const DeviceError& error) {
       if (error.kind == DeviceError::Kind::fault) throw;
       record_device_error(member.result, error);
@@ -79,12 +87,15 @@ class Rounds {
       return fixed_cost_ms(member) + launches * tuner::median(member.log.times_ms());
     };
     double leader_ms = *leader_ms_;
+    double step_ms = 0;
     for (const Member& member : running_) {
       if (member.result.status == Status::ok) leader_ms = std::min(leader_ms, objective_ms(member));
+      step_ms = std::max(step_ms, member.log.step_ms());
     }
     for (Member& member : running_) {
       const double time_to_beat_ms = (leader_ms - fixed_cost_ms(member)) / launches;
-      if (member.out || !tuner::RaceRule{}.stops(member.log.times_ms(), time_to_beat_ms)) continue;
+      if (member.out || !tuner::RaceRule{}.stops(member.log.times_ms(), time_to_beat_ms, step_ms))
+        continue;
       member.out = true;
       if (member.result.status != Status::ok) continue;
       member.result.status = Status::dropped;
@@ -96,7 +107,7 @@ class Rounds {
   /// Those that are precise enough go on beside those that are not, to share their conditions.
   void retire() {
     const auto precise = [&](const Member& member) {
-      return member.out || rule_.stops(member.log.times_ms(), member.spent_s);
+      return member.out || rule_.stops(member.log.times_ms(), member.spent_s, member.log.step_ms());
     };
     const bool all_precise = std::ranges::all_of(running_, precise);
     std::erase_if(running_, [&](const Member& member) {
@@ -122,13 +133,18 @@ class Rounds {
 
 }  // namespace
 
-Timing time_trial(Device& device, const Problem& problem, const Trial& trial, bool displaced) {
+Timing time_trial(Device& device, const Problem& problem, const Trial& trial, bool displaced,
+                  int launches) {
   const std::int64_t cache_bytes = device.info().l2_bytes;
   const bool fits_cache = cache_bytes == 0 || trial.result.source_bytes <= cache_bytes;
   if (problem.cache == Cache::warm && displaced && fits_cache) launch_untimed(device, trial);
-  if (trial.reset) trial.reset();
-  if (problem.cache == Cache::cold) device.flush_cache();
-  return device.time(trial.launch);
+  if (problem.cache == Cache::warm && !trial.reset)
+    return device.time_together(trial.launch, launches);
+  return mean_of_timings(launches, [&] {
+    if (trial.reset) trial.reset();
+    if (problem.cache == Cache::cold) device.flush_cache();
+    return device.time(trial.launch);
+  });
 }
 
 void time_interleaved(Device& device, const Problem& problem, std::span<const Trial> trials,
@@ -138,10 +154,14 @@ void time_interleaved(Device& device, const Problem& problem, std::span<const Tr
 
 void warm_up(Device& device, std::span<const Trial> trials) {
   const double duration_s = device.info().kind == DeviceKind::gpu ? 0.02 : 0.002;
+  if (trials.empty()) return;
+  std::size_t turn = 0;
+  const auto launch_next = [&] { launch_untimed(device, trials[turn++ % trials.size()]); };
   const Stopwatch watch;
   try {
-    for (std::size_t i = 0; !trials.empty() && watch.elapsed_s() < duration_s; ++i) {
-      launch_untimed(device, trials[i % trials.size()]);
+    device.wake(launch_next);
+    while (watch.elapsed_s() < duration_s) {
+      launch_next();
       device.finish();
     }
   } catch (const DeviceError& error) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "device/cache_repair.hpp"
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
 #include "measure/case_timing.hpp"
@@ -52,12 +53,22 @@ struct Session::State {
         throw UnavailableError(
             fmt::format("{}: {}; see `textune devices`", record.info.id, fault->reason));
       }
-      tell(*fault);
+      if (!repair_runtime_cache(record.info)) tell(*fault);
     }
   }
 
+  /// Asks again where a damaged file in the runtime's cache, and not the request, was at fault.
   std::optional<Fault> ask(const Request& request,
-                           const std::function<void(const Reply&)>& take_result = {}) try {
+                           const std::function<void(const Reply&)>& take_result = {}) {
+    std::optional<Fault> fault = ask_once(request, take_result);
+    if (fault && fault->status == Status::crashed && repair_runtime_cache(record.info))
+      fault = ask_once(request, take_result);
+    if (fault) tell(*fault);
+    return fault;
+  }
+
+  std::optional<Fault> ask_once(const Request& request,
+                                const std::function<void(const Reply&)>& take_result) try {
     if (!worker) start_worker();
     std::optional<Fault> fault = worker->ask(request, [&](const Reply& reply) {
       std::vector<std::string>& tenants = record.other_tenants;
@@ -67,10 +78,7 @@ struct Session::State {
         tenants.push_back(reply.text);
       }
     });
-    if (fault) {
-      worker.reset();
-      tell(*fault);
-    }
+    if (fault) worker.reset();
     return fault;
   } catch (...) {
     worker.reset();
@@ -124,7 +132,7 @@ struct Session::State {
     job.cases.resize(job.variants.size());
     if (job.variants.size() > 1) {
       const std::optional<Fault> fault = ask_to_measure(job.request, [&](const Reply& reply) {
-        if (reply.member && *reply.member < job.cases.size()) {
+        if (reply.member && *reply.member < job.cases.size() && !job.cases[*reply.member]) {
           finish(job, *reply.member, parse_case(reply.text));
         }
       });

@@ -9,13 +9,27 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <map>
+#include <mutex>
 
+#include "device/tenants.hpp"
 #include "model/error.hpp"
 
 namespace textune {
 namespace {
 
 constexpr double long_step_factor = 10;
+
+/// Every running worker of this process, with its device.
+struct Roster {
+  std::mutex mutex;
+  std::map<pid_t, std::string> devices;
+};
+
+Roster& roster() {
+  static Roster workers;
+  return workers;
+}
 
 std::string describe_exit(int status) {
   if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
@@ -28,7 +42,7 @@ std::string describe_exit(int status) {
 
 WorkerProcess::WorkerProcess(const std::filesystem::path& program, const std::string& device,
                              double timeout_s)
-    : timeout_s_(timeout_s) {
+    : device_(device), timeout_s_(timeout_s) {
   const auto fail = [&](int error) {
     throw UnavailableError(
         fmt::format("can't start {} as a worker: {}", program.string(), std::strerror(error)));
@@ -49,6 +63,8 @@ WorkerProcess::WorkerProcess(const std::filesystem::path& program, const std::st
       posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail(error);
+  const std::scoped_lock lock(roster().mutex);
+  roster().devices[pid_] = device_;
 }
 
 WorkerProcess::~WorkerProcess() {
@@ -66,12 +82,34 @@ std::string WorkerProcess::end() {
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
+  const std::scoped_lock lock(roster().mutex);
+  roster().devices.erase(pid_);
   pid_ = -1;
   return describe_exit(status);
 }
 
-std::optional<Fault> WorkerProcess::await_start() {
+std::vector<unsigned> WorkerProcess::sibling_pids() const {
+  const std::scoped_lock lock(roster().mutex);
+  std::vector<unsigned> pids;
+  for (const auto& [pid, device] : roster().devices) {
+    if (pid != pid_ && device == device_) pids.push_back(pid);
+  }
+  return pids;
+}
+
+std::optional<Fault> WorkerProcess::await_start() try {
   return listen({ReplyKind::long_step, "starting"}, [](const Reply&) {});
+} catch (const UnavailableError& error) {
+  // The driver's own name for the error also comes from the worker of another build.
+  const std::string_view cause = error.what();
+  const bool taken = cause.find("EXCLUSIVE_PROCESS") != std::string_view::npos ||
+                     cause.find("CUDA_ERROR_DEVICE_UNAVAILABLE") != std::string_view::npos;
+  if (!taken || sibling_pids().empty()) throw;
+  throw UnavailableError(fmt::format(
+      "{}: `paired` needs two contexts at once, one for each side's process, and the compute mode "
+      "EXCLUSIVE_PROCESS admits only one; ask for `nvidia-smi -c DEFAULT`, start an MPS server "
+      "(nvidia-cuda-mps-control -d), or run `sweep` for each side and `compare` the results",
+      device_));
 }
 
 std::optional<Fault> WorkerProcess::ask(const Request& request,
@@ -112,6 +150,10 @@ std::optional<Fault> WorkerProcess::listen(Reply step,
       case ReplyKind::step:
       case ReplyKind::long_step:
         step = *reply;
+        break;
+      case ReplyKind::tenant:
+        if (const auto tenant = tenant_apart_from(sibling_pids(), reply->text))
+          take({ReplyKind::tenant, *tenant});
         break;
       default:
         take(*reply);

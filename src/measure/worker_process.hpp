@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/results.hpp"
 #include "measure/channel.hpp"
@@ -33,15 +34,19 @@ class WorkerProcess {
 
   /// Waits until the device is open.
   std::optional<Fault> await_start();
-  /// Gives `take` each result and tenant. After a fault, or an InputError or UnavailableError that
-  /// the worker passed on, the process is of no more use.
+  /// Gives `take` each result, and each tenant that is no sibling. After a fault, or an InputError
+  /// or UnavailableError that the worker passed on, the process is of no more use.
   std::optional<Fault> ask(const Request& request, const std::function<void(const Reply&)>& take);
+
+  /// The other workers that this process has on the same device.
+  [[nodiscard]] std::vector<unsigned> sibling_pids() const;
 
  private:
   std::optional<Fault> listen(Reply step, const std::function<void(const Reply&)>& take);
   /// Kills the process if it still runs, and says how it ended.
   std::string end();
 
+  std::string device_;
   double timeout_s_;
   pid_t pid_ = -1;
   Channel channel_{FileDescriptor()};

@@ -40,17 +40,20 @@ std::unique_ptr<Buffer> noise_buffer(Device& device, std::int64_t size_bytes) {
 }
 
 /// A ceiling is the best that the device does, and noise only ever adds time.
-double shortest_ms(const Device& device, const std::function<double()>& time_ms) {
+double shortest_ms(const Device& device, const BatchTimer::TimeBatch& time_batch) {
+  BatchTimer timer(device);
   const int tries = device.info().kind == DeviceKind::gpu ? 8 : 3;
   double shortest = std::numeric_limits<double>::infinity();
-  for (int i = 0; i < tries; ++i) shortest = std::min(shortest, time_ms());
+  for (int i = 0; i < tries; ++i)
+    shortest = std::min(shortest, timer.sample(time_batch).timing.time_ms);
   return shortest;
 }
 
 double shortest_launch_ms(Device& device, const Launch& launch) {
   device.launch(launch);
   device.finish();
-  return shortest_ms(device, [&] { return device.time(launch).time_ms; });
+  device.wake([&] { device.launch(launch); });
+  return shortest_ms(device, [&](int count) { return device.time_together(launch, count); });
 }
 
 /// The better of the driver's copy and a kernel's: a CPU runtime copies on one core.
@@ -59,15 +62,19 @@ double copy_gb_per_s(Device& device) {
   const bool gpu = info.kind == DeviceKind::gpu;
   const std::int64_t past_cache = std::max((gpu ? 8 : 2) * info.l2_bytes, mebibyte);
   const std::int64_t size_bytes =
-      round_up(std::min({past_cache, (gpu ? 1024 : 128) * mebibyte, info.limits.memory_bytes / 8}),
+      round_up(std::min({past_cache, 1024 * mebibyte, info.limits.memory_bytes / 8,
+                         info.limits.max_allocation_bytes / 2}),
                mebibyte);
   const auto from = noise_buffer(device, size_bytes);
   const auto to = device.allocate(size_bytes);
   const auto program = build_yardstick(device, "#define COPY");
   const double kernel_ms = shortest_launch_ms(
       device, launch_of(device, *program, "copy_words", size_bytes / 16, {from.get(), to.get()}));
-  const double driver_ms = shortest_ms(
-      device, [&] { return device.time_ms([&] { device.copy(*from, *to, size_bytes); }); });
+  const double driver_ms = shortest_ms(device, [&](int count) {
+    return mean_of_timings(count, [&] {
+      return Timing{device.time_ms([&] { device.copy(*from, *to, size_bytes); })};
+    });
+  });
   return 2e-6 * static_cast<double>(size_bytes) / std::min(kernel_ms, driver_ms);
 }
 
@@ -109,7 +116,8 @@ std::optional<double> if_possible(double (*ceiling)(Device&), Device& device) {
 Calibration::Calibration(Device& device)
     : device_(device),
       program_(build_yardstick(device, "#define CALIBRATION")),
-      image_(noise_buffer(device, std::int64_t{256} * 256 * 4)) {
+      image_(noise_buffer(device, std::int64_t{256} * 256 * 4)),
+      timer_(device) {
   const std::int64_t threads = 8192LL * std::max(device.info().compute_units, 1);
   sums_ = device.allocate(threads * 4);
   launch_ = launch_of(device, *program_, "calibration", threads, {image_.get(), sums_.get()});
@@ -120,7 +128,8 @@ Calibration::Calibration(Device& device)
 double Calibration::time_ms() {
   // The first launch brings the image back into the cache, whatever the cases did to it.
   device_.launch(launch_);
-  return device_.time(launch_).time_ms;
+  const auto time_batch = [&](int count) { return device_.time_together(launch_, count); };
+  return timer_.sample(time_batch).timing.time_ms;
 }
 
 DeviceRecord measure_ceilings(Device& device) {

@@ -4,6 +4,7 @@
 
 #include "device/device.hpp"
 #include "io/results.hpp"
+#include "measure/batch_timer.hpp"
 
 // Fixed kernels that measure the device itself.
 namespace textune {
@@ -20,6 +21,7 @@ class Calibration {
   std::unique_ptr<Buffer> image_;
   std::unique_ptr<Buffer> sums_;
   Launch launch_;
+  BatchTimer timer_;
 };
 
 /// The device with its copy bandwidth and cached texel rate, each left out where it can't be had.

@@ -99,14 +99,22 @@ tuner::Contender contender_of(const Problem& problem, const Case& measured) {
     if (!problem.reuse) return time_ms;
     return measured.setup_ms + static_cast<double>(*problem.reuse) * time_ms;
   };
+  double step_ms = measured.timer_step_ms;
+  if (problem.reuse) {
+    // The update is read from the same timer.
+    step_ms *= static_cast<double>(*problem.reuse) + (measured.update_ms > 0 ? 1 : 0);
+  }
   return {.cost = total_ms(measured.time_ms),
           .interval = {total_ms(measured.interval_ms[0]), total_ms(measured.interval_ms[1])},
-          .error = measured.max_error.value_or(0)};
+          .error = measured.max_error.value_or(std::numeric_limits<double>::infinity()),
+          .step = step_ms};
 }
 
 std::optional<std::int64_t> break_even_launches(const Case& challenger, const Case& rival) {
   const double extra_setup_ms = challenger.setup_ms - rival.setup_ms;
-  const double saving_ms = rival.time_ms - challenger.time_ms;
+  const double step_ms = std::max(challenger.timer_step_ms, rival.timer_step_ms);
+  const bool alike = tuner::within_one_step(step_ms, challenger.time_ms, rival.time_ms);
+  const double saving_ms = alike ? 0 : rival.time_ms - challenger.time_ms;
   if (extra_setup_ms < 0 || (extra_setup_ms == 0 && saving_ms >= 0)) return 0;
   if (saving_ms <= 0) return std::nullopt;
   return static_cast<std::int64_t>(std::min(std::ceil(extra_setup_ms / saving_ms), 1e18));

@@ -17,11 +17,13 @@ double objective_ms(const Problem& problem, const Case& measured);
 /// The rival's objective over the challenger's.
 double speedup(const Problem& problem, const Case& challenger, const Case& rival);
 
-/// The case by its objective and error. Its complexity is left at 0.
+/// The case by its objective and error. Its complexity is left at 0. JSON has no infinity, so an
+/// error that is missing counts as infinite.
 tuner::Contender contender_of(const Problem& problem, const Case& measured);
 
 /// The first launch count at which `challenger` has cost less in all than `rival`. It is 0 where
-/// the challenger needs no more set-up, and nothing where it never pays.
+/// the challenger needs no more set-up, and nothing where it never pays. A saving within the
+/// timer's step counts as none.
 std::optional<std::int64_t> break_even_launches(const Case& challenger, const Case& rival);
 
 /// The winner among one problem's cases on one device. Nothing where no case is `ok`.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "run/best.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
 #include "tuner/ranking.hpp"
@@ -31,10 +32,12 @@ Field timed_cheapest_first(const TuneLog& log) {
 
 /// Up to `count` of `field`: the first, and those that the search's short timings can't tell from
 /// it.
-Field front_runners(Field field, std::size_t count) {
+Field front_runners(const Problem& problem, Field field, std::size_t count) {
   if (field.empty()) return field;
   const double limit_ms = 1.1 * paced_ms(field.front());
-  std::erase_if(field, [&](const Evaluation* one) { return paced_ms(one) > limit_ms; });
+  std::erase_if(field, [&](const Evaluation* one) {
+    return paced_ms(one) - contender_of(problem, one->result).step > limit_ms;
+  });
   field.resize(std::min(count, field.size()));
   return field;
 }
@@ -51,10 +54,11 @@ Field best_of_each_storage(const Field& field) {
   return best;
 }
 
-Field error_front(const Field& timed) {
+Field error_front(const Problem& problem, const Field& timed) {
   std::vector<tuner::Contender> contenders;
   for (const Evaluation* one : timed) {
-    contenders.push_back({.cost = paced_ms(one), .error = one->result.max_error.value_or(0)});
+    contenders.push_back(
+        {.cost = paced_ms(one), .error = contender_of(problem, one->result).error});
   }
   Field front;
   for (const std::size_t i : tuner::pareto_front(contenders)) front.push_back(timed[i]);
@@ -90,11 +94,11 @@ Field choose_finalists(const ProblemRun& run, const TuneLog& log) {
       if (std::ranges::count(finalists, one) == 0) finalists.push_back(one);
     }
   };
-  admit(front_runners(sound, 5));
-  admit(front_runners(global, 2));
-  admit(front_runners(only(global, needs_no_copy), 1));
+  admit(front_runners(run.problem, sound, 5));
+  admit(front_runners(run.problem, global, 2));
+  admit(front_runners(run.problem, only(global, needs_no_copy), 1));
   admit(best_of_each_storage(sound));
-  admit(error_front(timed));
+  admit(error_front(run.problem, timed));
   if (run.problem.baseline) {
     const Variant baseline =
         complete_variant(run.problem, *run.problem.baseline, run.session.device());

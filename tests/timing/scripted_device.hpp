@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <map>
+#include <random>
 
 #include "device/device.hpp"
 
@@ -10,6 +12,7 @@ namespace textune {
 class ScriptedDevice : public Device {
  public:
   DeviceInfo description;
+  double step_ms = 0;
   /// Given the number of times that the entry was timed before.
   std::map<std::string, std::function<Timing(int)>> scripts;
   std::vector<std::string> calls;
@@ -17,13 +20,21 @@ class ScriptedDevice : public Device {
   [[nodiscard]] const DeviceInfo& info() const override { return description; }
   void launch(const Launch& launch) override { calls.push_back("launch " + launch.entry); }
   void flush_cache() override { calls.emplace_back("flush"); }
-  Timing time(const Launch& launch) override {
-    calls.push_back("time " + launch.entry);
-    return scripts.at(launch.entry)(counts_[launch.entry]++);
+  Timing time_together(const Launch& launch, int count) override {
+    calls.push_back("time " + launch.entry + (count > 1 ? " x" + std::to_string(count) : ""));
+    Timing timing = scripts.at(launch.entry)(counts_[launch.entry]++);
+    if (step_ms > 0) {
+      // The timer ticks on whatever runs, so a timing starts at any point between two ticks.
+      const double start = std::uniform_real_distribution()(random_);
+      timing.time_ms = std::floor(start + count * timing.time_ms / step_ms) * step_ms / count;
+    }
+    return timing;
   }
+  [[nodiscard]] double timer_step_ms() const override { return step_ms; }
 
   // NOLINTBEGIN(readability-named-parameter)
   void finish() override {}
+  void wake(const std::function<void()>&) override {}
   double time_ms(const std::function<void()>&) override { return 0; }
   std::vector<std::string> other_tenants() override { return {}; }
   std::unique_ptr<Buffer> allocate(std::int64_t) override { return {}; }
@@ -51,6 +62,7 @@ class ScriptedDevice : public Device {
 
  private:
   std::map<std::string, int> counts_;
+  std::mt19937 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same in every run.
 };
 
 }  // namespace textune

@@ -25,7 +25,8 @@ bool knows(const Nvrtc& nvrtc, int sm) {
 
 std::string how_to_install(bool needs_12) {
   return fmt::format(
-      "install the CUDA {} toolkit or `pip install nvidia-cuda-nvrtc{}`, or set TEXTUNE_NVRTC",
+      "install the CUDA {} toolkit or `pip install nvidia-cuda-nvrtc{}` (in a checkout, run "
+      "scripts/setup), or set TEXTUNE_NVRTC",
       needs_12 ? 12 : 13, needs_12 ? "-cu12" : "");
 }
 

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <optional>
 
+#include "device/clock_ramp.hpp"
 #include "device/cuda/gpu.hpp"
 #include "device/cuda/module.hpp"
 #include "device/cuda/monitor.hpp"
@@ -14,7 +17,8 @@ const Module& module_of(const Program* program) { return *static_cast<const Modu
 
 class CudaDevice final : public Device {
  public:
-  explicit CudaDevice(const Gpu& gpu) : gpu_(gpu), monitor_(gpu.pci_bus_id), stream_(gpu.handle) {}
+  explicit CudaDevice(const Gpu& gpu)
+      : gpu_(gpu), monitor_(gpu.pci_bus_id), ramp_(gpu.info.clock_mhz), stream_(gpu.handle) {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return gpu_.info; }
   std::vector<std::string> other_tenants() override { return monitor_.other_tenants(); }
@@ -110,11 +114,18 @@ class CudaDevice final : public Device {
 
   void finish() override { stream_.finish(); }
 
-  Timing time(const Launch& launch) override {
+  Timing time_together(const Launch& launch, int count) override {
     const Module& module = module_of(launch.program);
     module.fill_constants(launch);
-    const double ms = time_ms([&] { module.launch(launch); });
-    return {ms, monitor_.is_throttled(info().clock_mhz)};
+    const double total_ms = time_ms([&] {
+      for (int i = 0; i < count; ++i) module.launch(launch);
+    });
+    const bool held_back = monitor_.is_held_back();
+    const std::optional<double> mhz = monitor_.clock_mhz();
+    // Many cards sit at their power cap in all normal use, at close to full speed.
+    const bool throttled = (held_back && mhz.value_or(0) < 0.9 * info().clock_mhz) ||
+                           (mhz && ramp_.has_dropped_to(*mhz));
+    return {total_ms / count, throttled, mhz};
   }
 
   double time_ms(const std::function<void()>& enqueue) override {
@@ -130,15 +141,22 @@ class CudaDevice final : public Device {
     }
   }
 
+  // Many cards' timestamps advance by 1024 ns at a time. Others are finer, but no call tells which.
+  [[nodiscard]] double timer_step_ms() const override { return 0.001024; }
+
+  void wake(const std::function<void()>& enqueue) override {
+    ramp_.wait_out(*this, enqueue, [&] { return monitor_.clock_mhz(); });
+  }
+
   void flush_cache() override {
-    // Twice over, since replacement is not strictly by age.
-    if (!flusher_) flusher_.emplace(*this, std::max<std::int64_t>(2 * info().l2_bytes, 1 << 20));
+    if (!flusher_) flusher_.emplace(*this);
     flusher_->flush();
   }
 
  private:
   Gpu gpu_;
   Monitor monitor_;
+  ClockRamp ramp_;
   Stream stream_;
   std::unique_ptr<Program> hold_program_;
   std::optional<CacheFlusher> flusher_;
@@ -146,6 +164,15 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> make_device(const Gpu& gpu) { return std::make_unique<CudaDevice>(gpu); }
+std::unique_ptr<Device> make_device(const Gpu& gpu) try {
+  return std::make_unique<CudaDevice>(gpu);
+} catch (const DeviceError& error) {
+  // The mode alone is no obstacle: the GPU may be free, or shared through an MPS server.
+  if (!gpu.exclusive || error.kind == DeviceError::Kind::out_of_memory) throw;
+  throw DeviceError(error.kind,
+                    fmt::format("{}; its compute mode is EXCLUSIVE_PROCESS, which admits one "
+                                "process at a time, and `nvidia-smi` shows which has it",
+                                error.what()));
+}
 
 }  // namespace textune::cuda

@@ -25,7 +25,7 @@ int version_of(const SharedLibrary& library) {
   int version = 0;
   get_version(&version);
   if (version < oldest_driver) {
-    throw OldDriverError(fmt::format(
+    throw BadDriverError(fmt::format(
         "the NVIDIA driver supports CUDA {} and {} is needed; install driver 525 or newer",
         version_text(version), version_text(oldest_driver)));
   }
@@ -35,6 +35,9 @@ int version_of(const SharedLibrary& library) {
 Driver load_driver() {
   std::string why_not;
   const auto library = SharedLibrary::open("libcuda.so.1", why_not);
+  if (!library && !SharedLibrary::is_absent("libcuda.so.1", why_not)) {
+    throw BadDriverError(SharedLibrary::describe_failure("libcuda.so.1", why_not));
+  }
   if (!library) {
     throw UnavailableError(fmt::format(
         "looked for libcuda.so.1 ({}); for an NVIDIA GPU install driver 525 or newer, and give a "

@@ -39,8 +39,8 @@ struct Driver {
   int version = 0;  ///< 12040 is CUDA 12.4.
 };
 
-/// A driver that is too old tells of a GPU, where a missing one doesn't.
-struct OldDriverError : UnavailableError {
+/// A driver that is too old or fails to load tells of a GPU, where a missing one doesn't.
+struct BadDriverError : UnavailableError {
   using UnavailableError::UnavailableError;
 };
 

@@ -139,6 +139,7 @@ Gpu describe_gpu(int index) {
         10 * TEXTUNE_ASK(COMPUTE_CAPABILITY_MAJOR) + TEXTUNE_ASK(COMPUTE_CAPABILITY_MINOR);
     Gpu gpu{device, text_of(device, cu().DeviceGetPCIBusId, "cuDeviceGetPCIBusId"),
             queried_info(device, sm), Compiler::for_gpu(sm, cu().version)};
+    gpu.exclusive = TEXTUNE_ASK(COMPUTE_MODE) == CU_COMPUTEMODE_EXCLUSIVE_PROCESS;
     gpu.info.id = id;
     gpu.info.name = name;
     gpu.info.compiler = gpu.compiler.name();

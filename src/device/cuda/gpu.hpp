@@ -15,6 +15,7 @@ struct Gpu {
   std::string pci_bus_id;
   DeviceInfo info;
   Compiler compiler;
+  bool exclusive = false;  ///< Its compute mode admits one process at a time.
 };
 
 /// The driver must be started. Throws UnavailableError with the GPU's name and why it can't be

@@ -1,35 +1,32 @@
 #include "device/cuda/monitor.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
-#include <fstream>
+#include <cstdint>
+#include <cstring>
 #include <set>
+#include <span>
 
 #include "device/shared_library.hpp"
+#include "device/tenants.hpp"
 
 // nvml.h is not part of every toolkit, so the few calls that are used are declared here, as that
 // of CUDA 12.9 has them.
 namespace textune::cuda {
 namespace {
 
-struct NvmlProcess {
-  unsigned pid;
-  unsigned long long memory_bytes;
-  unsigned gpu_instance;
-  unsigned compute_instance;
-};
-
 /// Each returns 0 on success, and is null where the library or the function is missing.
 struct Nvml {
-  using ListProcesses = int(void* gpu, unsigned* count, NvmlProcess* processes);
+  using ListProcesses = int(void* gpu, unsigned* count, void* records);
   int (*release)(char* text, unsigned size) = nullptr;
   int (*gpu_at)(const char* pci_bus_id, void** gpu) = nullptr;
   int (*throttle_reasons)(void* gpu, unsigned long long* reasons) = nullptr;
   int (*clock_mhz)(void* gpu, int which, unsigned* mhz) = nullptr;
   ListProcesses* compute_processes = nullptr;
   ListProcesses* graphics_processes = nullptr;
+  /// The size of a process's record, which starts with its id.
+  std::size_t record_bytes = 24;
 };
 
 Nvml load_nvml() {
@@ -46,6 +43,12 @@ Nvml load_nvml() {
   library->find("nvmlDeviceGetClockInfo", api.clock_mhz);
   library->find("nvmlDeviceGetComputeRunningProcesses_v3", api.compute_processes);
   library->find("nvmlDeviceGetGraphicsRunningProcesses_v3", api.graphics_processes);
+  // Early 535 drivers added a field to the record, and later ones moved it to a call of its own.
+  void (*present)() = nullptr;
+  if (library->find("nvmlDeviceGetConfComputeMemSizeInfo", present) &&
+      !library->find("nvmlDeviceGetRunningProcessDetailList", present)) {
+    api.record_bytes = 32;
+  }
   return api;
 }
 
@@ -55,19 +58,17 @@ const Nvml& nvml() {
 }
 
 std::set<unsigned> pids_on(void* gpu, Nvml::ListProcesses* list) {
-  // Twice the room that is announced: some drivers write wider records than their header says.
-  std::vector<NvmlProcess> processes(512);
-  unsigned count = processes.size() / 2;
+  unsigned count = 256;
+  std::vector<std::array<std::uint64_t, 4>> room(count);  // Enough for either size of record.
   std::set<unsigned> pids;
-  if (gpu == nullptr || list == nullptr || list(gpu, &count, processes.data()) != 0) return pids;
-  for (unsigned i = 0; i < count; ++i) pids.insert(processes[i].pid);
+  if (gpu == nullptr || list == nullptr || list(gpu, &count, room.data()) != 0) return pids;
+  const std::span<const std::byte> records = std::as_bytes(std::span(room));
+  for (unsigned i = 0; i < count; ++i) {
+    unsigned pid = 0;
+    std::memcpy(&pid, &records[i * nvml().record_bytes], sizeof pid);
+    pids.insert(pid);
+  }
   return pids;
-}
-
-std::string describe_process(unsigned pid) {
-  std::string name;
-  std::getline(std::ifstream(fmt::format("/proc/{}/comm", pid)), name);
-  return name.empty() ? fmt::format("pid {}", pid) : fmt::format("{} (pid {})", name, pid);
 }
 
 }  // namespace
@@ -76,17 +77,20 @@ Monitor::Monitor(const std::string& pci_bus_id) {
   if (nvml().gpu_at == nullptr || nvml().gpu_at(pci_bus_id.c_str(), &gpu_) != 0) gpu_ = nullptr;
 }
 
-bool Monitor::is_throttled(double rated_mhz) const {
+std::optional<double> Monitor::clock_mhz() const {
+  constexpr int multiprocessor_clock = 1;
+  unsigned mhz = 0;
+  if (gpu_ == nullptr || nvml().clock_mhz == nullptr) return std::nullopt;
+  if (nvml().clock_mhz(gpu_, multiprocessor_clock, &mhz) != 0 || mhz == 0) return std::nullopt;
+  return mhz;
+}
+
+bool Monitor::is_held_back() const {
   // The power cap, hardware slowdown, the two thermal slowdowns and the power brake; not idling.
   constexpr unsigned long long slowdowns = 0x4 | 0x8 | 0x20 | 0x40 | 0x80;
-  constexpr int multiprocessor_clock = 1;
   unsigned long long reasons = 0;
   if (gpu_ == nullptr || nvml().throttle_reasons == nullptr) return false;
-  if (nvml().throttle_reasons(gpu_, &reasons) != 0 || (reasons & slowdowns) == 0) return false;
-  // Many cards sit at their power cap in all normal use, at close to full speed.
-  unsigned mhz = 0;
-  if (nvml().clock_mhz != nullptr) nvml().clock_mhz(gpu_, multiprocessor_clock, &mhz);
-  return mhz < 0.9 * rated_mhz;
+  return nvml().throttle_reasons(gpu_, &reasons) == 0 && (reasons & slowdowns) != 0;
 }
 
 std::vector<std::string> Monitor::other_tenants() const {
@@ -96,14 +100,12 @@ std::vector<std::string> Monitor::other_tenants() const {
   pids.merge(pids_on(gpu_, nvml().graphics_processes));
   if (foreign_ids) {
     if (pids.size() == 1) return {};
-    return {
-        fmt::format("{} outside this container",
-                    pids.size() == 2 ? "1 process" : fmt::format("{} processes", pids.size() - 1))};
+    return {tenants_outside_container(pids.size() - 1)};
   }
   pids.erase(getpid());
   std::vector<std::string> tenants;
   tenants.reserve(pids.size());
-  for (const unsigned pid : pids) tenants.push_back(describe_process(pid));
+  for (const unsigned pid : pids) tenants.push_back(tenant_with_pid(pid));
   return tenants;
 }
 

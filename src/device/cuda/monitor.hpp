@@ -1,17 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace textune::cuda {
 
-/// What NVML tells of one GPU. Without NVML it knows of no throttling and no tenants.
+/// What NVML tells of one GPU. Without NVML it knows of no clock, no throttling and no tenants.
 class Monitor {
  public:
   explicit Monitor(const std::string& pci_bus_id);
 
-  /// True where power or heat holds the clock well under `rated_mhz`.
-  [[nodiscard]] bool is_throttled(double rated_mhz) const;
+  /// The multiprocessors' clock at this moment.
+  [[nodiscard]] std::optional<double> clock_mhz() const;
+  /// Whether power or heat limits the clock, however slightly.
+  [[nodiscard]] bool is_held_back() const;
   /// For a process that has a context on the GPU.
   [[nodiscard]] std::vector<std::string> other_tenants() const;
 

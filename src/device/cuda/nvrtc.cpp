@@ -111,7 +111,7 @@ std::string nvrtc_search_report() {
     if (nvrtc) {
       findings.insert(fmt::format("NVRTC {} for sm_{} to sm_{}", version_text(nvrtc->version),
                                   nvrtc->architectures.front(), nvrtc->architectures.back()));
-    } else if (path.has_parent_path()) {
+    } else if (path.has_parent_path() || !SharedLibrary::is_absent(path, why_not)) {
       findings.insert("that " + why_not);
     }
   }

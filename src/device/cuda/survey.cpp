@@ -61,7 +61,7 @@ Survey survey_cuda() {
   Survey found;
   try {
     cuda::survey_gpus(found);
-  } catch (const cuda::OldDriverError& error) {
+  } catch (const cuda::BadDriverError& error) {
     found.unusable.push_back(fmt::format("CUDA: {}", error.what()));
   } catch (const UnavailableError& error) {
     if (cuda::nvidia_gpu_is_on_the_bus()) {

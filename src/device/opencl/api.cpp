@@ -1,37 +1,17 @@
 #include "device/opencl/api.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <map>
 
 #include "device/device.hpp"
-#include "device/disk_cache.hpp"
+#include "device/opencl/pocl.hpp"
 #include "device/shared_library.hpp"
 #include "model/error.hpp"
 
 namespace textune::opencl {
 namespace {
-
-// PoCL reads its settings from the environment when it starts. The user's own settings win.
-void configure_pocl() {
-  cpu_set_t allowed{};
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
-  if (cores == sysconf(_SC_NPROCESSORS_ONLN)) {
-    setenv("POCL_AFFINITY", "1", 0);  // Unpinned, short kernels take twice as long and drift.
-  } else if (cores > 0) {
-    // Pinning would leave the cores that taskset or a batch system gave to this process.
-    for (const char* old_and_new : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}) {
-      setenv(old_and_new, std::to_string(cores).c_str(), 0);
-    }
-  }
-  const auto folder = DiskCache::from_environment().runtime_folder();
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (!error && access(folder.c_str(), W_OK) == 0) setenv("POCL_CACHE_DIR", folder.c_str(), 0);
-}
 
 SharedLibrary open_loader() {
   const char* given = std::getenv("TEXTUNE_OPENCL");
@@ -43,6 +23,8 @@ SharedLibrary open_loader() {
   const std::string name = given == nullptr ? "libOpenCL.so.1" : given;
   std::string why_not;
   if (auto library = SharedLibrary::open(name, why_not)) return *library;
+  if (!SharedLibrary::is_absent(name, why_not))
+    throw UnavailableError("OpenCL: " + SharedLibrary::describe_failure(name, why_not));
   throw UnavailableError(fmt::format(
       "OpenCL: looked for {} ({}); install your GPU vendor's OpenCL driver, or PoCL for the CPU "
       "(apt install pocl-opencl-icd, or conda install pocl)",
@@ -53,6 +35,7 @@ Api load_api() {
   const SharedLibrary library = open_loader();
   configure_pocl();
   Api api;
+  if (library.path() != SharedLibrary::this_process().path()) api.loader = library.path();
 #define TEXTUNE_LOAD(name) library.require("cl" #name, api.name);
   TEXTUNE_OPENCL_FUNCTIONS(TEXTUNE_LOAD)
 #undef TEXTUNE_LOAD

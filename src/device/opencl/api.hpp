@@ -30,6 +30,7 @@ struct Api {
 #define TEXTUNE_DECLARE(name) decltype(&cl##name) name = nullptr;
   TEXTUNE_OPENCL_FUNCTIONS(TEXTUNE_DECLARE)
 #undef TEXTUNE_DECLARE
+  std::string loader;  ///< The library's file; empty where a preloaded one takes its place.
 };
 
 /// Loads the ICD loader on first use. Throws UnavailableError.

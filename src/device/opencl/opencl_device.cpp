@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "device/clock_ramp.hpp"
 #include "device/device_kernels.hpp"
 #include "device/opencl/images.hpp"
 #include "device/opencl/program.hpp"
@@ -155,8 +156,11 @@ class ClDevice final : public Device {
 
   void finish() override { check_wait(cl().Finish(queue_.get()), "clFinish"); }
 
-  Timing time(const Launch& timed) override {
-    return {time_ms([&] { launch(timed); })};
+  Timing time_together(const Launch& timed, int count) override {
+    const double total_ms = time_ms([&] {
+      for (int i = 0; i < count; ++i) launch(timed);
+    });
+    return {total_ms / count};
   }
 
   // An event spans its own command only, so the host's delays need no holding out.
@@ -177,10 +181,18 @@ class ClDevice final : public Device {
     return total_ms;
   }
 
+  [[nodiscard]] double timer_step_ms() const override {
+    return listed_.event_timers ? listed_.timer_step_ms : 0;
+  }
+
+  void wake(const std::function<void()>& queue_work) override {
+    // OpenCL tells of no clock but the rated one.
+    if (info().kind == DeviceKind::gpu)
+      ramp_.wait_out(*this, queue_work, [] { return std::nullopt; });
+  }
+
   void flush_cache() override {
-    // GPU runtimes often report a smaller cache than their last one.
-    const std::int64_t least_bytes = info().kind == DeviceKind::gpu ? 256 << 20 : 1 << 20;
-    if (!flusher_) flusher_.emplace(*this, std::max(2 * info().l2_bytes, least_bytes));
+    if (!flusher_) flusher_.emplace(*this);
     flusher_->flush();
   }
 
@@ -222,6 +234,7 @@ class ClDevice final : public Device {
   }
 
   ListedDevice listed_;
+  ClockRamp ramp_{listed_.info.clock_mhz};
   Handle<cl_context> context_;
   Handle<cl_command_queue> queue_;
   std::optional<CacheFlusher> flusher_;

@@ -9,6 +9,9 @@
 #include <vector>
 
 #include "device/backend.hpp"
+#include "device/opencl/cache_size.hpp"
+#include "device/opencl/pocl.hpp"
+#include "device/opencl/vendors.hpp"
 #include "model/error.hpp"
 
 namespace textune::opencl {
@@ -62,12 +65,14 @@ Limits limits_of(cl_device_id device) {
   limits.memory_bytes = ask_count<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   limits.max_allocation_bytes = ask_count<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   limits.max_pitch_bytes = limits.max_allocation_bytes;
-  // The first is in bits, and the image alignments are in texels.
-  limits.base_alignment_bytes = std::max(
-      {ask_count<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, widest_texel_bytes,
-       ask_count<cl_uint>(device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT) * widest_texel_bytes});
+  const std::int64_t base_alignment_bits =
+      ask_count<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
+  limits.base_alignment_bytes = std::max(base_alignment_bits / 8, widest_texel_bytes);
+  limits.base_alignment_texels =
+      std::max(ask<cl_uint>(device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT), 1U);
   if (const auto texels = ask_count<cl_uint>(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT)) {
-    limits.pitch_alignment_bytes = texels * widest_texel_bytes;
+    // As many bytes is what the narrowest texels need.
+    limits.pitch_alignment_bytes = limits.pitch_alignment_texels = texels;
   }
   limits.shared_bytes = ask_count<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   limits.constant_bytes = ask_count<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
@@ -100,12 +105,14 @@ ListedDevice describe(cl_platform_id platform, cl_device_id device) {
   const auto platform_name = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME);
   const auto type = ask<cl_device_type>(device, CL_DEVICE_TYPE);
   ListedDevice listed{platform, device};
-  listed.caches_programs = platform_name == "Portable Computing Language";
+  listed.timer_step_ms =
+      1e-6 * static_cast<double>(ask<std::size_t>(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
   DeviceInfo& info = listed.info;
   info.name = ask_text(device, CL_DEVICE_NAME);
   info.backend = Backend::opencl;
   // Simulators claim every type at once, and must not pass for a GPU.
-  const bool gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0;
+  const bool simulator = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) != 0;
+  const bool gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !simulator;
   info.kind = gpu ? DeviceKind::gpu : DeviceKind::cpu;
   info.integrated = gpu && ask<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
   info.watchdog = has_extension(device, "cl_nv_device_attribute_query")
@@ -116,12 +123,14 @@ ListedDevice describe(cl_platform_id platform, cl_device_id device) {
     info.uuid = fmt::format("{:02x}", fmt::join(uuid, ""));
   }
   info.driver = platform_name + " " + ask_text(device, CL_DRIVER_VERSION);
+  listed.caches_programs = is_pocl(info);
   info.compiler = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_VERSION);
   info.compute_units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
   info.clock_mhz = ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
-  info.l2_bytes = ask_count<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   if (!gpu) info.l1_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 0L);
   info.limits = limits_of(device);
+  info.l2_bytes = ask_count<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  if (!simulator) info.l2_bytes = last_cache_bytes(info, info.l2_bytes);
   info.lacks = declared_lacks(device);
   return listed;
 }
@@ -133,6 +142,15 @@ std::vector<Id> list_ids(Function function, Subject... subject) {
   std::vector<Id> ids(count);
   if (function(subject..., count, ids.data(), nullptr) != CL_SUCCESS) return {};
   return ids;
+}
+
+void warn_of_moved_cache() {
+  const auto& [obstacle, folder] = configure_pocl();
+  if (obstacle.empty() || folder.empty()) return;
+  fmt::print(stderr,
+             "textune: warning: the cache of kernels can't be written ({}), so {} takes its place; "
+             "set TEXTUNE_CACHE_DIR to choose another\n",
+             obstacle, folder);
 }
 
 std::vector<ListedDevice> list_devices() {
@@ -147,6 +165,7 @@ std::vector<ListedDevice> list_devices() {
     return std::tie(device.info.kind, device.info.driver);
   });
   for (std::size_t i = 0; i < devices.size(); ++i) devices[i].info.id = fmt::format("opencl:{}", i);
+  if (std::ranges::any_of(devices, is_pocl, &ListedDevice::info)) warn_of_moved_cache();
   return devices;
 }
 
@@ -178,7 +197,19 @@ namespace textune {
 Survey survey_opencl() {
   Survey found;
   try {
+    opencl::cl();
+    // Without a cache PoCL may offer no device at all, so this is said either way.
+    const auto& cache = opencl::configure_pocl();
+    const bool has_pocl =
+        std::ranges::any_of(opencl::all_listed(), opencl::is_pocl, &opencl::ListedDevice::info);
+    if (cache.folder.empty() && (has_pocl || opencl::all_listed().empty())) {
+      found.unusable.push_back(fmt::format(
+          "OpenCL: PoCL compiles through a cache, and neither its own ({}) nor one in the "
+          "temporary folder can be written; set TEXTUNE_CACHE_DIR to a folder that can",
+          cache.obstacle));
+    }
     for (const auto& device : opencl::all_listed()) {
+      if (cache.folder.empty() && opencl::is_pocl(device.info)) continue;
       if (const auto why = opencl::why_unusable(device.handle); !why.empty()) {
         found.unusable.push_back(
             fmt::format("{} ({}) can't be used: {}", device.info.id, device.info.name, why));
@@ -186,12 +217,8 @@ Survey survey_opencl() {
         found.devices.push_back(device.info);
       }
     }
-    if (opencl::all_listed().empty()) {
-      found.missing.emplace_back(
-          "OpenCL: looked for a runtime with a device in /etc/OpenCL/vendors (or OCL_ICD_VENDORS); "
-          "install your GPU vendor's OpenCL driver, or PoCL for the CPU (apt install "
-          "pocl-opencl-icd, or conda install pocl)");
-    }
+    if (const std::string& loader = opencl::cl().loader; !loader.empty())
+      opencl::explain_drivers(loader, opencl::all_listed().empty(), found);
   } catch (const UnavailableError& error) {
     found.missing.emplace_back(error.what());
   }

@@ -16,6 +16,7 @@ struct ListedDevice {
   bool caches_programs = false;
   /// False where events carry no real times, so that the host's clock has to serve.
   bool event_timers = true;
+  double timer_step_ms = 0;
 
   /// Differs wherever compiled code or a probe's answer could.
   [[nodiscard]] std::string fingerprint() const {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "device/cache_repair.hpp"
 #include "device/disk_cache.hpp"
 #include "device/opencl/images.hpp"
 
@@ -90,7 +91,12 @@ ClProgram::ClProgram(cl_context context, const ListedDevice& device, const std::
   const DiskCache cache = DiskCache::from_environment();
   if (device.caches_programs || !is_self_contained(source, options)) {
     cache.trim_when_due();
-    program_ = from_source(context, device.handle, source, line);
+    try {
+      program_ = from_source(context, device.handle, source, line);
+    } catch (const CompileError&) {
+      if (!repair_runtime_cache(device.info)) throw;
+      program_ = from_source(context, device.handle, source, line);
+    }
     return;
   }
   const std::string key = program_key(device.fingerprint(), options, source);

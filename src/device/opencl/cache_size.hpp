@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+
+#include "model/device_info.hpp"
+
+// OpenCL has one query for a cache's size, and drivers answer it with any level, or with 0.
+namespace textune::opencl {
+
+/// The last-level caches of these cores together, as Linux describes them under `cpus`, which is
+/// /sys/devices/system/cpu. It is 0 where nothing is described.
+std::int64_t last_cache_bytes_of(std::span<const int> cores, const std::filesystem::path& cpus);
+
+/// No GPU with this much memory is known to have a larger last-level cache.
+std::int64_t gpu_cache_bound_bytes(std::int64_t memory_bytes);
+
+/// The size of the device's last-level cache or, on a GPU, a bound that it doesn't exceed.
+std::int64_t last_cache_bytes(const DeviceInfo& device, std::int64_t reported_bytes);
+
+}  // namespace textune::opencl

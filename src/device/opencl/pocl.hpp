@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/device_info.hpp"
+
+// PoCL reads its settings from the environment when it starts, and compiles through files in a
+// cache folder, which it trusts.
+namespace textune::opencl {
+
+inline bool is_pocl(const DeviceInfo& device) {
+  return device.driver.starts_with("Portable Computing Language");
+}
+
+/// The cores that this process may run on.
+std::vector<int> allowed_cores();
+
+struct PoclCache {
+  /// Why the folder that was asked for can't be written; empty where it can.
+  std::string obstacle;
+  /// The folder in use; empty where none can be written, so that PoCL can't compile.
+  std::string folder;
+};
+
+/// Sets PoCL's variables, on the first call, which must precede its start. The user's own settings
+/// win, but for a cache folder that can't be written.
+const PoclCache& configure_pocl();
+
+}  // namespace textune::opencl
