@@ -40,21 +40,27 @@ static inline textune_level textune_sampled_level(const textune_stage* stage, in
   return textune_in_units(level, method->unit_bytes);
 }
 
-static inline textune_error textune_create_stage(textune_image* image, int input,
+static inline textune_error textune_create_stage(textune_image* image, int slot, int variant,
                                                  const textune_source* source) {
-  textune_stage* stage = &image->stage[input];
-  textune_view* view = &image->view[input];
+  const int input = slot % TEXTUNE_INPUTS;
+  textune_stage* stage = &image->stage[slot];
+  textune_binding* binding = &image->binding[slot];
   const textune_method* method = &stage->method;
   stage->source = *source;
   stage->input = textune_input_of(input);
-  stage->method = textune_method_of(image->choice.variant, input);
+  stage->method = textune_method_of(variant, input);
   if (!textune_is_sane(source, &stage->input)) return TEXTUNE_INVALID;
+  // Channels that lay apart when they were tuned have no dense pitch to default to.
+  if (source->channel_pitch == 0 && image->choice.sources[input].channel_pitch != 0)
+    return TEXTUNE_INVALID;
+  if (source->levels <= 0 || !stage->input.has_levels)
+    stage->source.levels = image->choice.levels[input];
   textune_place_levels(stage);
   if (!textune_is_legal(stage)) return TEXTUNE_INVALID;
 
   if (method->copies) TEXTUNE_TRY(textune_allocate(image, &stage->copy, stage->copy_bytes, NULL));
 #if TEXTUNE_HAS_MIPS
-  if (stage->input.levels > 1) {
+  if (stage->input.has_levels) {
     textune_level levels[32];
     for (int number = 0; number < stage->source.levels; ++number)
       levels[number] = textune_sampled_level(stage, number);
@@ -68,31 +74,34 @@ static inline textune_error textune_create_stage(textune_image* image, int input
                      : method->storage == TEXTUNE_LINEAR ? 1
                                                          : method->layout.pieces;
   for (int plane = 0; plane < planes; ++plane) {
-    TEXTUNE_TRY(textune_create_texture(image, input, plane, textune_texels_of(stage, 0, plane)));
+    TEXTUNE_TRY(textune_create_texture(image, slot, plane, textune_texels_of(stage, 0, plane)));
   }
 #endif
+#if TEXTUNE_HAS_SURVEYS
+  if (method->survey[0]) {
+    TEXTUNE_TRY(textune_allocate(image, &stage->surveys,
+                                 TEXTUNE_SURVEY_BLOCKS * sizeof(textune_survey), NULL));
+  }
+#endif
+#if TEXTUNE_HAS_CHECKS
+  if (method->narrows || method->checks_filter)
+    TEXTUNE_TRY(textune_allocate(image, &stage->verdict, sizeof(textune_verdict), NULL));
+#endif
+#if TEXTUNE_CUDA && TEXTUNE_HAS_CONSTANTS
+  if (method->storage == TEXTUNE_CONSTANT) TEXTUNE_TRY(textune_claim_constant(stage));
+#endif
 
-  const textune_source* range =
-      source->lowest < source->highest ? source : &image->choice.sources[input];
-  const int ranged = method->ranged && range->lowest < range->highest;
-  if (method->ranged && !ranged) return TEXTUNE_INVALID;
-  view->descriptor.base = textune_sampled_level(stage, 0);
-  view->descriptor.levels = stage->source.levels;
-  view->descriptor.scale = ranged ? range->highest - range->lowest : 1.0f;
-  view->descriptor.bias = ranged ? range->lowest : 0.0f;
-  view->descriptor.inverse_scale = 1.0f / view->descriptor.scale;
-  view->memory = method->copies && method->storage != TEXTUNE_ARRAY ? stage->copy : source->data;
-  view->upper_levels = stage->chain;
-  view->level_table = stage->level_table;
+  binding->descriptor.base = textune_sampled_level(stage, 0);
+  binding->descriptor.levels = stage->source.levels;
+  binding->descriptor.scale = binding->descriptor.inverse_scale = 1.0f;
+  binding->memory = method->copies && method->storage != TEXTUNE_ARRAY ? stage->copy : source->data;
+  binding->upper_levels = stage->chain;
+  binding->level_table = stage->level_table;
   return TEXTUNE_SUCCESS;
 }
 
 static inline double textune_texel_count(const textune_source* source) {
   return (double)source->width * source->height * source->slices;
-}
-
-static inline int textune_same_sizes(const textune_source* a, const textune_source* b) {
-  return a->width == b->width && a->height == b->height && a->slices == b->slices;
 }
 
 // The nearest device comes first, then the nearest size.
@@ -121,6 +130,11 @@ static inline textune_error textune_choose(textune_image* image, const textune_s
     image->match = !same_device ? TEXTUNE_OTHER_DEVICE
                    : same_sizes ? TEXTUNE_EXACT
                                 : TEXTUNE_OTHER_SIZE;
+    if (same_device) continue;
+    // What was measured of one device's filter says nothing of another's.
+    image->choice.exact_filter = 0;
+    for (int input = 0; input < TEXTUNE_INPUTS; ++input)
+      image->choice.limits[input].familiar_bound = 0;
   }
   return TEXTUNE_SUCCESS;
 }
@@ -141,12 +155,23 @@ static inline textune_error textune_try_creating(textune_image* image,
   }
   memcpy(image->block, image->choice.block, sizeof image->block);
   memcpy(image->outputs, image->choice.outputs, sizeof image->outputs);
-  for (int input = 0; input < TEXTUNE_INPUTS; ++input)
-    TEXTUNE_TRY(textune_create_stage(image, input, &whole[input]));
+  image->match_of_choice = image->match;
+  for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
+    TEXTUNE_TRY(textune_create_stage(image, input, image->choice.variant, &whole[input]));
+#if TEXTUNE_HAS_SPARES
+    if (image->stage[input].method.has_spare) {
+      TEXTUNE_TRY(textune_create_stage(image, TEXTUNE_INPUTS + input, TEXTUNE_FALLBACK_VARIANT,
+                                       &whole[input]));
+    }
+#endif
+  }
+#if TEXTUNE_HAS_PATTERN
+  textune_offer_pattern(image);
+#endif
   return textune_finish_creating(image);
 }
 
-// Chooses a variant for the device and for `sources`, one for each input, sets it up, and queues
+// Chooses a variant for the device and for `sources`, one for each input, sets it up, and makes
 // the first update. The sources' memory must outlive the image. After an error there is nothing
 // to destroy.
 static inline textune_error textune_create(textune_image* image, const textune_source* sources,

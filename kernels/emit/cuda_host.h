@@ -30,6 +30,21 @@ static inline textune_error textune_copy(textune_buffer to, textune_int64 offset
 }
 #endif
 
+#if TEXTUNE_HAS_CHECKS
+// These two wait for the stream.
+static inline textune_error textune_read(void* to, textune_pointer from, size_t bytes,
+                                         textune_stream stream) {
+  TEXTUNE_TRY(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream));
+  return cudaStreamSynchronize(stream);
+}
+
+static inline textune_error textune_write(textune_buffer to, const void* from, size_t bytes,
+                                          textune_stream stream) {
+  TEXTUNE_TRY(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream));
+  return cudaStreamSynchronize(stream);
+}
+#endif
+
 static inline textune_error textune_launch(const textune_image* image, textune_kernel kernel,
                                            const textune_int64 grid[3], const int block[3],
                                            const textune_arguments* arguments,
@@ -62,9 +77,9 @@ static inline textune_error textune_create_array(textune_stage* stage, int plane
 }
 
 // A texture of one plane. Where it lies in a buffer, `texels` says where.
-static inline textune_error textune_create_texture(textune_image* image, int input, int plane,
+static inline textune_error textune_create_texture(textune_image* image, int slot, int plane,
                                                    textune_texels texels) {
-  textune_stage* stage = &image->stage[input];
+  textune_stage* stage = &image->stage[slot];
   const textune_texture_method* texture = &stage->method.texture;
   cudaResourceDesc resource;
   memset(&resource, 0, sizeof resource);
@@ -84,7 +99,7 @@ static inline textune_error textune_create_texture(textune_image* image, int inp
   } else {
     TEXTUNE_TRY(textune_create_array(stage, plane, texels.box, &resource));
   }
-  unsigned long long* handle = &image->view[input].planes[plane];
+  unsigned long long* handle = &image->binding[slot].planes[plane];
   if (texture->flags & cudaArraySurfaceLoadStore) return cudaCreateSurfaceObject(handle, &resource);
   cudaTextureDesc state = texture->state;
   memcpy(state.borderColor, texture->border[plane], sizeof state.borderColor);
@@ -95,10 +110,9 @@ static inline textune_error textune_create_texture(textune_image* image, int inp
 #endif
 
 #if TEXTUNE_HAS_ARRAYS
-static inline textune_error textune_fill_array(textune_image* image, int input, int level,
-                                               int plane, textune_texels texels,
-                                               textune_stream stream) {
-  const textune_stage* stage = &image->stage[input];
+static inline textune_error textune_fill_array(textune_image* image, int slot, int level, int plane,
+                                               textune_texels texels, textune_stream stream) {
+  const textune_stage* stage = &image->stage[slot];
   cudaMemcpy3DParms copy;
   memset(&copy, 0, sizeof copy);
   copy.dstArray = stage->textures.arrays[plane];
@@ -116,6 +130,20 @@ static inline textune_error textune_fill_array(textune_image* image, int input, 
 #endif
 
 #if TEXTUNE_HAS_CONSTANTS
+// Each source file has the variant's constant memory once on each device, and one image may hold
+// it. The claim's address goes with the texels, and tells a kernel whether its own file has them.
+static inline textune_error textune_claim_constant(textune_stage* stage) {
+  int device = 0;
+  TEXTUNE_TRY(cudaGetDevice(&device));
+  if (device >= textune_most_devices) return cudaErrorNotSupported;
+  std::atomic<bool>* claim = &stage->method.texture.claims[device];
+  if (claim->exchange(true)) return cudaErrorNotSupported;
+  stage->textures.claim = claim;
+  TEXTUNE_TRY(cudaMemcpyToSymbolAsync(stage->method.texture.claim_symbol, &claim, sizeof claim, 0,
+                                      cudaMemcpyHostToDevice, 0));
+  return cudaStreamSynchronize(0);
+}
+
 static inline textune_error textune_fill_constant(const textune_stage* stage, textune_pointer from,
                                                   textune_int64 bytes, textune_stream stream) {
   return cudaMemcpyToSymbolAsync(stage->method.texture.symbol, from, (size_t)bytes, 0,
@@ -123,17 +151,28 @@ static inline textune_error textune_fill_constant(const textune_stage* stage, te
 }
 #endif
 
-static inline void textune_add_textures(const textune_image* image, int input,
+static inline void textune_add_textures(const textune_image* image, int slot,
                                         textune_arguments* arguments) {
-  const textune_view* view = &image->view[input];
-  for (int plane = 0; plane < TEXTUNE_PLANES && view->planes[plane]; ++plane) {
-    textune_add(arguments, &view->planes[plane], sizeof view->planes[plane]);
+  const textune_binding* binding = &image->binding[slot];
+  for (int plane = 0; plane < TEXTUNE_PLANES && binding->planes[plane]; ++plane) {
+    textune_add(arguments, &binding->planes[plane], sizeof binding->planes[plane]);
   }
 }
 
 static inline textune_error textune_finish_creating(textune_image* image) {
-  for (int input = 0; input < TEXTUNE_INPUTS; ++input)
-    image->view[input].variant = image->choice.variant;
+  for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
+    const textune_stage* stage = &image->stage[input];
+    textune_view* view = &image->view[input];
+    view->variant = image->choice.variant;
+    view->chosen = view->plain = image->binding[input];
+#if TEXTUNE_HAS_SPARES
+    if (stage->method.has_spare) view->plain = image->binding[TEXTUNE_INPUTS + input];
+#endif
+    view->verdict = (const textune_verdict*)stage->verdict;
+#if TEXTUNE_HAS_CONSTANTS
+    view->claim = stage->textures.claim;
+#endif
+  }
 #ifdef TEXTUNE_VARIANT
   if (image->choice.variant != TEXTUNE_VARIANT) return cudaErrorNotSupported;
 #endif
@@ -145,20 +184,24 @@ static inline void textune_forget_error(void) { (void)cudaGetLastError(); }
 
 // Frees all that textune_create made. Work that uses the image must have finished.
 static inline void textune_destroy(textune_image* image) {
-  for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
-    textune_stage* stage = &image->stage[input];
+  for (int slot = 0; slot < TEXTUNE_SLOTS; ++slot) {
+    textune_stage* stage = &image->stage[slot];
     const int is_surface = (stage->method.texture.flags & cudaArraySurfaceLoadStore) != 0;
     for (int plane = 0; plane < TEXTUNE_PLANES; ++plane) {
-      const unsigned long long handle = image->view[input].planes[plane];
+      const unsigned long long handle = image->binding[slot].planes[plane];
       if (handle) is_surface ? cudaDestroySurfaceObject(handle) : cudaDestroyTextureObject(handle);
       if (stage->textures.arrays[plane]) cudaFreeArray(stage->textures.arrays[plane]);
       if (stage->textures.mipmapped[plane])
         cudaFreeMipmappedArray(stage->textures.mipmapped[plane]);
     }
-    const textune_buffer buffers[3] = {stage->chain, stage->copy, stage->level_table};
-    for (int k = 0; k < 3; ++k) {
+    const textune_buffer buffers[5] = {stage->chain, stage->copy, stage->level_table,
+                                       stage->surveys, stage->verdict};
+    for (int k = 0; k < 5; ++k) {
       if (buffers[k]) cudaFree(buffers[k]);
     }
+#if TEXTUNE_HAS_CONSTANTS
+    if (stage->textures.claim) stage->textures.claim->store(false);
+#endif
   }
   memset(image, 0, sizeof *image);
 }

@@ -1,7 +1,14 @@
 #include <cuda_runtime.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#if TEXTUNE_HAS_CONSTANTS
+
+#include <atomic>
+
+enum { textune_most_devices = 64 };
+#endif
 
 typedef cudaError_t textune_error;
 typedef cudaStream_t textune_stream;
@@ -17,12 +24,18 @@ typedef struct {
   float border[16][4];  // For each plane.
   unsigned flags;       // Of the array.
   int dimensions, mipmapped, layers_along_y;
-  const void* symbol;  // Of constant memory.
+#if TEXTUNE_HAS_CONSTANTS
+  const void *symbol, *claim_symbol;  // Constant memory for the texels, and for their claim.
+  std::atomic<bool>* claims;          // For each device, whether an image holds that memory.
+#endif
 } textune_texture_method;
 
 typedef struct {
   cudaArray_t arrays[16];
   cudaMipmappedArray_t mipmapped[16];
+#if TEXTUNE_HAS_CONSTANTS
+  std::atomic<bool>* claim;
+#endif
 } textune_textures;
 
 typedef struct {

@@ -55,7 +55,6 @@ static inline void textune_place_levels(textune_stage* stage) {
   if (source->slice_pitch == 0) source->slice_pitch = source->row_pitch * source->height;
   int longest = source->width > source->height ? source->width : source->height;
   if (stage->input.dimensions == 3 && source->slices > longest) longest = source->slices;
-  if (source->levels <= 0 || stage->input.levels == 1) source->levels = stage->input.levels;
   while (source->levels > 31 || longest >> (source->levels - 1) == 0) --source->levels;
 
   stage->chain_bytes = stage->copy_bytes = 0;

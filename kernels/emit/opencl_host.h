@@ -35,6 +35,19 @@ static inline textune_error textune_copy(textune_buffer to, textune_int64 offset
 }
 #endif
 
+#if TEXTUNE_HAS_CHECKS
+// These two wait for the queue.
+static inline textune_error textune_read(void* to, textune_pointer from, size_t bytes,
+                                         textune_stream queue) {
+  return clEnqueueReadBuffer(queue, from, CL_TRUE, 0, bytes, to, 0, NULL, NULL);
+}
+
+static inline textune_error textune_write(textune_buffer to, const void* from, size_t bytes,
+                                          textune_stream queue) {
+  return clEnqueueWriteBuffer(queue, to, CL_TRUE, 0, bytes, from, 0, NULL, NULL);
+}
+#endif
+
 static inline textune_error textune_bind(cl_kernel kernel, const textune_arguments* arguments,
                                          cl_uint* index) {
   for (int i = 0; i < arguments->count; ++i)
@@ -63,9 +76,9 @@ static inline textune_error textune_launch(const textune_image* image, textune_k
 
 #if TEXTUNE_HAS_TEXTURES
 // An image of one plane. Where it lies in a buffer, `texels` says where.
-static inline textune_error textune_create_texture(textune_image* image, int input, int plane,
+static inline textune_error textune_create_texture(textune_image* image, int slot, int plane,
                                                    textune_texels texels) {
-  textune_stage* stage = &image->stage[input];
+  textune_stage* stage = &image->stage[slot];
   const textune_texture_method* texture = &stage->method.texture;
   cl_int error = CL_SUCCESS;
   cl_image_desc shape;
@@ -92,25 +105,24 @@ static inline textune_error textune_create_texture(textune_image* image, int inp
                                               texture->addressing, texture->filter, &error);
     TEXTUNE_TRY(error);
   }
-  image->view[input].planes[plane] = clCreateImage(image->context.context, CL_MEM_READ_ONLY,
-                                                   &texture->format, &shape, NULL, &error);
+  image->binding[slot].planes[plane] = clCreateImage(image->context.context, CL_MEM_READ_ONLY,
+                                                     &texture->format, &shape, NULL, &error);
   return error;
 }
 #endif
 
 #if TEXTUNE_HAS_ARRAYS
-static inline textune_error textune_fill_array(textune_image* image, int input, int level,
-                                               int plane, textune_texels texels,
-                                               textune_stream queue) {
+static inline textune_error textune_fill_array(textune_image* image, int slot, int level, int plane,
+                                               textune_texels texels, textune_stream queue) {
   (void)level;
-  const textune_method* method = &image->stage[input].method;
+  const textune_method* method = &image->stage[slot].method;
   const size_t zero[3] = {0, 0, 0}, from[3] = {(size_t)texels.offset, 0, 0};
   const size_t bytes[3] = {(size_t)texels.box[0] * method->layout.piece_bytes,
                            (size_t)texels.box[1], (size_t)texels.box[2]};
   const int is_row_array = method->texture.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
   const size_t region[3] = {(size_t)texels.box[0], is_row_array ? bytes[2] : bytes[1],
                             is_row_array ? 1 : bytes[2]};
-  cl_mem to = image->view[input].planes[plane];
+  cl_mem to = image->binding[slot].planes[plane];
   if ((size_t)texels.row_pitch == bytes[0] &&
       (bytes[2] == 1 || (size_t)texels.slice_pitch == bytes[0] * bytes[1])) {
     return clEnqueueCopyBufferToImage(queue, texels.data, to, from[0], zero, region, 0, NULL, NULL);
@@ -129,12 +141,12 @@ static inline textune_error textune_fill_array(textune_image* image, int input, 
 }
 #endif
 
-static inline void textune_add_textures(const textune_image* image, int input,
+static inline void textune_add_textures(const textune_image* image, int slot,
                                         textune_arguments* arguments) {
-  const textune_view* view = &image->view[input];
-  for (int plane = 0; plane < TEXTUNE_PLANES && view->planes[plane]; ++plane) {
-    textune_add(arguments, &view->planes[plane], sizeof(cl_mem));
-    textune_add(arguments, &image->stage[input].textures.sampler, sizeof(cl_sampler));
+  const textune_binding* binding = &image->binding[slot];
+  for (int plane = 0; plane < TEXTUNE_PLANES && binding->planes[plane]; ++plane) {
+    textune_add(arguments, &binding->planes[plane], sizeof(cl_mem));
+    textune_add(arguments, &image->stage[slot].textures.sampler, sizeof(cl_sampler));
   }
 }
 
@@ -159,16 +171,19 @@ static inline void textune_forget_error(void) {}
 
 // Releases all that textune_create made.
 static inline void textune_destroy(textune_image* image) {
-  for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
-    textune_stage* stage = &image->stage[input];
+  for (int slot = 0; slot < TEXTUNE_SLOTS; ++slot) {
+    textune_stage* stage = &image->stage[slot];
     for (int plane = 0; plane < TEXTUNE_PLANES; ++plane) {
-      if (image->view[input].planes[plane]) clReleaseMemObject(image->view[input].planes[plane]);
+      if (image->binding[slot].planes[plane])
+        clReleaseMemObject(image->binding[slot].planes[plane]);
       if (stage->textures.windows[plane]) clReleaseMemObject(stage->textures.windows[plane]);
     }
     if (stage->textures.sampler) clReleaseSampler(stage->textures.sampler);
-    if (stage->chain) clReleaseMemObject(stage->chain);
-    if (stage->copy) clReleaseMemObject(stage->copy);
-    if (stage->level_table) clReleaseMemObject(stage->level_table);
+    const cl_mem buffers[5] = {stage->chain, stage->copy, stage->level_table, stage->surveys,
+                               stage->verdict};
+    for (int k = 0; k < 5; ++k) {
+      if (buffers[k]) clReleaseMemObject(buffers[k]);
+    }
   }
   if (image->context.program) clReleaseProgram(image->context.program);
   memset(image, 0, sizeof *image);

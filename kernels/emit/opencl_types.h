@@ -1,10 +1,12 @@
 #ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION \
+  300  // This header needs 1.2, and hides nothing later from your code.
 #endif
 #ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #endif
 #include <CL/cl.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,4 +44,4 @@ typedef struct {
   textune_descriptor descriptor;
   cl_mem memory, upper_levels, level_table;
   cl_mem planes[TEXTUNE_PLANES];
-} textune_view;
+} textune_binding;

@@ -1,15 +1,15 @@
 // Launching.
 
-static inline void textune_add_input(const textune_image* image, int input,
+static inline void textune_add_input(const textune_image* image, int slot,
                                      textune_arguments* arguments) {
-  const textune_view* view = &image->view[input];
-  const textune_method* method = &image->stage[input].method;
-  textune_add(arguments, &view->descriptor, sizeof view->descriptor);
-  if (method->takes_memory) textune_add(arguments, &view->memory, sizeof(textune_pointer));
+  const textune_binding* binding = &image->binding[slot];
+  const textune_method* method = &image->stage[slot].method;
+  textune_add(arguments, &binding->descriptor, sizeof binding->descriptor);
+  if (method->takes_memory) textune_add(arguments, &binding->memory, sizeof(textune_pointer));
   if (method->takes_upper_levels)
-    textune_add(arguments, &view->upper_levels, sizeof(textune_pointer));
-  if (view->level_table) textune_add(arguments, &view->level_table, sizeof(textune_pointer));
-  textune_add_textures(image, input, arguments);
+    textune_add(arguments, &binding->upper_levels, sizeof(textune_pointer));
+  if (binding->level_table) textune_add(arguments, &binding->level_table, sizeof(textune_pointer));
+  textune_add_textures(image, slot, arguments);
 }
 
 #if !TEXTUNE_CUDA
@@ -20,6 +20,12 @@ static inline textune_error textune_set_arguments(const textune_image* image, cl
     textune_arguments arguments;
     arguments.count = 0;
     textune_add_input(image, input, &arguments);
+#if TEXTUNE_HAS_SPARES
+    if (image->stage[input].method.has_spare) {
+      textune_add_input(image, TEXTUNE_INPUTS + input, &arguments);
+      textune_add(&arguments, &image->stage[input].verdict, sizeof(cl_mem));
+    }
+#endif
     TEXTUNE_TRY(textune_bind(kernel, &arguments, index));
   }
   return CL_SUCCESS;
@@ -34,32 +40,46 @@ static inline int textune_is_as_tuned(const textune_image* image, const int box[
          given->row_pitch == tuned->row_pitch && given->slice_pitch == tuned->slice_pitch &&
          given->texel_pitch == tuned->texel_pitch && given->channel_pitch == tuned->channel_pitch &&
          memcmp(box, image->choice.output, 3 * sizeof(int)) == 0 &&
-         memcmp(pattern, &image->choice.pattern, sizeof *pattern) == 0;
+         memcmp(pattern, &image->fields_as_tuned, sizeof *pattern) == 0;
 }
 
-// Queues the kernel that was timed, for a dense output of this size. `image->choice.pattern` holds
-// the fields as they were tuned. `table` is the pattern's own, or null where it reads none.
+// Queues the kernel that was timed, for a dense output of this size. With `&image->choice.pattern`
+// or null for `pattern`, it computes the tuned problem at these sizes. `table` is the pattern's
+// own, or null where it reads none.
 static inline textune_error textune_run(const textune_image* image, textune_buffer out, int width,
                                         int height, int slices, const textune_pattern* pattern,
                                         textune_pointer table, textune_stream stream) {
-  const textune_choice* choice = &image->choice;
+  const int falls_back = image->stage[0].falls_back;
+  textune_choice choice = image->choice;
+  if (falls_back) textune_use_fallback(&choice);
   const int box[3] = {width, height, slices};
-  if (!out || !pattern || width < 1 || height < 1 || slices < 1) return TEXTUNE_INVALID;
-  if (slices > 1 && choice->one_slice) return TEXTUNE_INVALID;
-  if ((double)width * height * slices > choice->most_outputs) return TEXTUNE_INVALID;
+  const double outputs = (double)width * height * slices;
+  if (!out || width < 1 || height < 1 || slices < 1) return TEXTUNE_INVALID;
+  if ((slices > 1 && choice.one_slice) || outputs > choice.most_outputs) return TEXTUNE_INVALID;
+#if TEXTUNE_READS_TABLE
+  if (!table) return TEXTUNE_INVALID;
+#endif
+#if TEXTUNE_HAS_PITCHES
+  // The kernel indexes its table with 32 bits.
+  if (outputs * TEXTUNE_NUMBERS_PER_OUTPUT > 2147483647.0) return TEXTUNE_INVALID;
+#endif
+  const textune_pattern fields = textune_pattern_to_run(image, pattern, box);
+#if TEXTUNE_MOVES_TILE
+  textune_move_tile(choice.tile_map, image, &fields);
+#endif
   textune_int64 grid[3];
   for (int a = 0; a < 3; ++a)
-    grid[a] = textune_ceil_div(box[a], (textune_int64)choice->block[a] * choice->outputs[a]);
+    grid[a] = textune_ceil_div(box[a], (textune_int64)choice.block[a] * choice.outputs[a]);
   textune_arguments arguments;
   arguments.count = 0;
-  textune_add_input(image, 0, &arguments);
-  if (choice->has_tile) textune_add(&arguments, choice->tile_map, sizeof choice->tile_map);
+  textune_add_input(image, falls_back ? TEXTUNE_SLOTS - 1 : 0, &arguments);
+  if (choice.has_tile) textune_add(&arguments, choice.tile_map, sizeof choice.tile_map);
   textune_add(&arguments, &out, sizeof(textune_buffer));
   textune_add(&arguments, box, sizeof box);
-  textune_add(&arguments, pattern, sizeof *pattern);
+  textune_add(&arguments, &fields, sizeof fields);
   textune_add(&arguments, &table, sizeof(textune_pointer));
-  const int fixed = choice->fixed_kernel && textune_is_as_tuned(image, box, pattern);
-  return textune_launch(image, fixed ? choice->fixed_kernel : choice->kernel, grid, choice->block,
+  const int fixed = choice.fixed_kernel && textune_is_as_tuned(image, box, &fields);
+  return textune_launch(image, fixed ? choice.fixed_kernel : choice.kernel, grid, choice.block,
                         &arguments, stream);
 }
 #endif

@@ -10,7 +10,7 @@ typedef struct {
   textune_int64 texel_pitch, channel_pitch;      // For a source that was tuned with such strides.
   // Your own mip levels, from level 1 on, each dense. Null has them built.
   const textune_pointer* upper_levels;
-  // The range that narrowed storage spans; values outside it saturate. Equal: as it was tuned.
+  // The range that narrowed storage spans while it holds your data. Equal: the data's own.
   float lowest, highest;
 } textune_source;
 
@@ -19,7 +19,7 @@ typedef enum {
   TEXTUNE_EXACT,
   TEXTUNE_OTHER_SIZE,
   TEXTUNE_OTHER_DEVICE,
-  TEXTUNE_FALLBACK  // The tuned variant is illegal for this source: plain global loads stand in.
+  TEXTUNE_FALLBACK  // The variant doesn't suit this source or its data: global loads stand in.
 } textune_match;
 
 // A copy's arrangement: blocks of texels, and blocks along the axes in `order`, fastest first.
@@ -38,7 +38,7 @@ typedef enum {
 
 // What is the same for an input under every variant.
 typedef struct {
-  int channels, dimensions, has_slices, is_cube, normalized, levels;
+  int channels, dimensions, has_slices, is_cube, normalized, has_levels;
   int period_factor[3], period_less[3];  // An address mode repeats after factor * size - less.
   textune_layout dense;
 } textune_input;
@@ -46,7 +46,8 @@ typedef struct {
 // How one variant stores one input.
 typedef struct {
   textune_storage storage;
-  int copies, ranged, takes_memory, takes_upper_levels;
+  int copies, narrows, ranged, takes_memory, takes_upper_levels;
+  int has_spare;         // The fallback is set up beside it, for what it can't serve.
   int alignment_bytes;   // Of the source.
   int setup_unit_bytes;  // The widest load that set-up kernels make of the source.
   int unit_bytes;        // The sampler's widest load.
@@ -54,9 +55,20 @@ typedef struct {
   int piece_pitch;       // Between the channels that separate fetches read from the source.
   textune_int64 most_units;
   textune_layout layout;
-  textune_kernel downsample[2], convert[2];  // From the source, and from any later level.
+  textune_kernel downsample[2], survey[2], convert[2];  // From the source, and from a later level.
+  int checks_filter;  // If so, these factors bound the error of the texture unit's filter.
+  double error_per_step, error_per_span, error_per_magnitude, error_per_scale;
+  double error_gain;  // The most that the filter multiplies an error in its texels by.
   textune_texture_method texture;
 } textune_method;
+
+// What one input's data is held to.
+typedef struct {
+  double max_error;
+  // The filter's measured error was this share of its bound. That is relied on up to a bound of
+  // `familiar_bound`, which is for data about as rough as the tuned data.
+  double filter_share, familiar_bound;
+} textune_limit;
 
 // One result that was tuned.
 typedef struct {
@@ -65,6 +77,9 @@ typedef struct {
   int variant;
   int block[3], outputs[3];
   textune_source sources[TEXTUNE_INPUTS];
+  int levels[TEXTUNE_INPUTS];  // 31 stands for as many as the size allows.
+  textune_limit limits[TEXTUNE_INPUTS];
+  int exact_filter;  // The device's filter weights are floats.
 #if TEXTUNE_HAS_PATTERN
   int output[3];
   textune_pattern pattern;
@@ -79,25 +94,37 @@ typedef struct {
 #endif
 } textune_choice;
 
-// One input, set up. Levels are held in bytes here, and in loads where a kernel gets them.
+// One input under one variant. Levels are held in bytes here, and in loads where a kernel gets
+// them.
 typedef struct {
   textune_source source;
   textune_input input;
   textune_method method;
   textune_level given[32], copied[32];
   textune_int64 source_bytes, chain_bytes, copy_bytes;
-  textune_buffer chain, copy, level_table;
+  textune_buffer chain, copy, level_table, surveys, verdict;
+  int falls_back;  // The data of the last update doesn't suit the variant.
   textune_textures textures;
 } textune_stage;
 
 typedef struct {
+#if TEXTUNE_CUDA
   textune_view view[TEXTUNE_INPUTS];  // What a kernel samples.
+#endif
   textune_match match;
   double size_ratio;  // Your texels over those that were tuned.
   int block[3];       // The tuned launch shape,
   int outputs[3];     // and the outputs that a thread computed along each axis.
   textune_choice choice;
-  textune_stage stage[TEXTUNE_INPUTS];
+
+  // The rest is the header's own.
+  textune_match match_of_choice;
+#if TEXTUNE_HAS_PATTERN
+  textune_pattern fields_as_tuned, fields_as_offered;
+#endif
+  // Slot i is input i, and slot TEXTUNE_INPUTS + i is its spare, where it has one.
+  textune_stage stage[TEXTUNE_SLOTS];
+  textune_binding binding[TEXTUNE_SLOTS];
   textune_context context;
 } textune_image;
 
@@ -106,6 +133,10 @@ typedef struct {
     const textune_error failure = (call);           \
     if (failure != TEXTUNE_SUCCESS) return failure; \
   } while (0)
+
+static inline int textune_same_sizes(const textune_source* a, const textune_source* b) {
+  return a->width == b->width && a->height == b->height && a->slices == b->slices;
+}
 
 typedef struct {
   const void* values[64];

@@ -4,12 +4,13 @@ typedef struct {
   int x, y, slice;
 } Cell;
 
-FUNCTION Cell cell_of_thread(Level to) {
-  const int columns = (to.size[0] + block_width() - 1) / block_width();
-  const int rows = (to.size[1] + block_height() - 1) / block_height();
-  const Cell cell = {block_x() % columns * block_width() + thread_x(),
-                     block_x() / columns % rows * block_height() + thread_y(),
-                     block_x() / columns / rows};
+FUNCTION int columns_of(Level to) { return (to.size[0] + block_width() - 1) / block_width(); }
+FUNCTION int rows_of(Level to) { return (to.size[1] + block_height() - 1) / block_height(); }
+
+FUNCTION Cell cell_in_block(Level to, int block) {
+  const int columns = columns_of(to), rows = rows_of(to);
+  const Cell cell = {block % columns * block_width() + thread_x(),
+                     block / columns % rows * block_height() + thread_y(), block / columns / rows};
   return cell;
 }
 

@@ -20,7 +20,7 @@ FUNCTION Cover cover_of(int i, int from, int to) {
 
 KERNEL void downsample_kernel(SOURCE(image), GLOBAL OutUnit* out, Level to) {
   const Level from = descriptor.base;
-  const Cell cell = cell_of_thread(to);
+  const Cell cell = cell_in_block(to, block_x());
   if (cell.x >= to.size[0] || cell.y >= to.size[1]) return;
   const Cover x = cover_of(cell.x, from.size[0], to.size[0]);
   const Cover y = cover_of(cell.y, from.size[1], to.size[1]);

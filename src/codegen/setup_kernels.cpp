@@ -7,9 +7,9 @@ namespace {
 
 // Reads `from_level` of the source or the chain, and writes `level` of `to`.
 SetupStep setup_step(const Input& input, int from_level, const MemoryPlan& to, int level,
-                     bool double_precision, Backend backend) {
+                     bool double_precision, Backend backend, const Sampler& sampler = {}) {
   const MemoryPlan from = from_level == 0 ? source_plan(input.image) : chain_plan(input.image);
-  Input one_level{.image = input.image};
+  Input one_level{.image = input.image, .sampler = sampler};
   one_level.image.levels = 1;
 
   const StoragePlan reader{.method = {.fetch = Fetch::readonly},
@@ -35,8 +35,9 @@ std::array<int, 3> SetupStep::block() const {
 }
 
 std::int64_t SetupStep::blocks() const {
-  return ceil_div(to_level.size[0], block()[0]) * ceil_div(to_level.size[1], block()[1]) *
-         to_level.size[2];
+  const std::int64_t all = ceil_div(to_level.size[0], block()[0]) *
+                           ceil_div(to_level.size[1], block()[1]) * to_level.size[2];
+  return to == Place::surveys ? std::min(all, most_survey_blocks) : all;
 }
 
 std::vector<SetupStep> mip_steps(const Input& input, const DeviceInfo& device) {
@@ -56,6 +57,24 @@ std::vector<SetupStep> mip_steps(const Input& input, const DeviceInfo& device) {
   return steps;
 }
 
+std::vector<SetupStep> survey_steps(const Input& input, const StoragePlan& plan,
+                                    const DataCheck& check, Backend backend) {
+  std::vector<SetupStep> steps;
+  if (!plan.ranged() && !check.filter) return steps;
+  const Sampler edges = check.filter ? check.filter->edges : Sampler{};
+  const MemoryPlan chain = chain_plan(input.image);
+  for (int level = 0; level < input.image.levels; ++level) {
+    SetupStep step = setup_step(input, level, chain, level, false, backend, edges);
+    step.to = SetupStep::Place::surveys;
+    step.entry = "survey_kernel";
+    step.text.files.emplace_back("setup/survey.h");
+    step.text.defines.set("SURVEYS_STEPS", check.filter.has_value());
+    step.text.defines.set("SURVEY_BLOCKS", most_survey_blocks);
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
 std::vector<SetupStep> copy_steps(const Input& input, const StoragePlan& plan, Backend backend) {
   std::vector<SetupStep> steps;
   const bool narrows = plan.method.narrow != Narrowing::none;
@@ -63,6 +82,7 @@ std::vector<SetupStep> copy_steps(const Input& input, const StoragePlan& plan, B
     SetupStep step = setup_step(input, level, *plan.copy, level,
                                 narrows && input.image.format.scalar == Scalar::f64, backend);
     step.entry = "convert_kernel";
+    step.narrows = narrows;
     step.text.files.emplace_back("setup/convert.h");
     step.text.defines.set("NARROWS", narrows);
     step.text.defines.set("SIGN_FLIP", plan.texture ? static_cast<int>(-plan.texture->bias) : 0);

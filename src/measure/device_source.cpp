@@ -1,5 +1,7 @@
 #include "measure/device_source.hpp"
 
+#include <limits>
+
 #include "io/problem_data.hpp"
 #include "measure/stopwatch.hpp"
 #include "tuner/statistics.hpp"
@@ -25,9 +27,11 @@ DeviceSource::DeviceSource(Device& device, KernelPool& kernels, const Input& inp
   }
 }
 
-std::vector<Launch> DeviceSource::launches(const std::vector<SetupStep>& steps, const Buffer* copy,
+std::vector<Launch> DeviceSource::launches(const std::vector<SetupStep>& steps,
+                                           const SetupTargets& targets,
                                            const NarrowedRange& range) const {
-  const std::array<const Buffer*, 3> places{buffer_.get(), chain_.get(), copy};
+  const std::array<const Buffer*, 4> places{buffer_.get(), chain_.get(), targets.copy,
+                                            targets.surveys};
   std::vector<Launch> launches;
   KernelSource kernel;
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -42,13 +46,17 @@ std::vector<Launch> DeviceSource::launches(const std::vector<SetupStep>& steps, 
          .arguments = {by_value(kernel_descriptor(step.from_level, 1, range)),
                        places[static_cast<std::size_t>(step.from)],
                        places[static_cast<std::size_t>(step.to)], by_value(step.to_level)}});
+    if (!step.narrows) continue;
+    // The judge rules on this data's error, so the kernel's own check is here for its cost alone.
+    launches.back().arguments.emplace_back(targets.verdict);
+    launches.back().arguments.push_back(by_value(std::numeric_limits<float>::max()));
   }
   return launches;
 }
 
 void DeviceSource::read_built_levels(HostImage& image) const {
   const std::vector<SetupStep> steps = mip_steps(input_, device_.info());
-  for (const Launch& launch : launches(steps, nullptr, {})) device_.launch(launch);
+  for (const Launch& launch : launches(steps, {}, {})) device_.launch(launch);
   const MemoryPlan chain = chain_plan(input_.image);
   for (const SetupStep& step : steps) {
     Bytes& level = image.levels.emplace_back(volume(level_box(input_.image, step.level)) *

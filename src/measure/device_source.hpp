@@ -10,6 +10,13 @@
 
 namespace textune {
 
+/// The buffers of one storage that set-up kernels write.
+struct SetupTargets {
+  const Buffer* copy = nullptr;
+  const Buffer* surveys = nullptr;
+  const Buffer* verdict = nullptr;  ///< It starts with the flag for a value that narrowing spoils.
+};
+
 /// An input as the user has it in device memory, with its further mip levels in a dense chain.
 class DeviceSource {
  public:
@@ -20,9 +27,10 @@ class DeviceSource {
   [[nodiscard]] const Buffer& buffer() const { return *buffer_; }
   [[nodiscard]] const Buffer* chain() const { return chain_.get(); }
 
-  /// Launches for set-up steps that write the chain or `copy`. Throws CompileError.
+  /// Launches for set-up steps that write the chain or `targets`. Throws CompileError.
   [[nodiscard]] std::vector<Launch> launches(const std::vector<SetupStep>& steps,
-                                             const Buffer* copy, const NarrowedRange& range) const;
+                                             const SetupTargets& targets,
+                                             const NarrowedRange& range) const;
 
   /// Builds the chain, unless it was given, and appends its levels to `image`.
   void read_built_levels(HostImage& image) const;

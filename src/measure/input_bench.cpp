@@ -67,7 +67,9 @@ const std::vector<KernelSource>& InputBench::kernels_for(const StoragePlan& plan
   const DeviceInfo& info = source_.device().info();
   const Input& input = source_.input();
   kernels.push_back(probe_kernel(input, plan, level_from, info.backend));
-  for (const auto& steps : {mip_steps(input, info), copy_steps(input, plan, info.backend)}) {
+  for (const auto& steps : {mip_steps(input, info),
+                            survey_steps(input, plan, data_check(input, plan, info), info.backend),
+                            copy_steps(input, plan, info.backend)}) {
     // Only the first step reads the source's own layout. The rest share a kernel.
     for (std::size_t k = 0; k < steps.size() && k < 2; ++k) kernels.push_back(steps[k].kernel());
   }
@@ -116,6 +118,7 @@ SetupCost InputBench::setup_cost(StagedInput& staged, Source where) {
   }
   if (staged.needs_updates())
     cost.update_ms = median_of_rounds([&] { return device.time_ms([&] { staged.update(); }); });
+  cost.update_ms += median_of_rounds([&] { return staged.time_exchanges_ms(); });
   if (where == Source::host) {
     if (!upload_ms_) upload_ms_ = source_.time_upload_ms(image_);
     cost.update_ms += *upload_ms_;

@@ -5,12 +5,23 @@
 #include "measure/stopwatch.hpp"
 
 namespace textune {
+namespace {
+
+constexpr std::int64_t surveys_bytes = most_survey_blocks * 3 * sizeof(float);
+constexpr std::int64_t verdict_bytes = 16;
+
+}  // namespace
 
 StagedInput::StagedInput(const DeviceSource& source, StoragePlan plan, const NarrowedRange& range)
-    : source_(source), plan_(std::move(plan)), range_(range) {
+    : source_(source),
+      plan_(std::move(plan)),
+      range_(range),
+      check_(data_check(source.input(), plan_, source.device().info())) {
   const Stopwatch clock;
   const Input& input = source.input();
   if (plan_.copy) copy_ = source.device().allocate(plan_.copy->size_bytes);
+  if (plan_.ranged() || check_.filter) surveys_ = source.device().allocate(surveys_bytes);
+  if (check_.any()) verdict_ = source.device().allocate(verdict_bytes);
   if (input.image.levels > 1) {
     std::vector<KernelLevel> levels;
     for (int level = 0; level < input.image.levels; ++level)
@@ -60,7 +71,7 @@ void StagedInput::create_textures() {
 }
 
 bool StagedInput::needs_updates() const {
-  return copy_ || !arrays_.empty() || source_.input().builds_levels();
+  return copy_ || verdict_ || !arrays_.empty() || source_.input().builds_levels();
 }
 
 void StagedInput::update() {
@@ -68,14 +79,29 @@ void StagedInput::update() {
   const Input& input = source_.input();
   if (!update_launches_) {
     std::vector<SetupStep> steps = mip_steps(input, device.info());
-    std::ranges::move(copy_steps(input, plan_, device.info().backend), std::back_inserter(steps));
-    update_launches_ = source_.launches(steps, copy_.get(), range_);
+    const Backend backend = device.info().backend;
+    std::ranges::move(survey_steps(input, plan_, check_, backend), std::back_inserter(steps));
+    std::ranges::move(copy_steps(input, plan_, backend), std::back_inserter(steps));
+    update_launches_ =
+        source_.launches(steps, {copy_.get(), surveys_.get(), verdict_.get()}, range_);
   }
   for (const Launch& launch : *update_launches_) device.launch(launch);
   for (int plane = 0; plane < std::ssize(arrays_); ++plane) {
     for (int level = 0; level < input.image.levels; ++level)
       device.copy_to_array(view_of(level, plane), *arrays_[plane], level);
   }
+}
+
+double StagedInput::time_exchanges_ms() const {
+  if (!verdict_) return 0;
+  Device& device = source_.device();
+  Bytes surveys(surveys_bytes);
+  Bytes verdict(verdict_bytes);
+  const Stopwatch clock;
+  if (surveys_) device.read(*surveys_, 0, surveys);
+  device.write(*verdict_, 0, verdict);
+  if (check_.narrows) device.read(*verdict_, 0, verdict);
+  return 1e3 * clock.elapsed_s();
 }
 
 std::vector<Argument> StagedInput::arguments(const std::string& scope) const {

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <set>
 
 #include "device/discovery.hpp"
 #include "io/problem_data.hpp"
 #include "io/problem_json.hpp"
+#include "io/user_source.hpp"
 #include "io/variant_json.hpp"
 #include "model/spelling.hpp"
+#include "reference/narrowing.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"
 
@@ -52,17 +56,61 @@ DeviceInfo target_for(const DeviceInfo& measured, Backend language) {
   return target;
 }
 
-NarrowedRange tuned_range(const Tuned& tuned, std::size_t input,
-                          std::vector<std::string>& warnings) {
-  const Scalar stored = stored_scalar(Scalar::f32, tuned.variant.methods[input].narrow);
-  if (!traits(stored).normalized) return {.scale = 0};
+// A case that is past its limit was asked for by its id, so it is held to about its own error.
+double error_limit(const Problem& problem, const Case& measured) {
+  const double limit = problem.max_error.value_or(0);
+  const double own = measured.status == Status::over_error ? measured.max_error.value_or(0) : 0;
+  return std::min<double>(std::max(limit, 2 * own), std::numeric_limits<float>::max());
+}
+
+// A filter's bound is for the worst weights on the worst texels, and may be twice what the search
+// of the tuned data found. Were it held against that very data, the winner might never be used.
+DataLimit measured_limit(const HostImage& image, const StoragePlan& plan, const DataCheck& check,
+                         double measured_error, DataLimit limit) {
+  constexpr double familiar_ratio = 1.25;
+  const NarrowedRange range =
+      check.narrows ? narrowed_range(image, plan.texel.piece.scalar) : NarrowedRange{};
+  const double bound = bound_for_data(*check.filter, image, range.scale);
+  const double share = std::max(measured_error - check.gain * range.error, 0.0) / bound;
+  if (!std::isfinite(share) || !std::isfinite(bound)) return limit;
+  limit.filter_share = share;
+  limit.familiar_bound = familiar_ratio * bound;
+  return limit;
+}
+
+std::vector<DataLimit> data_limits(const Tuned& tuned, const Case& measured,
+                                   std::vector<std::string>& warnings) {
+  const Problem& problem = tuned.problem;
+  std::vector limits(problem.inputs.size(), DataLimit{error_limit(problem, measured)});
+  const std::vector<StoragePlan> plans = plan_storages(problem, tuned.variant, tuned.target);
+  std::optional<ProblemData> data;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const DataCheck check = header_check(problem.inputs[i], plans[i], tuned.target);
+    const bool was_coarse =
+        data_check(problem.inputs[i], plans[i], tuned.measured_on).filter.has_value();
+    if (!check.filter || !was_coarse || !measured.max_error) continue;
+    try {
+      if (!data) data = load_problem_data(problem);
+    } catch (const InputError& error) {
+      warnings.push_back(fmt::format(
+          "{}; without the tuned data, the header holds the hardware filter to its worst case, and "
+          "falls back to global loads sooner",
+          error.what()));
+      break;
+    }
+    limits[i] = measured_limit(data->inputs[i], plans[i], check, *measured.max_error, limits[i]);
+  }
+  return limits;
+}
+
+std::optional<std::string> kernel_text(const UserKernel& kernel,
+                                       std::vector<std::string>& warnings) {
   try {
-    return narrowed_range(load_problem_data(tuned.problem).inputs[input], stored);
+    return load_user_source(kernel).text;
   } catch (const InputError& error) {
     warnings.push_back(fmt::format(
-        "{}; set the source's lowest and highest, or the header falls back to global loads",
-        error.what()));
-    return {.scale = 0};
+        "{}; without the kernel, the header defines every name that it might use", error.what()));
+    return std::nullopt;
   }
 }
 
@@ -91,9 +139,12 @@ Tuned tuned_result(const Results& results, const Case& measured, Problem problem
                                    in_quotes(measured.id), refusal->message()));
     tuned.variant = complete_variant(tuned.problem, {}, tuned.target);
   }
-  if (!tuned.problem.kernel) tuned.model = pattern_model(tuned.problem, load_tables(tuned.problem));
-  for (std::size_t input = 0; input < tuned.problem.inputs.size(); ++input)
-    tuned.ranges.push_back(tuned_range(tuned, input, warnings));
+  if (tuned.problem.kernel) {
+    tuned.kernel_text = kernel_text(*tuned.problem.kernel, warnings);
+  } else {
+    tuned.model = pattern_model(tuned.problem, load_tables(tuned.problem));
+  }
+  tuned.limits = data_limits(tuned, measured, warnings);
   return tuned;
 }
 

@@ -1,7 +1,6 @@
 """An emitted header, in a user's program, at a size that was not tuned."""
 
 import json
-import os
 import shutil
 from functools import partial
 
@@ -11,11 +10,6 @@ from sweeps import QUICK
 
 SHIFT = 0.3
 DTYPES = {"f32": "f4", "f16": "f2", "unorm8": "u1", "u16": "u2", "i8": "i1", "f64": "f8"}
-# Without TEXTUNE_TEST_ALL, the rows marked `rare` are left out.
-rare = partial(
-    pytest.param,
-    marks=pytest.mark.skipif(not os.environ.get("TEXTUNE_TEST_ALL"), reason="set TEXTUNE_TEST_ALL"),
-)
 
 
 def spec_of(variant, kind="2d", texel="f32", box=(32, 16, 1), levels=1, sampler=None, **more):
@@ -146,43 +140,35 @@ STACK = {"kind": "2d_array", "box": (16, 8, 6)}
             HARDWARE,
         ),
         ("cuda", spec_of(stored("global", fetch="tile", outputs_per_thread=2)), (45, 50, 1), EXACT),
-        rare("cuda", spec_of(stored("layered"), texel="i8", **VOLUME), (9, 5, 7), HARDWARE),
-        rare("cuda", spec_of(stored("array", fetch="gather"), texel="u16x2"), (21, 13, 1), EXACT),
-        rare("cuda", spec_of(stored("array", fetch="hybrid"), **VOLUME), (9, 5, 7), HARDWARE),
-        rare("cuda", spec_of(stored("array", packing="slices"), **STACK), (9, 5, 7), HARDWARE),
-        rare(
-            "cuda", spec_of(stored("array"), kind="1d_array", box=(16, 1, 4)), (9, 1, 7), HARDWARE
-        ),
-        rare("cuda", spec_of(stored("array"), kind="1d", box=(16, 1, 1)), (33, 1, 1), HARDWARE),
-        rare(
+        ("cuda", spec_of(stored("layered"), texel="i8", **VOLUME), (9, 5, 7), HARDWARE),
+        ("cuda", spec_of(stored("array", fetch="gather"), texel="u16x2"), (21, 13, 1), EXACT),
+        ("cuda", spec_of(stored("array", fetch="hybrid"), **VOLUME), (9, 5, 7), HARDWARE),
+        ("cuda", spec_of(stored("array", packing="slices"), **STACK), (9, 5, 7), HARDWARE),
+        ("cuda", spec_of(stored("array"), kind="1d_array", box=(16, 1, 4)), (9, 1, 7), HARDWARE),
+        ("cuda", spec_of(stored("array"), kind="1d", box=(16, 1, 1)), (33, 1, 1), HARDWARE),
+        (
             "cuda",
             spec_of(stored("array"), kind="cube", box=(8, 8, 6), sampler={"seamless": True}),
             (5, 5, 6),
             HARDWARE,
         ),
-        rare("cuda", spec_of(stored("surface"), texel="f16x2", **STACK), (9, 5, 7), EXACT),
-        rare("cuda", spec_of(stored("linear"), texel="f64"), (21, 13, 1), EXACT),
-        rare(
-            "cuda", spec_of(stored("linear", packing="planes"), texel="f32x3"), (21, 13, 1), EXACT
-        ),
-        rare("cuda", spec_of(stored("constant")), (21, 13, 1), EXACT),
-        rare("cuda", spec_of(stored("pitch2d"), box=(33, 16, 1)), (21, 13, 1), HARDWARE),
-        rare("cuda", spec_of(stored("global"), levels=3, **VOLUME), (9, 12, 7), EXACT),
-        rare(
+        ("cuda", spec_of(stored("surface"), texel="f16x2", **STACK), (9, 5, 7), EXACT),
+        ("cuda", spec_of(stored("linear"), texel="f64"), (21, 13, 1), EXACT),
+        ("cuda", spec_of(stored("linear", packing="planes"), texel="f32x3"), (21, 13, 1), EXACT),
+        ("cuda", spec_of(stored("constant")), (21, 13, 1), EXACT),
+        ("cuda", spec_of(stored("pitch2d"), box=(33, 16, 1)), (21, 13, 1), HARDWARE),
+        ("cuda", spec_of(stored("global"), levels=3, **VOLUME), (9, 12, 7), EXACT),
+        (
             "cuda",
             spec_of(stored("global", narrow="unorm8", layout="zxy"), max_error=1, **VOLUME),
             (9, 5, 7),
             BYTES,
         ),
-        rare("opencl", spec_of(stored("layered"), texel="i8", **VOLUME), (9, 5, 7), EXACT),
-        rare(
-            "opencl", spec_of(stored("layered"), kind="1d_array", box=(16, 1, 4)), (9, 1, 7), EXACT
-        ),
-        rare("opencl", spec_of(stored("linear", layout="tiled"), texel="f16"), (21, 13, 1), EXACT),
-        rare(
-            "opencl", spec_of(stored("global", fetch="tile"), fixed_sizes=True), (21, 13, 1), EXACT
-        ),
-        rare("opencl", spec_of(stored("constant")), (21, 13, 1), EXACT),
+        ("opencl", spec_of(stored("layered"), texel="i8", **VOLUME), (9, 5, 7), EXACT),
+        ("opencl", spec_of(stored("layered"), kind="1d_array", box=(16, 1, 4)), (9, 1, 7), EXACT),
+        ("opencl", spec_of(stored("linear", layout="tiled"), texel="f16"), (21, 13, 1), EXACT),
+        ("opencl", spec_of(stored("global", fetch="tile"), fixed_sizes=True), (21, 13, 1), EXACT),
+        ("opencl", spec_of(stored("constant")), (21, 13, 1), EXACT),
     ],
 )
 def test_the_header_samples_rightly_at_another_size(user, language, spec, box, tolerance):

@@ -14,7 +14,7 @@ std::string kernel_name_in(const std::string& scope, const std::string& entry) {
 
 std::string in_namespace(std::span<const Definition> definitions, const std::string& scope) {
   // Static, so that several of a program's files may include the header.
-  Renaming names{{"KERNEL", "static __global__"}};
+  Renaming names{{"KERNEL", "static __global__"}, {"__constant__", "static __constant__"}};
   for (const Definition& definition : definitions) {
     if (definition.text.find("KERNEL void") != std::string::npos)
       names[definition.name] = kernel_name_in(scope, definition.name);

@@ -39,13 +39,12 @@ EmittedKernel own_kernel(const Emission& emission, const KernelText& text, const
   return {emission.kernel_in(scope, entry), enclosed(emission, text, {entry}, scope)};
 }
 
-std::vector<StoragePlan> plans_for(const Tuned& tuned) {
-  std::vector<StoragePlan> plans;
-  for (std::size_t i = 0; i < tuned.problem.inputs.size(); ++i) {
-    plans.push_back(plan_storage(tuned.problem, i, tuned.variant.methods[i], tuned.target,
-                                 access_of(tuned.problem)));
-  }
-  return plans;
+EmittedVariant planned_variant(const Tuned& tuned) {
+  EmittedVariant variant{.tuned = tuned,
+                         .plans = plan_storages(tuned.problem, tuned.variant, tuned.target)};
+  for (std::size_t i = 0; i < variant.plans.size(); ++i)
+    variant.checks.push_back(header_check(tuned.problem.inputs[i], variant.plans[i], tuned.target));
+  return variant;
 }
 
 void write_code(EmittedVariant& variant, const Emission& emission, std::size_t number) {
@@ -56,9 +55,8 @@ void write_code(EmittedVariant& variant, const Emission& emission, std::size_t n
   variant.scopes.clear();
   for (std::size_t i = 0; i < variant.plans.size(); ++i) {
     const Input& input = problem.inputs[i];
-    // CUDA compiles every variant, and OpenCL only the one that is chosen.
-    const std::string scope = emission.is_cuda() ? fmt::format("{}_variant{}", input.name, number)
-                                                 : emission.scope_of(input);
+    const std::string scope = fmt::format(
+        "{}_variant{}", emission.is_cuda() ? input.name : emission.scope_of(input), number);
     variant.scopes.push_back(scope);
     StoragePlan plan = variant.plans[i];
     std::vector<std::string> roots =
@@ -89,7 +87,8 @@ EmittedVariant fallback_variant(Tuned tuned) {
   // Any count of slices above 1 gives a kernel for every count.
   if (!tuned.problem.kernel) tuned.problem.output.box[2] = 2;
   tuned.variant.methods.assign(tuned.problem.inputs.size(), {});
-  EmittedVariant variant{.tuned = tuned, .plans = plans_for(tuned), .wide_index = true};
+  EmittedVariant variant = planned_variant(tuned);
+  variant.wide_index = true;
   for (StoragePlan& plan : variant.plans) {
     plan.source.unit_bytes =
         std::gcd(plan.source.unit_bytes, traits(plan.texel.piece.scalar).bytes);
@@ -116,10 +115,35 @@ bool is_same_variant(const EmittedVariant& a, const EmittedVariant& b) {
 
 }  // namespace
 
-Input with_built_levels(Input input) {
-  if (input.image.levels > 1) input.image.levels = std::max(input.image.levels, 3);
-  input.data.clear();
-  return input;
+DataCheck header_check(const Input& input, const StoragePlan& plan, DeviceInfo target) {
+  target.weight_bits = std::min(target.weight_bits, 8);
+  return data_check(input, plan, target);
+}
+
+HeaderSteps header_steps(const Emission& emission, const EmittedVariant& variant,
+                         std::size_t input) {
+  const Input& tuned = variant.tuned.problem.inputs[input];
+  // Three levels that are built call for every kernel that builds one.
+  Input built = tuned;
+  if (built.image.levels > 1) built.image.levels = std::max(built.image.levels, 3);
+  built.data.clear();
+  return {mip_steps(built, variant.tuned.target),
+          survey_steps(tuned, variant.plans[input], variant.checks[input], emission.language),
+          copy_steps(tuned, variant.plans[input], emission.language)};
+}
+
+bool Emission::has_spare(const EmittedVariant& variant, std::size_t input) const {
+  return variant.checks[input].any() || is_constant_symbol(variant.plans[input], language);
+}
+
+bool Emission::has_spares(const EmittedVariant& variant) const {
+  bool any = false;
+  for (std::size_t i = 0; i < variant.plans.size(); ++i) any |= has_spare(variant, i);
+  return any;
+}
+
+std::string Emission::call_prefix(std::size_t input) const {
+  return input == 0 ? "textune_" : "textune_" + problem().inputs[input].name + "_";
 }
 
 std::string Emission::scope_of(const Input& input) const {
@@ -163,7 +187,7 @@ Emission plan_emission(const std::vector<Tuned>& results, Backend language,
                        const std::string& name) {
   Emission emission{.language = language, .name = name, .results = results};
   for (const Tuned& tuned : results) {
-    EmittedVariant variant{.tuned = tuned, .plans = plans_for(tuned)};
+    EmittedVariant variant = planned_variant(tuned);
     variant.wide_index = indexes_past_32_bits(variant);
     write_code(variant, emission, 0);
     const auto same = std::ranges::find_if(

@@ -24,6 +24,7 @@ struct EmittedKernel {
 struct EmittedVariant {
   Tuned tuned;  ///< The first result that uses it.
   std::vector<StoragePlan> plans;
+  std::vector<DataCheck> checks;    ///< One for each input.
   std::string code;                 ///< The samplers, and the pattern's kernel.
   std::vector<std::string> scopes;  ///< Of each input's sampler.
   std::string kernel;               ///< Empty for the user's own kernel.
@@ -48,6 +49,11 @@ struct Emission {
   [[nodiscard]] std::string name_in(const std::string& scope, const std::string& member) const;
   [[nodiscard]] std::string kernel_in(const std::string& scope, const std::string& entry) const;
   [[nodiscard]] std::span<const SamplingCall> calls_of(const Input& input) const;
+  /// Whether the fallback is set up beside this input, for data or kernels that it can't serve.
+  [[nodiscard]] bool has_spare(const EmittedVariant& variant, std::size_t input) const;
+  [[nodiscard]] bool has_spares(const EmittedVariant& variant) const;
+  /// What the input's calls start with. Further inputs have their names in it.
+  [[nodiscard]] std::string call_prefix(std::size_t input) const;
   /// The kernels for the first of the steps, and for the rest.
   [[nodiscard]] std::vector<EmittedKernel> setup_kernels(const std::vector<SetupStep>& steps) const;
 };
@@ -55,11 +61,25 @@ struct Emission {
 Emission plan_emission(const std::vector<Tuned>& results, Backend language,
                        const std::string& name);
 
-/// The input with levels enough to call for every set-up kernel, and none given.
-Input with_built_levels(Input input);
+/// The steps that a header must be able to run for one input, at any size.
+struct HeaderSteps {
+  std::vector<SetupStep> downsample;
+  std::vector<SetupStep> survey;
+  std::vector<SetupStep> convert;
+};
+HeaderSteps header_steps(const Emission& emission, const EmittedVariant& variant,
+                         std::size_t input);
 
 /// The samplers, their kernels, and the calls that a user's kernel makes.
 std::string device_code(const Emission& emission);
+/// One input's sampling calls in CUDA, which branch on the view's variant.
+std::string cuda_calls(const Emission& emission, std::size_t input);
+/// One input's sampler in OpenCL under its `scope_of`, for the variant that is compiled.
+std::string opencl_sampler(const Emission& emission, const EmittedVariant& variant,
+                           std::size_t input);
+/// The pattern's struct, and the values that kernels/emit/patterns/ is written with.
+std::string pattern_struct(const Emission& emission);
+Renaming pattern_constants(const Emission& emission);
 /// The host functions that give each input, method and choice.
 std::string host_tables(const Emission& emission);
 /// Assignments that fill `m.texture` in the API's own terms.

@@ -7,6 +7,7 @@
 #include "codegen/conditionals.hpp"
 #include "codegen/emit/c_text.hpp"
 #include "codegen/emit/emission.hpp"
+#include "codegen/emit/kernel_names.hpp"
 #include "codegen/tokens.hpp"
 #include "space/variant_settings.hpp"
 
@@ -46,6 +47,11 @@ std::string opening_comment(const Emission& emission) {
   return text + "\n";
 }
 
+bool has_any_spare(const Emission& emission) {
+  return std::ranges::any_of(emission.variants,
+                             [&](const EmittedVariant& v) { return emission.has_spares(v); });
+}
+
 // The structs that kernels take by value, for the host too.
 std::string shared_structs(const Emission& emission) {
   int planes = 1;
@@ -53,9 +59,11 @@ std::string shared_structs(const Emission& emission) {
     for (const StoragePlan& plan : variant.plans)
       planes = std::max(planes, plan.texture ? plan.texel.pieces : 0);
   }
+  const std::size_t inputs = emission.problem().inputs.size();
   std::string text = fmt::format(
-      "#define TEXTUNE_INPUTS {}\n#define TEXTUNE_PLANES {}\n#define TEXTUNE_CHOICES {}\n\n",
-      emission.problem().inputs.size(), planes, emission.results.size());
+      "#define TEXTUNE_INPUTS {}\n#define TEXTUNE_SLOTS {}\n#define TEXTUNE_PLANES {}\n#define "
+      "TEXTUNE_CHOICES {}\n\n",
+      inputs, has_any_spare(emission) ? 2 * inputs : inputs, planes, emission.results.size());
   text +=
       "#ifdef __OPENCL_C_VERSION__\ntypedef long textune_int64;\n#else\ntypedef long long "
       "textune_int64;\n#endif\n";
@@ -65,19 +73,38 @@ std::string shared_structs(const Emission& emission) {
   return renamed(text, {{"i64", "textune_int64"},
                         {"Level", "textune_level"},
                         {"Descriptor", "textune_descriptor"}}) +
-         "\n";
+         "\n" + std::string(kernel_file("emit/verdict.h")) + "\n";
 }
 
-std::string pattern_struct(const Emission& emission) {
-  if (emission.problem().kernel) return "";
-  std::string text = fmt::format(
-      "\n// The fields of the {} pattern, as its kernel above uses them.\ntypedef struct {{\n",
-      emission.problem().pattern.name);
-  for (const PatternField& field : emission.results[0].model.fields) {
-    text += fmt::format("  {} {};\n", std::holds_alternative<float>(field.value) ? "float" : "int",
-                        field.name);
-  }
-  return text + "} textune_pattern;\n";
+// Which parts of the host code the header needs.
+Defines host_features(const Emission& emission) {
+  const auto any_input = [&](const auto& holds) {
+    return std::ranges::any_of(emission.variants, [&](const EmittedVariant& variant) {
+      bool any = false;
+      for (std::size_t i = 0; i < variant.plans.size(); ++i)
+        any |= holds(variant.plans[i], variant.checks[i]);
+      return any;
+    });
+  };
+  using Plan = const StoragePlan&;
+  using Check = const DataCheck&;
+  Defines defines;
+  defines.set("TEXTUNE_CUDA", emission.is_cuda());
+  defines.set("TEXTUNE_HAS_PATTERN", !emission.problem().kernel);
+  defines.set("TEXTUNE_HAS_TEXTURES",
+              any_input([](Plan p, Check) { return p.texture.has_value(); }));
+  defines.set("TEXTUNE_HAS_ARRAYS", any_input([](Plan p, Check) { return p.in_array(); }));
+  defines.set("TEXTUNE_HAS_COPIES", any_input([](Plan p, Check) { return p.copy.has_value(); }));
+  defines.set("TEXTUNE_HAS_CONSTANTS",
+              any_input([](Plan p, Check) { return p.method.storage == Storage::constant; }));
+  defines.set("TEXTUNE_HAS_CHECKS", any_input([](Plan, Check c) { return c.any(); }));
+  defines.set("TEXTUNE_HAS_SURVEYS",
+              any_input([](Plan p, Check c) { return p.ranged() || c.filter; }));
+  defines.set("TEXTUNE_HAS_SPARES", has_any_spare(emission));
+  defines.set("TEXTUNE_HAS_MIPS",
+              std::ranges::any_of(emission.problem().inputs,
+                                  [](const Input& i) { return i.image.levels > 1; }));
+  return defines;
 }
 
 std::string host_code(const Emission& emission) {
@@ -85,32 +112,25 @@ std::string host_code(const Emission& emission) {
   const auto file = [](const std::string& name) {
     return "\n" + std::string(kernel_file("emit/" + name + ".h"));
   };
-  Defines defines;
-  defines.set("TEXTUNE_CUDA", emission.is_cuda());
-  defines.set("TEXTUNE_HAS_PATTERN", !emission.problem().kernel);
-  const auto any_plan = [&](const auto& holds) {
-    return std::ranges::any_of(emission.variants, [&](const EmittedVariant& v) {
-      return std::ranges::any_of(v.plans, holds);
-    });
-  };
-  defines.set("TEXTUNE_HAS_TEXTURES",
-              any_plan([](const StoragePlan& p) { return p.texture.has_value(); }));
-  defines.set("TEXTUNE_HAS_ARRAYS", any_plan([](const StoragePlan& p) { return p.in_array(); }));
-  defines.set("TEXTUNE_HAS_COPIES",
-              any_plan([](const StoragePlan& p) { return p.copy.has_value(); }));
-  defines.set("TEXTUNE_HAS_CONSTANTS",
-              any_plan([](const StoragePlan& p) { return p.method.storage == Storage::constant; }));
-  defines.set("TEXTUNE_HAS_MIPS",
-              std::ranges::any_of(emission.problem().inputs,
-                                  [](const Input& i) { return i.image.levels > 1; }));
-  const std::string code =
-      resolve_conditionals(defines.text() + file(api + "_types") + pattern_struct(emission) +
-                           file("types") + host_tables(emission) + file("levels") +
-                           file(api + "_host") + file("update") + file("create") + file("run"));
-  std::string fields = "// The tuned values of your kernel's parameters.";
+  const Problem& problem = emission.problem();
+  Renaming constants = problem.kernel ? Renaming{} : pattern_constants(emission);
+  Defines defines = host_features(emission);
+  for (const auto& [name, value] : constants) defines.set(name, value);
+  std::string code = file(api + "_types") + (problem.kernel ? "" : pattern_struct(emission)) +
+                     file("types") + host_tables(emission) + file("levels") + file(api + "_host");
+  code += "#if TEXTUNE_HAS_MIPS || TEXTUNE_HAS_COPIES || TEXTUNE_HAS_CHECKS\n" + file("setup") +
+          "#endif\n#if TEXTUNE_HAS_CHECKS\n" + file("check") + "#endif\n" + file("update");
+  if (!problem.kernel)
+    code += file("geometry") + file("patterns/" + problem.pattern.name) + file("pattern");
+  code = resolve_conditionals(defines.text() + code + file("create") + file("run"));
+
+  std::string& fields = constants["TEXTUNE_OWN_PARAMETERS"];
+  fields = "// The tuned values of your kernel's parameters.";
   for (const auto& [name, value] : emission.results[0].variant.parameters)
     fields += "\n  textune_int64 parameter_" + name + ";";
-  return renamed(code.substr(defines.text().size()), {{"TEXTUNE_OWN_PARAMETERS", fields}});
+  constants["TEXTUNE_SURVEY_BLOCKS"] = std::to_string(most_survey_blocks);
+  constants["TEXTUNE_FALLBACK_VARIANT"] = std::to_string(emission.variants.size() - 1);
+  return renamed(code.substr(defines.text().size()), constants);
 }
 
 // The templates call everything textune_ or TEXTUNE_.
@@ -138,15 +158,16 @@ std::string emitted_header(const std::vector<Tuned>& results, Backend language,
   std::string body;
   if (emission.is_cuda()) {
     body = structs + device_code(emission) + "\n#ifndef __CUDACC_RTC__\n\n" + host_code(emission) +
-           "\n#endif\n";
+           "\n#endif\n" + kernel_names(emission);
   } else {
     // One copy of the device code serves both compilers: OpenCL's reads it, and the host's takes it
     // as a string.
     body =
         "#ifndef __OPENCL_C_VERSION__\nstatic const char textune_device_code[] = "
         "R\"device(\n#endif\n\n" +
-        structs + device_code(emission) + "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" +
-        structs + host_code(emission) + "\n#endif\n";
+        structs + device_code(emission) + kernel_names(emission) +
+        "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" + structs + host_code(emission) +
+        "\n#endif\n";
   }
   return with_prefix(opening_comment(emission) +
                          "#ifndef TEXTUNE_INCLUDED\n#define TEXTUNE_INCLUDED\n\n" + body +

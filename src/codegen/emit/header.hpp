@@ -4,13 +4,20 @@
 #include <string>
 #include <vector>
 
+#include "codegen/data_check.hpp"
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
-#include "reference/narrowing.hpp"
 #include "reference/pattern_model.hpp"
 
 namespace textune {
+
+/// What the header holds one input's data to. kernels/emit/types.h explains the fields.
+struct DataLimit {
+  double max_error = 0;
+  double filter_share = 1;
+  double familiar_bound = 0;
+};
 
 /// One tuned result that a header can choose at run time.
 struct Tuned {
@@ -20,9 +27,15 @@ struct Tuned {
   DeviceInfo target;  ///< What the code is planned for. The variant is legal on it.
   std::string case_id;
   double time_ms = 0;
-  PatternModel model;                 ///< Empty for the user's own kernel.
-  std::vector<NarrowedRange> ranges;  ///< For each input; the scale is 0 where it is not known.
+  PatternModel model;             ///< Empty for the user's own kernel.
+  std::vector<DataLimit> limits;  ///< One for each input.
+  /// The text of the user's own kernel, where its file can still be read.
+  std::optional<std::string> kernel_text;
 };
+
+/// The check that a header makes. It may run on another device than `target`, so it counts on no
+/// more than 8 bits of a filter's weights.
+DataCheck header_check(const Input& input, const StoragePlan& plan, DeviceInfo target);
 
 /// The text of a header. The results all have one meaning, and `name` is a C identifier.
 std::string emitted_header(const std::vector<Tuned>& results, Backend language,

@@ -4,6 +4,7 @@
 
 #include "codegen/emit/c_text.hpp"
 #include "codegen/emit/emission.hpp"
+#include "codegen/emit/kernel_names.hpp"
 #include "codegen/texel_defines.hpp"
 #include "codegen/user_kernel_source.hpp"
 #include "space/launch_plan.hpp"
@@ -64,8 +65,7 @@ std::string input_case(const Input& input, std::size_t number) {
   in.set("has_slices", has_slices(image.type));
   in.set("is_cube", is_cube(image.type));
   in.set("normalized", input.sampler.normalized || is_cube(image.type));
-  in.set("levels",
-         image.levels > 1 && image.levels == full_levels(image.extent) ? 31 : image.levels);
+  in.set("has_levels", image.levels > 1);
   for (int axis = 0; axis < 3; ++axis) {
     const Address mode = input.sampler.address[axis];
     in.set(fmt::format("period_factor[{}]", axis),
@@ -93,6 +93,17 @@ const char* storage_name(const StoragePlan& plan) {
   return plan.method.storage == Storage::constant ? "TEXTUNE_CONSTANT" : "TEXTUNE_GLOBAL";
 }
 
+void assign_check(Assignments& m, const DataCheck& check) {
+  m.set("narrows", check.narrows);
+  if (check.any()) m.set("error_gain", check.gain);
+  if (!check.filter) return;
+  m.set("checks_filter", 1);
+  m.set("error_per_step", check.filter->per_step);
+  m.set("error_per_span", check.filter->per_span);
+  m.set("error_per_magnitude", check.filter->per_magnitude);
+  m.set("error_per_scale", check.filter->per_scale);
+}
+
 std::string method_case(const Emission& emission, std::size_t number, std::size_t i) {
   const EmittedVariant& variant = emission.variants[number];
   const Input& input = variant.tuned.problem.inputs[i];
@@ -102,11 +113,13 @@ std::string method_case(const Emission& emission, std::size_t number, std::size_
   m.set("storage", storage_name(plan));
   m.set("copies", plan.copy.has_value());
   m.set("ranged", plan.ranged());
+  m.set("has_spare", emission.has_spare(variant, i));
+  assign_check(m, variant.checks[i]);
   for (const SourceParameter& parameter : source_parameters(input, plan, emission.language)) {
     m.set("takes_memory", parameter.kind == SourceParameter::Kind::memory);
     m.set("takes_upper_levels", parameter.kind == SourceParameter::Kind::upper_levels);
   }
-  const bool has_setup_kernels = plan.copy || input.image.levels > 1;
+  const bool has_setup_kernels = plan.copy || input.image.levels > 1 || variant.checks[i].any();
   m.set("setup_unit_bytes", source.unit_bytes);
   m.set("alignment_bytes", has_setup_kernels ? source.unit_bytes : plan.source.unit_bytes);
   m.set("unit_bytes", plan.memory().unit_bytes);
@@ -115,12 +128,16 @@ std::string method_case(const Emission& emission, std::size_t number, std::size_
     m.set("piece_pitch", plan.source.levels[0].channel_stride_bytes);
   m.set("most_units", unit_limit(variant, plan));
   m.set_layout("layout", plan.copy.value_or(copy_plan(input.image, plan.texel, {})));
-  m.set_each("downsample",
-             setup_handles(emission, mip_steps(with_built_levels(input), variant.tuned.target)));
-  m.set_each("convert", setup_handles(emission, copy_steps(input, plan, emission.language)));
-  if (plan.method.storage == Storage::constant && emission.is_cuda()) {
-    m.set("texture.symbol",
-          "textune_detail::" + emission.name_in(variant.scopes[i], "constant_memory"));
+  const HeaderSteps steps = header_steps(emission, variant, i);
+  m.set_each("downsample", setup_handles(emission, steps.downsample));
+  m.set_each("survey", setup_handles(emission, steps.survey));
+  m.set_each("convert", setup_handles(emission, steps.convert));
+  if (is_constant_symbol(plan, emission.language)) {
+    const std::string scope = "textune_detail::" + variant.scopes[i];
+    m.set("texture.symbol", scope + "::constant_memory");
+    m.set("texture.claim_symbol", "&" + scope + "::constant_claim");
+    m.code += "    static std::atomic<bool> claims[textune_most_devices];\n";
+    m.set("texture.claims", "claims");
   }
   if (plan.texture) m.code += texture_settings(input, plan, emission.language);
   return fmt::format("  if (variant == {} && input == {}) {{\n{}  }}\n", number, i, m.code);
@@ -130,7 +147,7 @@ std::string method_case(const Emission& emission, std::size_t number, std::size_
 void assign_own_parameters(Assignments& c, const Emission& emission, const Variant& variant) {
   for (const auto& [name, value] : variant.parameters) {
     c.code += fmt::format("    {}parameter_{} = {};\n", c.object, name,
-                          emission.is_cuda() ? name : std::to_string(value));
+                          emission.is_cuda() ? tuned_value_macro(name) : std::to_string(value));
   }
 }
 
@@ -139,7 +156,8 @@ void assign_launch(Assignments& c, const Emission& emission, std::size_t number,
   const EmittedVariant& variant = emission.variants[number];
   c.code += fmt::format("    {}variant = {};\n", c.object, number);
   if (tuned.problem.kernel && emission.is_cuda()) {
-    c.set_each("block", block_macros);
+    for (int axis = 0; axis < 3; ++axis)
+      c.set(fmt::format("block[{}]", axis), tuned_value_macro(block_macros[axis]));
   } else {
     c.set_each("block", tuned.variant.block);
   }
@@ -164,9 +182,21 @@ void assign_source(Assignments& c, const Tuned& tuned, std::size_t i) {
   s.set("row_pitch", level.stride[1]);
   s.set("slice_pitch", level.stride[2]);
   if (source.texel.pieces > 1) s.set("channel_pitch", level.piece_stride);
-  s.set("lowest", float_literal(tuned.ranges[i].bias));
-  s.set("highest", float_literal(tuned.ranges[i].bias + tuned.ranges[i].scale));
   c.code += s.code;
+  const bool has_every_level = image.levels > 1 && image.levels == full_levels(image.extent);
+  c.set(fmt::format("levels[{}]", i), has_every_level ? 31 : image.levels);
+}
+
+void assign_limits(Assignments& c, const Tuned& tuned, const EmittedVariant& variant) {
+  bool exact_filter = true;
+  for (std::size_t i = 0; i < variant.plans.size(); ++i) {
+    if (!variant.checks[i].any()) continue;
+    c.set(fmt::format("limits[{}].max_error", i), tuned.limits[i].max_error);
+    c.set(fmt::format("limits[{}].filter_share", i), tuned.limits[i].filter_share);
+    c.set(fmt::format("limits[{}].familiar_bound", i), tuned.limits[i].familiar_bound);
+    exact_filter &= !data_check(tuned.problem.inputs[i], variant.plans[i], tuned.target).filter;
+  }
+  c.set("exact_filter", exact_filter);
 }
 
 void assign_pattern(Assignments& c, const Emission& emission, std::size_t number) {
@@ -195,6 +225,7 @@ std::string choice_case(const Emission& emission, std::size_t number) {
                                                        : -1);
   assign_launch(c, emission, emission.variant_of[number], tuned);
   for (std::size_t i = 0; i < tuned.problem.inputs.size(); ++i) assign_source(c, tuned, i);
+  assign_limits(c, tuned, emission.variants[emission.variant_of[number]]);
   if (!tuned.problem.kernel) assign_pattern(c, emission, number);
   return fmt::format("  if (number == {}) {{\n{}  }}\n", number, c.code);
 }
