@@ -3,8 +3,10 @@
 
 #include <memory>
 
+#include "cli/spec_options.hpp"
 #include "cli/strategy_option.hpp"
 #include "io/recorded_space.hpp"
+#include "io/results.hpp"
 #include "model/error.hpp"
 
 namespace textune {
@@ -14,6 +16,8 @@ struct ReplayArguments {
   std::string space;
   std::optional<std::int64_t> budget;
   std::optional<std::int64_t> seed;
+  std::string minimise;
+  std::string maximise;
   StrategyOption strategy;
   bool json = false;
 };
@@ -23,24 +27,35 @@ int run_replay(const ReplayArguments& arguments) {
   if (budget < 1) {
     throw InputError(fmt::format("--budget {}: give a count of evaluations above 0", budget));
   }
-  const tuner::RecordedSpace recorded = read_recorded_space(arguments.space);
+  if (!arguments.minimise.empty() && !arguments.maximise.empty()) {
+    throw InputError(
+        "--minimise and --maximise are both given; a search has one goal, so keep one");
+  }
+  const RecordedFile file = read_recorded_file(
+      arguments.space, {arguments.minimise + arguments.maximise, !arguments.maximise.empty()});
+  say_reading(file.reading);
+  const tuner::RecordedSpace& recorded = file.recorded;
   const std::vector<std::size_t> visited =
       tuner::replay(recorded,
                     {.strategy = arguments.strategy.strategy(),
                      .seed = static_cast<std::uint64_t>(arguments.seed.value_or(1))},
                     budget);
   const std::optional<std::size_t> best = tuner::cheapest(recorded, visited);
-  const double best_ms = best ? recorded.costs[*best].value_or(0) : 0;
+  const std::string value = best ? fmt::to_string(file.values[*best]) : "null";
+  const std::string time_ms =
+      best && file.units_per_ms ? fmt::to_string(file.values[*best] / *file.units_per_ms) : "null";
   const double score = tuner::score(recorded, visited);
   if (arguments.json) {
-    fmt::print(R"({{"visited": [{}], "rows": {}, "best_row": {}, "best_time_ms": {}, "score": {}}})"
+    fmt::print(R"({{"visited": [{}], "rows": {}, "best_row": {}, "best_time_ms": {}, "score": {}, )"
+               R"("column": {}, "best_value": {}}})"
                "\n",
                fmt::join(visited, ", "), recorded.costs.size(),
-               best ? fmt::to_string(*best) : "null", best ? fmt::to_string(best_ms) : "null",
-               score);
+               best ? fmt::to_string(*best) : "null", time_ms, score, json_quoted(file.goal.column),
+               value);
   } else if (best) {
-    fmt::print("Visited {} of {} rows. The best was row {}, at {} ms: a score of {:.3f}.\n",
-               visited.size(), recorded.costs.size(), *best, best_ms, score);
+    fmt::print("Visited {} of {} rows. The best was row {}, at {} {}: a score of {:.3f}.\n",
+               visited.size(), recorded.costs.size(), *best, file.units_per_ms ? time_ms : value,
+               file.units_per_ms ? "ms" : file.goal.column, score);
   } else {
     fmt::print("Visited {} of {} rows, and all had failed.\n", visited.size(),
                recorded.costs.size());
@@ -59,6 +74,8 @@ Command replay_command() {
       {{"SPACE", "A CSV file: a column for each parameter, then the time", &arguments->space, true},
        {"--budget", "Rows to visit (default: 200)", &arguments->budget},
        {"--seed", "Of the search's random choices (default: 1)", &arguments->seed},
+       {"--minimise", "The column to make least (default: the time)", &arguments->minimise},
+       {"--maximise", "The column to make greatest, such as GFLOP/s", &arguments->maximise},
        arguments->strategy.option(),
        {"--json", "Print the visited rows as JSON", &arguments->json}},
       [arguments] { return run_replay(*arguments); }};

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <memory>
@@ -48,7 +49,13 @@ void print_samples(std::span<const Coordinate> coordinates, int channels,
   }
 }
 
-SpecProblem only_problem(const Spec& spec) {
+/// This waits until the data has loaded, so that a refusal is the only line.
+void say_readings(const Problem& problem) {
+  std::ranges::for_each(data_readings(problem), say_reading);
+}
+
+SpecProblem only_problem(Spec spec) {
+  spec.on_reading(nullptr);
   // No device: the image that a spec means must not depend on --via.
   const SpecProblems problems = spec.problems(nullptr);
   if (problems.size() == 1) return problems[0];
@@ -61,6 +68,7 @@ SpecProblem only_problem(const Spec& spec) {
 int sample_on_host(const Problem& problem, std::span<const Coordinate> coordinates, bool nvidia) {
   const Input& input = problem.inputs.front();
   HostImage image = load_input(input, problem.seed);
+  say_readings(problem);
   if (nvidia) {
     fmt::print(
         stderr,
@@ -93,9 +101,10 @@ int sample_on_device(const SampleArguments& arguments, const Problem& problem,
                refusal->message());
     return exit_check_failed;
   }
+  Workbench workbench(*device, problem);
+  say_readings(problem);
   fmt::print(stderr, "Sampled on {} ({}{}) by {}.\n", info.id, info.name,
              info.kind == DeviceKind::cpu ? ", a CPU" : "", describe(problem, variant));
-  Workbench workbench(*device, problem);
   print_samples(
       coordinates, problem.output.format.channels,
       [&](std::span<const Coordinate> batch) { return workbench.sample(variant, batch); });

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <set>
 
 #include "model/error.hpp"
 
@@ -21,6 +22,8 @@ constexpr auto value_flags = std::to_array<SpecFlag>({
     {"--layers", "image.layers", "Layers of an array type"},
     {"--levels", "image.levels", "Mip levels: a count, or full"},
     {"--format", "image.format", "Channel format, such as f32 or unorm8x4"},
+    {"--channel-axis", "image.channel_axis",
+     "The data's axis that counts channels: a number, first, last or none"},
     {"--filter", "sampler.filter", "point, linear, cubic or catmull_rom; one, or X,Y,Z"},
     {"--address", "sampler.address", "wrap, clamp, mirror, border or mirror101; one, or X,Y,Z"},
     {"--anisotropy", "sampler.anisotropy", "Most taps of a gradient fetch, 1 to 16"},
@@ -48,7 +51,10 @@ void SpecOptions::add_to(std::vector<Option>& options) {
   for (const SpecFlag& row : switch_flags) {
     options.push_back({row.flag, row.help, &switches[row.flag]});
   }
-  options.push_back({"--data", "The image's file; repeat it for one file a mip level", &data});
+  options.push_back(
+      {"--data",
+       "The image's file; repeat it, or give 'slice*.png', for one file a slice or mip level",
+       &data});
   options.push_back(
       {"--set", "KEY=VALUE for any spec key, such as image.row_pitch=2048", &assignments});
 }
@@ -74,8 +80,14 @@ std::vector<Override> SpecOptions::overrides() const {
   return given;
 }
 
+void say_reading(const std::string& line) {
+  static std::set<std::string> said;
+  if (said.insert(line).second) fmt::print(stderr, "textune: {}\n", line);
+}
+
 Spec SpecOptions::load() const {
   Spec loaded = Spec::load(spec, overrides());
+  loaded.on_reading(say_reading);
   for (const std::string& warning : loaded.warnings()) {
     fmt::print(stderr, "textune: warning: {}\n", warning);
   }

@@ -10,6 +10,9 @@
 // The options point into these structs, so a command keeps them where they won't move.
 namespace textune {
 
+/// Prints a line that says how a file was read to standard error, unless it has been printed.
+void say_reading(const std::string& line);
+
 /// The SPEC positional and the flags that override it.
 struct SpecOptions {
   std::string spec;
@@ -20,7 +23,7 @@ struct SpecOptions {
 
   void add_to(std::vector<Option>& options);
   [[nodiscard]] std::vector<Override> overrides() const;
-  /// Prints the spec's warnings to standard error.
+  /// Prints the spec's warnings to standard error, and has it say there how it reads its files.
   [[nodiscard]] Spec load() const;
 };
 

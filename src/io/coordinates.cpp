@@ -31,9 +31,9 @@ bool holds_no_number(const Csv& csv, std::size_t column) {
 
 FieldColumns find_fields(const Csv& csv, const std::filesystem::path& file) {
   FieldColumns columns;
-  for (std::size_t column = 0; column < csv.names().size(); ++column) {
+  for (std::size_t column = csv.index_columns(); column < csv.names().size(); ++column) {
     const std::string& name = csv.names()[column];
-    if (name.empty()) continue;  // The row index that pandas writes.
+    if (name.empty()) continue;
     const auto* known = std::ranges::find_if(
         coordinate_columns, [&](std::string_view field) { return same_name(field, name); });
     if (known == coordinate_columns.end()) {
@@ -113,6 +113,9 @@ CoordinateFile read_coordinates(const std::filesystem::path& file, ImageType typ
   const Csv csv = Csv::read(file);
   FieldColumns columns = find_fields(csv, file);
   CoordinateFile read{.warnings = fit_to_image(columns, type, file)};
+  if (const std::string totals = csv.totals_in_words(); !totals.empty()) {
+    read.warnings.push_back(fmt::format("{}: ignoring {}", file.string(), totals));
+  }
   read.coordinates.reserve(csv.rows());
   for (std::size_t row = 0; row < csv.rows(); ++row) {
     read.coordinates.push_back(read_coordinate_row(csv, row, columns));

@@ -3,6 +3,7 @@
 #include <iconv.h>
 
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 
@@ -35,6 +36,23 @@ InputStream open_input(const std::filesystem::path& file) {
   InputStream stream(std::fopen(file.c_str(), "rbe"));
   if (!stream) throw file_error(file, "can't open it: {}; check the path", std::strerror(errno));
   return stream;
+}
+
+bool precedes_by_number(const std::string& a, const std::string& b) {
+  // strverscmp would take a leading zero for the start of a fraction, and put 09 after 010.
+  const auto without_padding = [](const std::string& name) {
+    std::string plain;
+    for (const char letter : name) {
+      const bool after_zero =
+          plain.ends_with('0') &&
+          (plain.size() == 1 ||
+           std::isdigit(static_cast<unsigned char>(plain[plain.size() - 2])) == 0);
+      if (after_zero && std::isdigit(static_cast<unsigned char>(letter)) != 0) plain.pop_back();
+      plain += letter;
+    }
+    return plain;
+  };
+  return ::strverscmp(without_padding(a).c_str(), without_padding(b).c_str()) < 0;
 }
 
 std::string read_text_file(const std::filesystem::path& file, std::int64_t limit_bytes) {

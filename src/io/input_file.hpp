@@ -39,6 +39,9 @@ using InputStream = std::unique_ptr<std::FILE, CloseStream>;
 /// Throws InputError for a missing file or a folder.
 InputStream open_input(const std::filesystem::path& file);
 
+/// Orders names as people count: slice2 comes before slice10.
+bool precedes_by_number(const std::string& a, const std::string& b);
+
 /// The whole file as UTF-8 without a byte-order mark. A mark that says UTF-16 is followed.
 /// Throws InputError past `limit_bytes`.
 std::string read_text_file(const std::filesystem::path& file, std::int64_t limit_bytes);

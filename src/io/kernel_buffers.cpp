@@ -21,6 +21,14 @@ std::int64_t numbers_in(const std::vector<std::int64_t>& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
 }
 
+/// An axis that seems to count the channels, where the last one doesn't.
+std::optional<std::ptrdiff_t> leading_channel_axis(const std::vector<std::int64_t>& shape,
+                                                   int channels) {
+  const auto found = std::ranges::find(shape, channels);
+  if (channels == 1 || found == shape.end() || shape.back() == channels) return std::nullopt;
+  return found - shape.begin();
+}
+
 Bytes encoded_numbers(const KernelArgument& argument, const std::vector<double>& numbers,
                       std::int64_t elements) {
   const Format format = as_codes(argument.format);
@@ -64,6 +72,12 @@ std::int64_t buffer_elements(const Problem& problem, const KernelArgument& argum
     given.emplace_back("expected: " + argument.expected, table_shape(argument.expected));
   }
   for (const auto& [what, shape] : given) {
+    if (const auto axis = leading_channel_axis(shape, channels)) {
+      throw InputError(fmt::format(
+          "kernel.arguments.{}.{} has shape ({}), but an element of {} has its channels together; "
+          "save numpy.moveaxis(a, {}, -1) if that axis counts them, or else a.ravel()",
+          argument.name, what, fmt::join(shape, ", "), to_string(argument.format), *axis));
+    }
     if (elements > 0 && numbers_in(shape) == elements * channels) continue;
     throw InputError(fmt::format(
         "kernel.arguments.{}.{} has shape ({}), but the buffer of {} has shape ({}, {}); change "

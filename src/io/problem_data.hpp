@@ -3,27 +3,38 @@
 #include <filesystem>
 #include <optional>
 
+#include "io/data/array_reading.hpp"
 #include "model/problem.hpp"
 #include "model/problem_data.hpp"
 
 namespace textune {
 
-/// What a data file's header says about its image, with `type` as the spec's hint for an array
-/// whose shape could be read two ways. Nothing for raw bytes. Throws InputError.
+/// What a data file's header says about its image.
 struct DataDescription {
   ImageType type = ImageType::d2;
   Extent extent{1, 1, 1};
   std::int64_t layers = 1;
   Format format;
+  std::optional<int> channel_axis;
 };
+/// Nothing for raw bytes. Throws InputError, also where the hints leave two readings.
 std::optional<DataDescription> describe_data(const std::filesystem::path& file,
-                                             std::optional<ImageType> type);
+                                             const ImageHints& hints);
+
+/// Files of one size are slices, and any others are mip levels. Throws InputError.
+FilePer file_per_by_size(const std::filesystem::path& first, const std::filesystem::path& second);
+/// Throws InputError where slices are listed as a shell sorts them, 1, 10, 2, and not by number.
+void check_slice_order(const std::vector<std::string>& files);
 
 /// Equal for inputs that read the same files in the same way.
 std::uint64_t texels_fingerprint(const Input& input);
 
 /// Throws InputError where a file's header or size doesn't suit the image. It reads no texels.
 void check_data(const Input& input);
+
+/// One line for each input and table that comes from a file, which says how it is read.
+/// Throws InputError.
+std::vector<std::string> data_readings(const Problem& problem);
 
 /// The input's files, converted to its format, or seeded random texels. Throws InputError.
 HostImage load_input(const Input& input, std::uint64_t seed);

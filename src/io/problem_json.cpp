@@ -12,6 +12,7 @@
 #include "io/spec/problem_check.hpp"
 #include "io/spec/problem_outline.hpp"
 #include "model/pattern_shapes.hpp"
+#include "space/problem_meaning.hpp"
 
 namespace textune {
 namespace {
@@ -29,6 +30,8 @@ std::string image_json(const Input& input) {
       .plain("offset", image.offset);
   if (!image.strides.empty()) json.list("strides", image.strides);
   if (!image.layout.empty()) json.text("layout", image.layout);
+  if (input.channel_axis) json.plain("channel_axis", *input.channel_axis);
+  if (input.file_per != FilePer::level) json.text("file_per", name_of(input.file_per));
   if (input.has_holes) json.plain("has_holes", true);
   return json.object();
 }
@@ -42,14 +45,16 @@ std::string axis_modes_json(const std::array<Enum, 3>& modes, int axes) {
   return fmt::format("[{}]", fmt::join(names, ","));
 }
 
-std::string sampler_json(const Sampler& sampler, int axes) {
+std::string sampler_json(const Input& input) {
+  const Sampler& sampler = input.sampler;
+  const int axes = dimensions(input.image.type);
   // JSON has no numbers for NaN and infinity.
   std::array<std::string, 4> border;
   std::ranges::transform(sampler.border, border.begin(), [](double value) {
     return std::isfinite(value) ? fmt::to_string(value) : json_quoted(fmt::to_string(value));
   });
-  return JsonMembers()
-      .raw("address", axis_modes_json(sampler.address, axes))
+  JsonMembers json;
+  json.raw("address", axis_modes_json(sampler.address, axes))
       .raw("filter", axis_modes_json(sampler.filter, axes))
       .text("mip_filter", name_of(sampler.mip_filter))
       .plain("normalized", sampler.normalized)
@@ -59,14 +64,14 @@ std::string sampler_json(const Sampler& sampler, int axes) {
       .plain("min_lod", sampler.min_lod)
       .plain("max_lod", sampler.max_lod)
       .list("border", border)
-      .plain("seamless", sampler.seamless)
-      .plain("skip_zero_weights", sampler.skip_zero_weights)
-      .object();
+      .plain("seamless", sampler.seamless);
+  if (sampler.skip_zero_weights || meets_holes(input))
+    json.plain("skip_zero_weights", sampler.skip_zero_weights);
+  return json.object();
 }
 
 JsonMembers& add_input_members(JsonMembers& json, const Input& input) {
-  json.raw("image", image_json(input))
-      .raw("sampler", sampler_json(input.sampler, dimensions(input.image.type)));
+  json.raw("image", image_json(input)).raw("sampler", sampler_json(input));
   std::vector<std::string> files(input.data.size());
   std::ranges::transform(input.data, files.begin(), json_quoted);
   if (files.size() == 1) json.raw("data", files.front());
@@ -78,6 +83,7 @@ std::string pattern_json(const Pattern& pattern) {
   JsonMembers json;
   json.text("name", pattern.name);
   for (const auto& [name, value] : pattern.parameters) {
+    if (name == "units" && !reads_grid(pattern)) continue;
     if (const auto* number = std::get_if<double>(&value)) json.plain(name, *number);
     if (const auto* text = std::get_if<std::string>(&value)) json.text(name, *text);
     if (const auto* numbers = std::get_if<std::vector<double>>(&value)) json.list(name, *numbers);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -80,10 +81,15 @@ class Spec {
   /// sizes follow `device`, and a problem too large for its memory is refused. Without a device,
   /// sizes are those of a CPU.
   [[nodiscard]] SpecProblems problems(const DeviceInfo* device) const;
+  /// Has `problems` pass on each line that says how a file is read.
+  void on_reading(std::function<void(const std::string&)> listener) {
+    on_reading_ = std::move(listener);
+  }
 
  private:
   explicit Spec(std::shared_ptr<const Parsed> parsed) : parsed_(std::move(parsed)) {}
   std::shared_ptr<const Parsed> parsed_;
+  std::function<void(const std::string&)> on_reading_;
 };
 
 std::vector<std::string> suite_names();

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "model/pattern_shapes.hpp"
+
 namespace textune {
 namespace {
 
@@ -103,6 +105,16 @@ Transform to_convention(const Sampler& sampler, const Extent& box, int axes) {
 
 Transform to_convention(const Input& input) {
   return to_convention(input.sampler, input.image.extent, dimensions(input.image.type));
+}
+
+Transform from_map_units(const Problem& problem) {
+  if (!reads_grid(problem.pattern)) return {};
+  const Input& input = problem.inputs.front();
+  // -1 and 1 are the image's edges or, where aligned, the centres of its first and last texels.
+  const double inset = problem.pattern.text("units") == "grid_sample_aligned" ? 0.5 : 0;
+  const Point centre = centre_of(input.image.extent);
+  return to_convention(input) * translation(centre) *
+         scaling({centre[0] - inset, centre[1] - inset, centre[2] - inset});
 }
 
 Transform resizing(const Problem& problem) {

@@ -32,6 +32,9 @@ Transform to_convention(const Sampler& sampler, const Extent& box, int axes);
 /// The same for the image's own addressed axes.
 Transform to_convention(const Input& input);
 
+/// From the numbers in the user's map or trace to the sampler's convention.
+Transform from_map_units(const Problem& problem);
+
 /// Stretches the output's box over the image, on the image's addressed axes.
 Transform resizing(const Problem& problem);
 

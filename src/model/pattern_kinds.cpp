@@ -41,6 +41,9 @@ std::vector<PatternKind> built_in_patterns() {
   using enum ImageType;
   const std::vector flat{d2, d1, d1_buffer, d1_array, d2_array, d3};
   const std::vector every{d2, d1, d1_buffer, d1_array, d2_array, d3, cube, cube_array};
+  const PatternParameter units = choice_parameter(
+      "units", {"sampler", "grid_sample", "grid_sample_aligned"},
+      "of your coordinates: the sampler's, or -1 to 1 without or with align_corners");
   return {
       {.name = "stream",
        .summary = "reads each texel once, in order, unfiltered",
@@ -76,7 +79,7 @@ std::vector<PatternKind> built_in_patterns() {
             file_parameter("map_x", "your map's x alone, in the output's shape"),
             file_parameter("map_y", "your map's y alone"),
             file_parameter("map_z", "your map's z alone"),
-            choice_parameter("mode", {"absolute", "offsets"}, "what the map holds"),
+            choice_parameter("mode", {"absolute", "offsets"}, "what the map holds"), units,
             number_parameter("amplitude", 8, 0, 1e6, "of the built-in map's waves, in texels"),
             number_parameter("wavelength", 128, 1, 1e9, "of those waves, in texels"),
             number_parameter("jitter", 0.5, 0, 1e6, "random texels added to the built-in map")},
@@ -148,7 +151,8 @@ std::vector<PatternKind> built_in_patterns() {
                       integer_parameter("fetches", 0, 0, 1e6,
                                         "for each output; 0: by the trace's shape"),
                       choice_parameter("level_from", {"base", "lod", "gradients"},
-                                       "what the trace's last columns give")},
+                                       "what the trace's last columns give"),
+                      units},
        .typical_fetches = built_in_trace_fetches,
        .output_box = trace_output_box,
        .check = check_trace},

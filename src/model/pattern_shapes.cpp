@@ -48,6 +48,19 @@ void check_shift(const Problem& problem) {
       fmt::format("pattern.shift: {} numbers for at most 3 axes; give one, or one an axis", count));
 }
 
+void check_units(const Problem& problem, const TableShapes& tables) {
+  if (!reads_grid(problem.pattern)) return;
+  const auto refuse = [&](std::string_view why) {
+    throw InputError(fmt::format("pattern.units: {} {}; leave the units out",
+                                 problem.pattern.text("units"), why));
+  };
+  if (tables.empty()) refuse("describes a file of yours, and none is given");
+  if (is_cube(pattern_image(problem).type)) refuse("has no meaning for a cube's directions");
+  if (problem.pattern.name == "remap" && problem.pattern.text("mode") == "offsets") {
+    refuse("gives places, not offsets");
+  }
+}
+
 /// The map's shape without its axis of coordinates.
 TableShape map_positions(const Problem& problem, const TableShapes& tables) {
   if (const TableShape* plane = find_shape(tables, "map_x")) return *plane;
@@ -65,12 +78,15 @@ void check_map_shape(const Problem& problem, const std::string& key, const Table
   const TableShape one_slice(wanted.begin() + 1, wanted.end());
   if (squeezed(given) == squeezed(wanted)) return;
   if (has_layers(image.type) && squeezed(given) == squeezed(one_slice)) return;
-  refuse_shape(problem, key, given,
-               fmt::format("an output of {} from a {} image needs {}; {}", fmt::join(box, "x"),
-                           name_of(image.type), numpy_shape(box[2] == 1 ? one_slice : wanted),
-                           key == "map" ? "put the coordinates on the last axis, x first, or give "
-                                          "map_x and map_y, or change output.extent"
-                                        : "reshape it, or change output.extent"));
+  refuse_shape(
+      problem, key, given,
+      fmt::format(
+          "an output of {} from a {} image needs {}; {}", fmt::join(box, "x"), name_of(image.type),
+          numpy_shape(box[2] == 1 ? one_slice : wanted),
+          key == "map"
+              ? "move the coordinates to the last axis with numpy.moveaxis, x first, or give "
+                "map_x and map_y, and leave output.extent out"
+              : "give planes of one shape, rows first, and leave output.extent out"));
 }
 
 std::int64_t trace_rows(const Problem& problem, const TableShape& shape) {
@@ -96,6 +112,10 @@ void check_stream(const Problem& problem, const TableShapes& /*tables*/) {
   throw InputError(
       fmt::format("output.extent: {} is past the cube's {} texels; shrink it, or use warp",
                   fmt::join(box, "x"), fmt::join(faces, "x")));
+}
+
+bool reads_grid(const Pattern& pattern) {
+  return (pattern.name == "remap" || pattern.name == "trace") && pattern.text("units") != "sampler";
 }
 
 std::int64_t stencil_taps(const Problem& problem) {
@@ -135,7 +155,9 @@ void check_warp(const Problem& problem, const TableShapes& /*tables*/) {
 
 Extent remap_output_box(const Problem& problem, const TableShapes& tables) {
   const Image& image = pattern_image(problem);
-  const TableShape positions = map_positions(problem, tables);
+  TableShape positions = map_positions(problem, tables);
+  // PyTorch puts a batch before the depth.
+  if (positions.size() == 4 && positions[0] == 1) positions.erase(positions.begin());
   const TableShape* map = find_shape(tables, "map");
   const int axes = dimensions(image.type);
   // A map that fits no output leaves the image's box, for check_remap to show beside it.
@@ -153,6 +175,7 @@ Extent remap_output_box(const Problem& problem, const TableShapes& tables) {
 void check_remap(const Problem& problem, const TableShapes& tables) {
   const int axes = dimensions(pattern_image(problem).type);
   check_table_size(problem, axes);
+  check_units(problem, tables);
   const auto given = [&](const char* key) { return !problem.pattern.text(key).empty(); };
   if (std::ranges::any_of(map_planes, given)) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -254,6 +277,7 @@ void check_trace(const Problem& problem, const TableShapes& tables) {
   const std::int64_t fetches = trace_fetches(problem, tables);
   const auto columns = std::ssize(trace_columns(problem));
   check_table_size(problem, fetches * columns);
+  check_units(problem, tables);
   const TableShape* shape = find_shape(tables, "coordinates");
   const std::int64_t outputs = volume(problem.output.box);
   if (!shape || trace_rows(problem, *shape) == outputs * fetches) return;

@@ -25,6 +25,9 @@ std::int64_t stencil_taps(const Problem& problem);
 /// The files that hold a remap's x, y and z apart.
 constexpr std::array<const char*, 3> map_planes{"map_x", "map_y", "map_z"};
 
+/// Whether the user's coordinates run from -1 to 1, as those of PyTorch's grid_sample do.
+bool reads_grid(const Pattern& pattern);
+
 /// The axis of the image's box that counts a back-projection's views.
 int view_axis(const Problem& problem);
 

@@ -35,7 +35,10 @@ PatternMacros warp_macros(const Problem& problem) {
 }
 
 PatternMacros remap_macros(const Problem& problem) {
-  return {{"OFFSETS", problem.pattern.text("mode") == "offsets"}};
+  const Pattern& pattern = problem.pattern;
+  return {{"OFFSETS", pattern.text("mode") == "offsets"},
+          {"INTERLEAVED", !pattern.text("map").empty()},
+          {"GRID", pattern.parameters.contains("units") && pattern.text("units") != "sampler"}};
 }
 
 PatternMacros lookup_macros(const Problem& problem) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -9,7 +10,7 @@ namespace {
 
 /// What a number in the file is divided by, to give the value that the format stores.
 double file_divisor(const FileArray& array, const ScalarTraits& target) {
-  if (array.kind == ChannelKind::floating) return 1;
+  if (array.kind == ChannelKind::floating || array.is_boolean) return 1;
   if (target.kind == ChannelKind::floating) return array.white == 0 ? 1 : array.white;
   if (!target.normalized) return 1;
   if (array.white != 0) return array.white;
@@ -35,16 +36,25 @@ std::pair<double, double> value_range(const ScalarTraits& type) {
           type.max_code / unit};
 }
 
+/// A type that takes every number of the array as it stands.
+Scalar lossless_scalar(const FileArray& array) {
+  if (array.white != 0) return Scalar::u16;
+  return array.element_bytes == 8 ? Scalar::f64 : natural_scalar(array);
+}
+
 /// The file's channel for each of the format's, or -1 for an opaque alpha.
 std::vector<int> channel_sources(const FileArray& array, int channels, Format format,
                                  const std::filesystem::path& file) {
   const bool widens = array.is_picture && format.channels > channels && format.channels <= 4 &&
                       !(channels == 2 && format.channels == 3);
   if (channels != format.channels && !widens) {
-    throw file_error(file,
-                     "has {} channels, but image.format {} has {}; leave the format out, or "
-                     "make them agree",
-                     channels, to_string(format), format.channels);
+    throw file_error(
+        file,
+        "has {} channels, but image.format {} has {}; use {}, or "
+        "leave the format out",
+        channels, to_string(format), format.channels,
+        to_string(Format{format.scalar == Scalar::rgb10a2 ? natural_scalar(array) : format.scalar,
+                         channels}));
   }
   std::vector<int> sources;
   for (int c = 0; c < format.channels; ++c) {
@@ -59,6 +69,18 @@ std::vector<int> channel_sources(const FileArray& array, int channels, Format fo
 }
 
 }  // namespace
+
+Scalar natural_scalar(const FileArray& array) {
+  for (const Scalar scalar : all_of<Scalar>()) {
+    const ScalarTraits& type = traits(scalar);
+    const int bytes = array.kind == ChannelKind::floating ? array.element_bytes
+                                                          : std::min(array.element_bytes, 4);
+    if (type.kind == array.kind && type.bytes == bytes && type.normalized == (array.white != 0)) {
+      return scalar;
+    }
+  }
+  return Scalar::f32;
+}
 
 Bytes convert_texels(FileArray array, int channels, Format format,
                      const std::filesystem::path& file) {
@@ -93,9 +115,10 @@ Bytes convert_texels(FileArray array, int channels, Format format,
       if (target.kind == ChannelKind::floating && !std::isfinite(texel[c])) continue;
       throw file_error(file,
                        "texel {} holds {:g}, outside the range of image.format {}, {:g} to "
-                       "{:g}; choose a wider format, or rescale the data",
+                       "{:g}; use the format {}, or rescale the data",
                        i, texel[c] * divisors[c], to_string(format), lowest * divisors[c],
-                       highest * divisors[c]);
+                       highest * divisors[c],
+                       to_string(Format{lossless_scalar(array), format.channels}));
     }
     encode(format, texel, &texels[i * size]);
   }

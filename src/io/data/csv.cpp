@@ -1,11 +1,15 @@
 #include "io/data/csv.hpp"
 
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <set>
 
 #include "io/input_file.hpp"
+#include "model/spelling.hpp"
 
 namespace textune {
 namespace {
@@ -98,7 +102,17 @@ bool could_be_grouped(std::string_view number) {
          number.find_first_of("eE") == std::string_view::npos;
 }
 
+std::string plain_label(std::string_view cell) {
+  return folded(cell.substr(0, cell.find_first_of(":(")));
+}
+
 }  // namespace
+
+bool is_total_label(std::string_view label) {
+  constexpr std::array totals{"total",    "totals", "subtotal", "grandtotal",
+                              "sumtotal", "gesamt", "totale"};
+  return std::ranges::count(totals, plain_label(label)) > 0;
+}
 
 Csv Csv::read(const std::filesystem::path& file, Header header) {
   return {read_text_file(file, max_csv_bytes), file, header};
@@ -110,6 +124,7 @@ Csv::Csv(std::string_view text, std::filesystem::path origin, Header header)
       records_(text, separator_, origin_) {
   if (records_.size() == 0) throw file_error(origin_, "is empty; add a header and rows");
   find_header(header);
+  find_rows();
   check_shape();
   check_decimal_mark();
 }
@@ -131,18 +146,62 @@ void Csv::find_header(Header header) {
   };
   // pandas leaves its index column unnamed, and numbers the columns that have no names.
   const CellCounts first = count_cells(records_, first_row_);
-  bool indexed = text(0, 0).empty();
-  for (std::size_t i = 1; i < columns_; ++i)
-    indexed = indexed && text(0, i) == std::to_string(i - 1);
+  bool indexed = records_.cell(first_row_, 0).empty();
+  for (std::size_t i = 1; i < columns_; ++i) {
+    const std::string_view name = records_.cell(first_row_, i);
+    indexed = indexed && (name == std::to_string(i - 1) || is_total_label(name));
+  }
   if (indexed || (first.words > 0 && (first.numbers == 0 || header == Header::required))) {
     take_names(records_, first_row_++);
   } else if (header == Header::required) {
     const CsvRecords comment(records_.leading_comment(), separator_, origin_);
     if (comment.size() == 0 || comment.width(0) != columns_) {
-      throw InputError(where(0) + ": has no header; add a first line that names the columns");
+      throw InputError(
+          fmt::format("{}, line {}: has no header; add a first line that names the columns",
+                      origin_.string(), records_.line(first_row_)));
     }
     take_names(comment, 0);
   }
+}
+
+void Csv::find_rows() {
+  for (std::size_t record = first_row_; record < records_.size(); ++record) {
+    if (sums_up(record)) {
+      total_lines_.push_back(records_.line(record));
+    } else {
+      rows_.push_back(static_cast<std::uint32_t>(record));
+    }
+  }
+}
+
+/// "Total" always marks such a row. "Sum" and "mean" could name a point or a method, so the row
+/// must be among the last, and its numbers must be what it says of the rows so far.
+bool Csv::sums_up(std::size_t record) const {
+  constexpr std::size_t most_summaries = 6;
+  const bool is_late = record + most_summaries >= records_.size() && rows() > 1;
+  std::string label;
+  for (std::size_t column = 0; column < records_.width(record); ++column) {
+    const std::string_view cell = records_.cell(record, column);
+    if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) continue;
+    if (is_total_label(cell)) return true;
+    if (is_late && label.empty()) label = plain_label(cell);
+  }
+  const bool is_mean = label == "mean" || label == "average" || label == "avg";
+  if (!is_mean && label != "sum" && label != "summe" && label != "all") return false;
+  for (std::size_t column = 0; column < records_.width(record); ++column) {
+    const std::optional<double> claimed = parse_decimal(records_.cell(record, column));
+    if (!claimed) continue;
+    double sum = 0;
+    double count = 0;
+    for (std::size_t row = 0; row < rows(); ++row) {
+      const std::optional<double> value = try_number(row, column);
+      sum += value.value_or(0);
+      count += value ? 1 : 0;
+    }
+    const double expected = is_mean ? sum / count : sum;
+    if (!(std::abs(*claimed - expected) <= 0.005 * (1 + std::abs(expected)))) return false;
+  }
+  return true;
 }
 
 void Csv::check_shape() const {
@@ -153,12 +212,12 @@ void Csv::check_shape() const {
     throw file_error(origin_, "two columns are named \"{}\"; rename one", shown_cell(name));
   }
   for (std::size_t row = 0; row < rows(); ++row) {
-    const std::size_t cells = records_.width(first_row_ + row);
+    const std::size_t cells = records_.width(rows_[row]);
     if (cells <= columns_) continue;
     throw InputError(fmt::format(
         "{}: has {} cells, but the table has {} columns; {}", where(row), cells, columns_,
         separator_ == ',' ? "if those are decimal commas, separate cells with semicolons"
-                          : "remove the extra cells"));
+                          : "give every row and the header the same columns"));
   }
 }
 
@@ -167,7 +226,7 @@ void Csv::check_decimal_mark() const {
   std::optional<std::pair<std::size_t, std::string_view>> comma;
   bool surely_decimal = separator_ == ';';
   for (std::size_t row = 0; row < rows(); ++row) {
-    for (std::size_t i = 0; i < records_.width(first_row_ + row); ++i) {
+    for (std::size_t i = 0; i < records_.width(rows_[row]); ++i) {
       const std::string_view cell = text(row, i);
       const std::size_t mark = cell.find_first_of(point_row ? "," : ",.");
       if (mark == std::string_view::npos || !parse_decimal(cell)) continue;
@@ -181,7 +240,7 @@ void Csv::check_decimal_mark() const {
   }
   if (!comma || (surely_decimal && !point_row)) return;
   throw InputError(fmt::format(
-      "{}: the comma in \"{}\" is ambiguous: {}; write numbers with one decimal mark and no "
+      "{}: the comma in \"{}\" is ambiguous: {}; write numbers with decimal points and no "
       "thousands separators",
       where(comma->first), shown_cell(comma->second),
       point_row ? fmt::format("line {} has a point", line(*point_row))
@@ -196,8 +255,31 @@ std::optional<std::size_t> Csv::column(std::string_view name) const {
   return std::nullopt;
 }
 
+std::size_t Csv::index_columns() const {
+  // A file that pandas has read and written again has the second name.
+  return names_.size() > 1 &&
+                 (names_[0].empty() || names_[0] == "Unnamed: 0" || names_[0] == "index")
+             ? 1
+             : 0;
+}
+
+std::vector<int> Csv::empty_rows() const {
+  const int top = first_row_ == 0 ? 0 : records_.line(first_row_ - 1);
+  std::vector<int> lines = records_.empty_rows();
+  std::erase_if(lines, [&](int line) { return line < top; });
+  return lines;
+}
+
+std::string Csv::totals_in_words() const {
+  if (total_lines_.empty()) return "";
+  const auto shown = std::span(total_lines_).first(std::min<std::size_t>(total_lines_.size(), 5));
+  return fmt::format("the totals in line{} {}{}", shown.size() > 1 ? "s" : "",
+                     fmt::join(shown, ", "),
+                     shown.size() < total_lines_.size() ? " and others" : "");
+}
+
 std::string_view Csv::text(std::size_t row, std::size_t column) const {
-  return records_.cell(first_row_ + row, column);
+  return records_.cell(rows_[row], column);
 }
 
 std::optional<double> Csv::try_number(std::size_t row, std::size_t column) const {
@@ -210,11 +292,12 @@ double Csv::number(std::size_t row, std::size_t column) const {
       column < names_.size() ? shown_cell(names_[column]) : std::to_string(column + 1);
   const std::string_view cell = text(row, column);
   throw InputError(fmt::format(
-      "{}, column {}: {}; write a plain number such as 1234.5", where(row), name,
+      "{}, column {}: {}; write a plain number such as 1234.5, or nan for a missing one",
+      where(row), name,
       cell.empty() ? "the cell is empty" : '"' + shown_cell(cell) + "\" is not a number"));
 }
 
-int Csv::line(std::size_t row) const { return records_.line(first_row_ + row); }
+int Csv::line(std::size_t row) const { return records_.line(rows_[row]); }
 
 std::string Csv::where(std::size_t row) const {
   return fmt::format("{}, line {}", origin_.string(), line(row));

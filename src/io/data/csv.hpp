@@ -12,8 +12,9 @@
 namespace textune {
 
 /// A table as people and spreadsheets write it: separated by commas, semicolons, tabs, bars or
-/// spaces, with quotes, decimal commas, blank rows, `#` comments and title lines. Where a file can
-/// be read in two ways it throws InputError, which names the file, the line and the ambiguity.
+/// spaces, with quotes, decimal commas, blank rows, `#` comments, title lines and rows of totals.
+/// Where a file can be read in two ways it throws InputError, which names the file, the line and
+/// the ambiguity.
 class Csv {
  public:
   enum class Header { required, optional };
@@ -28,7 +29,13 @@ class Csv {
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
   [[nodiscard]] std::size_t columns() const { return columns_; }
   /// Data rows only, from 0.
-  [[nodiscard]] std::size_t rows() const { return records_.size() - first_row_; }
+  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  /// 1 where the first column holds the rows' numbers or labels, as pandas writes them; else 0.
+  [[nodiscard]] std::size_t index_columns() const;
+  /// The lines of the rows of empty cells below the header, which `rows` leaves out.
+  [[nodiscard]] std::vector<int> empty_rows() const;
+  /// "the total in line 9", for the rows that sum others up and are left out. Empty if none is.
+  [[nodiscard]] std::string totals_in_words() const;
 
   /// Trimmed and unquoted; empty past the end of a short row.
   [[nodiscard]] std::string_view text(std::size_t row, std::size_t column) const;
@@ -43,6 +50,8 @@ class Csv {
 
  private:
   void find_header(Header header);
+  void find_rows();
+  [[nodiscard]] bool sums_up(std::size_t record) const;
   void check_shape() const;
   void check_decimal_mark() const;
 
@@ -51,7 +60,12 @@ class Csv {
   CsvRecords records_;
   std::vector<std::string> names_;
   std::size_t first_row_ = 0;
+  std::vector<std::uint32_t> rows_;  ///< The record of each.
+  std::vector<int> total_lines_;
   std::size_t columns_ = 0;
 };
+
+/// Whether a row or a column of this label holds totals.
+bool is_total_label(std::string_view label);
 
 }  // namespace textune

@@ -91,6 +91,7 @@ CsvRecords::CsvRecords(std::string_view text, char separator, const std::filesys
       if (size() == 0 && comment[0] == '#') leading_comment_ = comment.substr(1);
     }
     std::size_t filled = first_cells_.back();
+    const bool has_cells = !cursor.at_line_end();
     while (!cursor.at_line_end()) {
       if (!cursor.take_cell(scratch)) {
         throw file_error(origin, "line {}: a quote is never closed; close it", first_line);
@@ -104,7 +105,10 @@ CsvRecords::CsvRecords(std::string_view text, char separator, const std::filesys
     }
     if (!cursor.rest.empty()) cursor.take();
     cell_starts_.resize(filled + 1);
-    if (filled == first_cells_.back()) continue;
+    if (filled == first_cells_.back()) {
+      if (has_cells) empty_rows_.push_back(first_line);
+      continue;
+    }
     first_cells_.push_back(static_cast<std::uint32_t>(filled));
     lines_.push_back(first_line);
   }

@@ -28,12 +28,15 @@ class CsvRecords {
   [[nodiscard]] std::size_t usual_width() const;
   /// The last comment above the first record, without its `#`: NumPy writes its header so.
   [[nodiscard]] const std::string& leading_comment() const { return leading_comment_; }
+  /// The lines of the rows that were left out although they have cells, all of them empty.
+  [[nodiscard]] const std::vector<int>& empty_rows() const { return empty_rows_; }
 
  private:
   std::string cells_;
   std::vector<std::uint32_t> cell_starts_{0};
   std::vector<std::uint32_t> first_cells_{0};
   std::vector<int> lines_;
+  std::vector<int> empty_rows_;
   std::string leading_comment_;
 };
 

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
-#include <set>
 
 #include "io/input_file.hpp"
 #include "model/array_shape.hpp"
@@ -41,51 +40,7 @@ double integer_element(ChannelKind kind, const std::byte* element) {
                                              : element_as<Unsigned>(element);
 }
 
-std::string first_bytes(const std::filesystem::path& file) {
-  std::string start(8, '\0');
-  start.resize(std::fread(start.data(), 1, start.size(), open_input(file).get()));
-  return start;
-}
-
 }  // namespace
-
-std::optional<FileArray> read_array(const std::filesystem::path& file, ReadPart part) {
-  using namespace std::string_view_literals;
-  static const std::set<std::string> readable{".npy", ".png", ".jpg", ".jpeg", ".pbm", ".pgm",
-                                              ".ppm", ".pnm", ".tif", ".tiff", ".btf"};
-  static const std::set<std::string> unreadable{".npz", ".gz",  ".zip",  ".gif", ".webp",
-                                                ".bmp", ".exr", ".heic", ".jp2", ".avif"};
-  std::string extension = file.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
-  if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
-    return read_csv_array(file);
-  }
-  if (file_bytes(file) == 0) throw file_error(file, "is empty; write it again");
-  const std::string start = first_bytes(file);
-  if (start.starts_with("\x93NUMPY")) return read_npy(file, part);
-  if (start.starts_with("\x89PNG\r\n")) return read_png(file, part);
-  // Raw texels could begin with the shorter signatures by chance.
-  if (extension == ".raw" || extension == ".bin" || extension == ".dat") return std::nullopt;
-  if (start.starts_with("\xff\xd8\xff")) return read_jpeg(file, part);
-  for (const auto signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-    if (start.starts_with(signature)) return read_tiff(file, part);
-  }
-  if (start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
-      " \t\r\n#"sv.find(start[2]) != std::string_view::npos) {
-    return read_netpbm(file, part);
-  }
-  if (readable.contains(extension)) {
-    throw file_error(file,
-                     "does not start as a {} file does; write it again, or name it .raw if "
-                     "it holds bare texels",
-                     extension);
-  }
-  if (unreadable.contains(extension)) {
-    throw file_error(file, "{} files can't be read; convert it to .npy, PNG or TIFF", extension);
-  }
-  return std::nullopt;
-}
 
 FileArray picture_array(std::int64_t height, std::int64_t width, int channels, int bits) {
   return {.shape = {1, height, width, channels},
@@ -123,6 +78,14 @@ std::int64_t file_bytes(const std::filesystem::path& file) {
   }
   open_input(file);
   return static_cast<std::int64_t>(std::filesystem::file_size(file));
+}
+
+std::string element_name(const FileArray& array) {
+  const int bits = 8 * array.element_bytes;
+  if (array.is_boolean) return "bool";
+  if (array.is_complex) return fmt::format("complex{}", 2 * bits);
+  if (array.kind == ChannelKind::floating) return fmt::format("float{}", bits);
+  return fmt::format("{}int{}", array.kind == ChannelKind::signed_integer ? "" : "u", bits);
 }
 
 void swap_byte_order(FileArray& array) {

@@ -30,8 +30,9 @@ bool holds_non_finite(const Bytes& floats, int bytes_each) {
   return any_has_all_bits<std::uint64_t>(floats, 0x7ff0'0000'0000'0000);
 }
 
-/// Nothing for raw bytes, which only the image can make sense of.
+/// Nothing for raw bytes and CSV, which it may take the image to make sense of.
 std::optional<bool> array_has_holes(const std::string& file) {
+  if (is_csv_name(file)) return std::nullopt;
   const std::optional<FileArray> header = read_array(file, ReadPart::header);
   if (!header) return std::nullopt;
   if (header->kind != ChannelKind::floating) return false;

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "io/data/file_array.hpp"
@@ -56,17 +58,20 @@ struct NpyHeader {
     const std::string_view name =
         descr[0] == '\'' ? descr.substr(1, descr.find('\'', 1) - 1) : "structured";
     const std::string_view type = name.substr(name.find_first_of("<>|=") == 0 ? 1 : 0);
-    constexpr std::array numeric{"b1", "u1", "i1", "u2", "i2", "u4",
-                                 "i4", "u8", "i8", "f2", "f4", "f8"};
+    constexpr std::array numeric{"b1", "u1", "i1", "u2", "i2",  "u4", "i4",  "u8",
+                                 "i8", "f2", "f4", "f8", "f16", "c8", "c16", "c32"};
     if (std::find(numeric.begin(), numeric.end(), type) == numeric.end()) {
-      throw file_error(file,
-                       "its dtype {} is not a plain integer or float; convert it with "
-                       "astype, to float32 for one",
-                       name.substr(0, std::min(name.find('\n'), std::size_t{16})));
+      throw file_error(file, "its dtype {} is not a plain number; save {} instead",
+                       name.substr(0, std::min(name.find('\n'), std::size_t{16})),
+                       descr[0] == '\'' ? "a.astype('float64')"
+                                        : "numpy.lib.recfunctions.structured_to_unstructured(a)");
     }
-    array.element_bytes = type[1] - '0';
+    std::from_chars(type.begin() + 1, type.end(), array.element_bytes);
+    array.is_boolean = type[0] == 'b';
+    array.is_complex = type[0] == 'c';
+    if (array.is_complex) array.element_bytes /= 2;
     if (type[0] == 'i') array.kind = ChannelKind::signed_integer;
-    if (type[0] == 'f') array.kind = ChannelKind::floating;
+    if (type[0] == 'f' || array.is_complex) array.kind = ChannelKind::floating;
     return name[0] == '>';
   }
 
@@ -102,6 +107,11 @@ void fortran_to_c_order(FileArray& array) {
   const auto element = static_cast<std::size_t>(array.element_bytes);
   std::vector<std::int64_t> strides(rank, array.element_bytes);
   for (std::size_t i = 1; i < rank; ++i) strides[i] = strides[i - 1] * array.shape[i - 1];
+  if (array.is_complex) {
+    // The two parts of a number lie together in either order.
+    for (std::int64_t& stride : strides) stride *= 2;
+    strides.back() = array.element_bytes;
+  }
   std::vector<std::int64_t> index(rank);
   Bytes ordered(array.elements.size());
   std::int64_t from = 0;
@@ -116,6 +126,24 @@ void fortran_to_c_order(FileArray& array) {
   array.elements = std::move(ordered);
 }
 
+/// NumPy's longdouble is the C type of the machine that wrote it, which is taken to be like this
+/// one. No format holds more than a double.
+void narrow_long_doubles(FileArray& array, const std::filesystem::path& file) {
+  static_assert(sizeof(long double) == 16);
+  const std::size_t count = array.elements.size() / sizeof(long double);
+  for (std::size_t i = 0; i < count; ++i) {
+    long double wide = 0;
+    std::memcpy(&wide, &array.elements[i * sizeof wide], sizeof wide);
+    if (std::isfinite(wide) && std::abs(wide) > DBL_MAX) {
+      throw file_error(file, "holds {:g}, which is past every format; rescale the data", wide);
+    }
+    const auto narrow = static_cast<double>(wide);
+    std::memcpy(&array.elements[i * sizeof narrow], &narrow, sizeof narrow);
+  }
+  array.elements.resize(count * sizeof(double));
+  array.element_bytes = sizeof(double);
+}
+
 }  // namespace
 
 FileArray read_npy(const std::filesystem::path& file, ReadPart part) {
@@ -123,23 +151,26 @@ FileArray read_npy(const std::filesystem::path& file, ReadPart part) {
   const NpyHeader header = read_npy_header(stream.get(), file);
   FileArray array{.shape = header.shape()};
   const bool big_endian = header.read_type(array);
+  if (array.is_complex) array.shape.push_back(2);
   const bool fortran_order = header.fortran_order();
   const std::int64_t needed = array_bytes(array, file);
   const std::int64_t held = file_bytes(file) - std::ftell(stream.get());
   if (held != needed) {
-    throw file_error(file, "{}: its shape {} needs {} bytes of data, and it has {}; save it again",
+    throw file_error(file, "{}: its shape {} needs {} bytes of data, and it has {}; {}",
                      held < needed ? "is truncated" : "goes on past its array",
-                     numpy_shape(array.shape), needed, held);
+                     numpy_shape(header.shape()), needed, held,
+                     held < needed ? "save it again" : "save each array in a file of its own");
   }
   check_host_memory(needed, file.string());
-  if (part == ReadPart::header) return array;
-
-  array.elements.resize(static_cast<std::size_t>(needed));
-  if (std::fread(array.elements.data(), array.elements.size(), 1, stream.get()) != 1) {
-    throw file_error(file, "can't be read to its end; save it again");
+  if (part == ReadPart::all) {
+    array.elements.resize(static_cast<std::size_t>(needed));
+    if (std::fread(array.elements.data(), array.elements.size(), 1, stream.get()) != 1) {
+      throw file_error(file, "can't be read to its end; save it again");
+    }
+    if (big_endian) swap_byte_order(array);
+    if (fortran_order) fortran_to_c_order(array);
   }
-  if (big_endian) swap_byte_order(array);
-  if (fortran_order) fortran_to_c_order(array);
+  if (array.element_bytes == sizeof(long double)) narrow_long_doubles(array, file);
   return array;
 }
 

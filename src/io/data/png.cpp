@@ -56,6 +56,21 @@ void expand_palette(png_structp png, png_infop info, FileArray& array) {
   }
 }
 
+/// libpng would pass over the other frames of an animation, as some tools write for a volume.
+void refuse_animation(const std::filesystem::path& file) {
+  const InputStream stream = open_input(file);
+  std::array<png_byte, 12> chunk{};  // Its length, its name, and the count of frames in acTL.
+  for (long at = 8; std::fseek(stream.get(), at, SEEK_SET) == 0 &&
+                    std::fread(chunk.data(), chunk.size(), 1, stream.get()) == 1 &&
+                    std::memcmp(&chunk[4], "IDAT", 4) != 0;
+       at += 12L + png_get_uint_32(chunk.data())) {
+    const png_uint_32 frames = png_get_uint_32(&chunk[8]);
+    if (std::memcmp(&chunk[4], "acTL", 4) != 0 || frames <= 1) continue;
+    throw file_error(
+        file, "is an animation of {} frames; save a file for each, and list them as data", frames);
+  }
+}
+
 }  // namespace
 
 FileArray read_png(const std::filesystem::path& file, ReadPart part) {
@@ -66,6 +81,7 @@ FileArray read_png(const std::filesystem::path& file, ReadPart part) {
   png_init_io(png, stream.get());
   png_set_user_limits(png, longest_png_side, longest_png_side);
   png_read_info(png, info);
+  refuse_animation(file);
   const std::int64_t height = png_get_image_height(png, info);
   const auto packed_bytes = static_cast<std::int64_t>(png_get_rowbytes(png, info)) * height;
   if (packed_bytes > file_bytes(file) * max_deflate_ratio) {
@@ -74,12 +90,15 @@ FileArray read_png(const std::filesystem::path& file, ReadPart part) {
 
   // Codes stay as they are stored: no gamma, and no colour profile.
   const bool indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
-  const int palette_channels = png_get_valid(png, info, PNG_INFO_tRNS) != 0 ? 4 : 3;
+  const bool transparent = png_get_valid(png, info, PNG_INFO_tRNS) != 0;
+  const int palette_channels = transparent ? 4 : 3;
   if (indexed) {
     png_set_packing(png);
   } else if (png_get_bit_depth(png, info) < 8) {
     png_set_expand_gray_1_2_4_to_8(png);
   }
+  // Grey and RGB pictures may name one colour that is transparent.
+  if (!indexed && transparent) png_set_tRNS_to_alpha(png);
   png_set_swap(png);
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);

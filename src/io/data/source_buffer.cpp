@@ -53,8 +53,8 @@ void check_raw_size(const std::filesystem::path& file, const Image& image) {
   const bool window = image.row_pitch != 0 || image.slice_pitch != 0 || !image.strides.empty();
   if (held >= used_bytes(image, layout) && (window || held <= layout.size_bytes)) return;
   throw file_error(file,
-                   "has {} bytes, but {} raw texels of {} take {}; check image.extent, "
-                   "image.format and image.offset",
+                   "has {} bytes, but {} raw texels of {} take {}; give the image.extent "
+                   "and image.format that it was written with",
                    held, fmt::join(level_box(image), " x "), to_string(image.format),
                    layout.size_bytes);
 }

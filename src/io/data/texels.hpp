@@ -12,6 +12,10 @@ namespace textune {
 /// over their codes, or over 24 bits where they have 32. The same on every host.
 Bytes random_texels(Format format, std::int64_t count, std::uint64_t seed);
 
+/// The type that the array's numbers have. 64-bit integers are narrowed to 32, which
+/// `convert_texels` checks.
+Scalar natural_scalar(const FileArray& array);
+
 /// The array's texels, of `channels` each, in `format`. Grey pictures are spread over the colours,
 /// and a missing alpha is opaque. Throws InputError for a value that the format can't hold.
 Bytes convert_texels(FileArray array, int channels, Format format,

@@ -1,14 +1,14 @@
 #include <tiffio.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdarg>
-#include <cstdlib>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <span>
 
 #include "io/data/file_array.hpp"
+#include "io/data/tiff_notes.hpp"
 #include "io/input_file.hpp"
 
 namespace textune {
@@ -93,15 +93,46 @@ class TiffFile {
     return page;
   }
 
-  /// The first page's, where microscopy formats say what the pages alone don't show.
-  std::string description() {
+  [[nodiscard]] std::string description() const {
     const char* text = nullptr;
-    TIFFSetDirectory(tiff_.get(), 0);
     TIFFGetField(tiff_.get(), TIFFTAG_IMAGEDESCRIPTION, &text);
     return text == nullptr ? "" : text;
   }
 
-  void read_page(const FileArray& stack, std::byte* page) const {
+  /// MetaMorph keeps one entry for each slice in a tag of its own.
+  [[nodiscard]] std::int64_t metamorph_slices() const {
+    constexpr ttag_t slice_table = 33629;
+    std::uint32_t count = 0;
+    void* entries = nullptr;
+    if (TIFFFindField(tiff_.get(), slice_table, TIFF_ANY) == nullptr) return 1;
+    return TIFFGetField(tiff_.get(), slice_table, &count, &entries) == 1 ? count : 1;
+  }
+
+  /// Throws unless the file can hold that many slices, each stored like this page and after it.
+  void check_following(std::int64_t slices) const {
+    const std::uint32_t last = TIFFNumberOfStrips(tiff_.get()) - 1;
+    const bool plain = tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                       TIFFIsTiled(tiff_.get()) == 0 && !needs_colour_conversion();
+    if (!plain) {
+      throw file_error(file_, "describes {} slices in one page; save a page for each slice",
+                       slices);
+    }
+    const auto bytes = static_cast<double>(stored_page_bytes());
+    const auto start = static_cast<double>(TIFFGetStrileOffset(tiff_.get(), 0));
+    const auto end = static_cast<double>(TIFFGetStrileOffset(tiff_.get(), last) +
+                                         TIFFGetStrileByteCount(tiff_.get(), last));
+    // A page directory among those bytes shows that they are not texels.
+    const auto directory = static_cast<double>(TIFFCurrentDirOffset(tiff_.get()));
+    const double stop = start + bytes * static_cast<double>(slices);
+    if (end != start + bytes || stop > static_cast<double>(file_bytes(file_)) ||
+        (directory >= start && directory < stop)) {
+      throw file_error(
+          file_, "is truncated: it describes {} slices, and holds fewer; write it again", slices);
+    }
+  }
+
+  /// Reads this page, or the slice that lies `following` places after it and has no page.
+  void read_page(const FileArray& stack, std::byte* page, std::int64_t following) const {
     if (needs_colour_conversion()) return read_as_rgb(stack, page);
     const bool planar = tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
@@ -121,8 +152,11 @@ class TiffFile {
     for (; block.first_channel < stack.shape[3]; block.first_channel += block.channels) {
       for (block.y = 0; block.y < stack.shape[1]; block.y += block.height) {
         for (block.x = 0; block.x < stack.shape[2]; block.x += block.width) {
-          const tmsize_t read = (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
-              tiff_.get(), index++, buffer.data(), block_bytes);
+          const tmsize_t read = following > 0
+                                    ? read_following(index, following, buffer)
+                                    : (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+                                          tiff_.get(), index, buffer.data(), block_bytes);
+          ++index;
           place(block, {buffer.data(), static_cast<std::size_t>(std::max<tmsize_t>(read, 0))},
                 stack, page);
         }
@@ -147,6 +181,26 @@ class TiffFile {
   [[nodiscard]] InputError damaged() const {
     return file_error(file_, "is a truncated or damaged TIFF file ({}); write it again",
                       first_tiff_error.empty() ? "data is missing" : first_tiff_error);
+  }
+
+  [[nodiscard]] std::uint64_t stored_page_bytes() const {
+    std::uint64_t bytes = 0;
+    for (std::uint32_t strip = 0; strip < TIFFNumberOfStrips(tiff_.get()); ++strip) {
+      bytes += TIFFGetStrileByteCount(tiff_.get(), strip);
+    }
+    return bytes;
+  }
+
+  tmsize_t read_following(std::uint32_t strip, std::int64_t following, Bytes& buffer) const {
+    const std::uint64_t at =
+        TIFFGetStrileOffset(tiff_.get(), strip) + following * stored_page_bytes();
+    const tmsize_t read =
+        ::pread(TIFFFileno(tiff_.get()), buffer.data(), buffer.size(), static_cast<off_t>(at));
+    const int size = bits() % 8 == 0 ? bits() / 8 : 1;
+    for (tmsize_t i = 0; TIFFIsByteSwapped(tiff_.get()) != 0 && i + size <= read; i += size) {
+      std::reverse(buffer.begin() + i, buffer.begin() + i + size);
+    }
+    return read;
   }
 
   void place(const TiffBlock& block, std::span<const std::byte> data, const FileArray& stack,
@@ -194,86 +248,46 @@ class TiffFile {
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };
 
-std::optional<std::int64_t> count_after(const std::string& description, std::string_view key) {
-  const std::size_t at = description.find(key);
-  if (at == std::string::npos) return std::nullopt;
-  return std::strtoll(description.c_str() + at + key.size(), nullptr, 10);
-}
-
-void check_imagej_stack(const std::string& description, std::int64_t pages,
-                        const std::filesystem::path& file) {
-  if (!description.starts_with("ImageJ=")) return;
-  for (const std::string_view key : {"\nimages=", "\nchannels=", "\nslices=", "\nframes="}) {
-    const std::int64_t count = count_after(description, key).value_or(pages);
-    if (count == pages || (count == 1 && key != "\nimages=")) continue;
-    throw file_error(file,
-                     "is an ImageJ hyperstack, with {}{} in {} pages; save one channel and "
-                     "one frame as a plain stack, or use .npy",
-                     key.substr(1), count, pages);
-  }
-}
-
-/// The pages must run along one axis. The other axes may lie in other files of the set.
-void check_ome_stack(const std::string& description, std::int64_t pages,
-                     const std::filesystem::path& file) {
-  const auto slices = count_after(description, "SizeZ=\"");
-  if (!slices || pages == 1) return;
-  const std::int64_t channels = count_after(description, "SizeC=\"").value_or(1);
-  const std::int64_t times = count_after(description, "SizeT=\"").value_or(1);
-  if (*slices == pages || channels == pages || times == pages) return;
-  throw file_error(file,
-                   "is an OME hyperstack, with {} slices, {} channels and {} times in {} pages; "
-                   "save one channel and one time as a plain stack, or use .npy",
-                   *slices, channels, times, pages);
-}
-
-/// tifffile notes an array's shape, and spreads all its leading axes over the pages.
-void check_shaped_stack(const std::string& description, const FileArray& page,
-                        const std::filesystem::path& file) {
-  const auto note = nlohmann::json::parse(description, nullptr, false);
-  if (!note.contains("shape") || !note["shape"].is_array()) return;
-  const auto is_long = [](const auto& size) { return size != 1; };
-  if (std::ranges::count_if(note["shape"], is_long) <=
-      std::ranges::count_if(page.shape, is_long) + 1)
-    return;
-  throw file_error(
-      file,
-      "is a hyperstack, with more than one axis across its pages; save one channel and "
-      "one time as a plain stack, or use .npy");
-}
-
 }  // namespace
 
 FileArray read_tiff(const std::filesystem::path& file, ReadPart part) {
   TiffFile tiff(file);
   FileArray stack;
-  std::int64_t pages = 0;
+  std::vector<std::string> descriptions;
   tiff.for_each_page([&] {
     const FileArray page = tiff.describe_page();
-    if (++pages == 1) stack = page;
+    descriptions.push_back(tiff.description());
+    if (descriptions.size() == 1) stack = page;
     if (page.shape != stack.shape || page.kind != stack.kind || page.white != stack.white ||
         page.element_bytes != stack.element_bytes) {
       throw file_error(file,
                        "page {} differs from page 1 in size or sample type; a stack's pages "
                        "must agree",
-                       pages);
+                       descriptions.size());
     }
   });
-  if (pages == 0) throw file_error(file, "holds only thumbnails; save the full picture");
-  const std::string description = tiff.description();
-  check_imagej_stack(description, pages, file);
-  check_ome_stack(description, pages, file);
-  check_shaped_stack(description, stack, file);
-  stack.shape[0] = pages;
+  if (descriptions.empty()) throw file_error(file, "holds only thumbnails; save the full picture");
+  const TiffStack noted = read_tiff_notes(descriptions, stack, file);
+  std::int64_t slices_in_page = descriptions.size() == 1 ? noted.slices : 1;
+  if (descriptions.size() == 1) {
+    tiff.for_each_page([&] {
+      slices_in_page = std::max(slices_in_page, tiff.metamorph_slices());
+      if (slices_in_page > 1) tiff.check_following(slices_in_page);
+    });
+  }
+  stack.shape[0] = std::ssize(descriptions) * slices_in_page;
+  stack.pages_may_be_channels = noted.are_channels;
   const std::int64_t bytes = array_bytes(stack, file);
   check_host_memory(bytes, file.string());
   if (part == ReadPart::header) return stack;
 
-  const auto page_bytes = static_cast<std::size_t>(bytes / pages);
+  const auto page_bytes = static_cast<std::size_t>(bytes / stack.shape[0]);
   stack.elements.reserve(static_cast<std::size_t>(bytes));
   tiff.for_each_page([&] {
-    stack.elements.resize(stack.elements.size() + page_bytes);
-    tiff.read_page(stack, &stack.elements[stack.elements.size() - page_bytes]);
+    for (std::int64_t following = 0; following < slices_in_page; ++following) {
+      stack.elements.resize(stack.elements.size() + page_bytes);
+      tiff.read_page(stack, &stack.elements[stack.elements.size() - page_bytes], following);
+    }
   });
   return stack;
 }

@@ -66,6 +66,13 @@ Format format_named(const Field& field) {
   }
   if (const auto format = vector_type_named(name)) return *format;
   if (const auto format = graphics_format_named(name)) return *format;
+  for (const std::string_view block : {"bc", "dxt", "etc", "astc", "unsignedbc"}) {
+    if (!name.starts_with(block)) continue;
+    field.fail(
+        fmt::format("block compression such as {} is not supported; decode the texture, and "
+                    "use a format such as unorm8x4",
+                    field.shown()));
+  }
   std::vector<std::string> near;
   for (const std::string_view scalar : names_of(Scalar{}))
     near.push_back(std::string(scalar) + count);

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
+#include "io/data/array_reading.hpp"
 #include "io/input_file.hpp"
 #include "io/spec/foreign_names.hpp"
 #include "io/spec/values.hpp"
@@ -40,11 +42,44 @@ bool groups_thousands(const Field& extent, std::span<const Field> sides) {
          });
 }
 
+/// The files that a name with `*` or `?` stands for, ordered by the numbers in their names.
+/// A file of that very name comes first.
+std::vector<std::string> files_named(const Field& name) {
+  namespace fs = std::filesystem;
+  const Origin& origin = *name.place->origin;
+  const fs::path path = origin.folder / name.text();
+  const std::string pattern = path.filename();
+  std::error_code error;
+  if (origin.files_must_exist && !name.content.empty() && fs::is_directory(path, error)) {
+    name.fail(fmt::format("{} is a folder; name a file, or its slices by a pattern such as '{}'",
+                          name.shown(), (fs::path(name.content) / "*.png").string()));
+  }
+  if (!origin.files_must_exist || pattern.find_first_of("*?") == std::string::npos ||
+      fs::exists(path, error)) {
+    return {name.file()};
+  }
+  std::vector<std::string> files;
+  Field match = name;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path(), error)) {
+    const fs::path file = entry.path().filename();
+    if (entry.is_directory(error) || ::fnmatch(pattern.c_str(), file.c_str(), FNM_PERIOD) != 0)
+      continue;
+    match.content = fs::path(name.content).replace_filename(file);
+    files.push_back(match.file());
+  }
+  if (files.empty())
+    name.fail(fmt::format("no file matches {}; check the folder and the pattern", name.shown()));
+  std::ranges::sort(files);
+  std::ranges::stable_sort(files, precedes_by_number);
+  return files;
+}
+
 }  // namespace
 
 SettingValue read_data(const Field& field) {
   std::vector<std::string> files;
-  for (const Field& item : field.items()) files.push_back(item.file());
+  for (const Field& item : field.items())
+    std::ranges::move(files_named(item), std::back_inserter(files));
   if (files.empty()) return {};
   return files;
 }
@@ -96,6 +131,15 @@ SettingValue read_strides(const Field& field) {
   std::vector<std::int64_t> strides;
   for (const Field& stride : field.parts(",")) strides.push_back(stride.integer(-Field::unbounded));
   return strides;
+}
+
+SettingValue read_channel_axis(const Field& field) {
+  if (field.kind != Field::Kind::text ||
+      field.content.find_first_of("0123456789") != std::string::npos) {
+    return field.integer(-8, 7);
+  }
+  constexpr auto words = std::to_array<std::string_view>({"first", "last", "none"});
+  return std::int64_t{std::array{channels_first, -1, no_channel_axis}[field.one_of(words)]};
 }
 
 SettingValue read_layout(const Field& field) {

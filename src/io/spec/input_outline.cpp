@@ -8,10 +8,6 @@
 namespace textune {
 namespace {
 
-bool pattern_reads(const PatternKind* pattern, ImageType type) {
-  return pattern == nullptr || std::ranges::count(pattern->image_types, type) > 0;
-}
-
 /// What the sides and layers that are given say of the type, if anything.
 std::optional<ImageType> implied_type(const Settings& given, const PatternKind* pattern) {
   using enum ImageType;
@@ -29,21 +25,62 @@ std::optional<ImageType> implied_type(const Settings& given, const PatternKind* 
   return std::array{d1, d2, d3}[axes - 1];
 }
 
-/// An array's shape can be read in several ways, and the first that suits the rest is taken.
-std::optional<DataDescription> data_description(const Settings& given, const PatternKind* pattern,
-                                                std::optional<ImageType> type, SpecFiles& files) {
-  const std::string& path = given.find<std::vector<std::string>>(Key::data)->front();
-  const Format* format = given.find<Format>(Key::format);
-  const auto suits = [&](const std::optional<DataDescription>& found) {
-    return found && pattern_reads(pattern, found->type) &&
-           (format == nullptr || format->channels == found->format.channels);
-  };
-  const auto plain = files.describe(path, type);
-  if (!plain || type || suits(plain)) return plain;
-  for (const ImageType other : (pattern ? pattern : find_pattern("stream"))->image_types) {
-    if (const auto found = files.try_describe(path, other); suits(found)) return found;
+ImageHints hints_from(const Settings& given, const PatternKind* pattern,
+                      std::optional<ImageType> type) {
+  ImageHints hints{
+      .type = type, .sides = given_sides(given), .layers = given.get<std::int64_t>(Key::layers, 0)};
+  if (pattern != nullptr) hints.readable = pattern->image_types;
+  if (const auto* side = given.find<std::int64_t>(Key::extent)) hints.sides[0] = *side;
+  if (const Format* format = given.find<Format>(Key::format)) hints.channels = format->channels;
+  if (given[Key::channel_axis]) hints.channel_axis = given[Key::channel_axis]->as<int>();
+  if (const auto* text = given.find<LayoutText>(Key::layout)) {
+    try {
+      const ImageShape laid = read_nd_layout(text->shortest, type).shape;
+      hints.sides[0] = laid.extent[0];
+      hints.slices = level_box({laid.type, laid.extent, laid.layers})[2];
+      if (laid.channels != 0) hints.channels = laid.channels;
+    } catch (const InputError&) {
+      return hints;  // The layout is checked once the type is known.
+    }
   }
-  return plain;
+  return hints;
+}
+
+FilePer files_per(const Settings& given, const std::vector<std::string>& data, SpecFiles* files) {
+  if (data.size() <= 1) return FilePer::level;
+  if (given[Key::file_per]) return given[Key::file_per]->as<FilePer>();
+  const bool is_flat = given[Key::type] && !has_slices(given[Key::type]->as<ImageType>());
+  return files == nullptr || is_flat ? FilePer::level : files->file_per(data);
+}
+
+/// The type of an image whose files are its slices.
+ImageType stacked_type(const ImageHints& hints, bool of_rows) {
+  if (hints.type && has_slices(*hints.type)) return *hints.type;
+  if (of_rows) return ImageType::d1_array;
+  const bool reads_volumes =
+      hints.readable.empty() || std::ranges::count(hints.readable, ImageType::d3) > 0;
+  return reads_volumes ? ImageType::d3 : ImageType::d2_array;
+}
+
+/// Raw slices give their count alone, and leave the other sides to the spec.
+DataDescription stack_description(const Settings& given, const ImageHints& hints,
+                                  const std::vector<std::string>& data, SpecFiles& files) {
+  ImageHints one = hints;
+  one.readable = {};
+  one.layers = one.slices = one.sides[2] = 0;
+  one.type = hints.type && dimensions(*hints.type) == 1 ? ImageType::d1 : ImageType::d2;
+  DataDescription stack = files.describe(data.front(), one).value_or(DataDescription{*one.type});
+  if (stack.channel_axis && hints.channels == 0 && !hints.channel_axis) {
+    given[Key::data]->field.fail(fmt::format(
+        "{} could hold several slices, or one with its channels first; give a file for each slice, "
+        "or --channel-axis {} (image.channel_axis)",
+        data.front(), *stack.channel_axis));
+  }
+  stack.type = stacked_type(hints, one.type == ImageType::d1);
+  const std::int64_t count = std::ssize(data);
+  if (stack.type == ImageType::d3) stack.extent[2] = count;
+  if (has_layers(stack.type)) stack.layers = is_cube(stack.type) ? ceil_div(count, 6) : count;
+  return stack;
 }
 
 /// A guess, where a layout gives only the size of its elements.
@@ -106,8 +143,17 @@ bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles*
   input.data = given.get<std::vector<std::string>>(Key::data, {});
   const std::optional<ImageType> type = implied_type(given, pattern);
   std::optional<DataDescription> described;
+  input.file_per = files_per(given, input.data, files);
+  input.channel_axis.reset();
+  if (files == nullptr && given[Key::channel_axis]) {
+    input.channel_axis = given[Key::channel_axis]->field.integer(0, 7);
+  }
   if (files != nullptr && !input.data.empty()) {
-    described = data_description(given, pattern, type, *files);
+    const ImageHints hints = hints_from(given, pattern, type);
+    described = input.file_per == FilePer::slice
+                    ? stack_description(given, hints, input.data, *files)
+                    : files->describe(input.data.front(), hints);
+    if (described) input.channel_axis = described->channel_axis;
     for (std::string& path : input.data) path = files->marked(path);
   }
   if (!described && given[Key::layout]) described = layout_description(*given[Key::layout], type);

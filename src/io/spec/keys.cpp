@@ -78,6 +78,8 @@ constexpr auto key_rows = std::to_array<KeyRow>({
     {Key::constraints, Section::spec, "constraints", read_constraints, "constraint"},
     {Key::skip_zero_weights, Section::sampler, "skip_zero_weights", read_boolean},
     {Key::has_holes, Section::image, "has_holes", read_boolean},
+    {Key::channel_axis, Section::image, "channel_axis", read_channel_axis},
+    {Key::file_per, Section::image, "file_per", read_choice<FilePer>},
 });
 static_assert(key_rows.size() == key_count && std::ranges::is_sorted(key_rows, {}, &KeyRow::key));
 

@@ -5,6 +5,7 @@
 #include "io/input_file.hpp"
 #include "io/spec/problem_outline.hpp"
 #include "io/spec/problem_rules.hpp"
+#include "io/spec/table_units.hpp"
 #include "model/error.hpp"
 #include "model/fingerprint.hpp"
 #include "model/spelling.hpp"
@@ -12,6 +13,24 @@
 #include "space/variant_settings.hpp"
 
 namespace textune {
+
+namespace {
+
+void check_raw_keys(const Settings& given, const Input& input, bool sized) {
+  if (!sized) {
+    given[Key::data]->field.fail(
+        fmt::format("{} is no .npy or picture file, and raw bytes say nothing of their shape; "
+                    "give image.extent and image.format",
+                    input.data.front()));
+  }
+  const int axis = given.get(Key::channel_axis, -1);
+  if (axis == -1 || axis == no_channel_axis) return;
+  given[Key::channel_axis]->field.fail(
+      "raw bytes have no axes; describe their planes by image.layout, such as "
+      "['c' 0 to 2]['y' 0 to 99]['x' 0 to 127] 4");
+}
+
+}  // namespace
 
 void ProblemCheck::complete(const Draft& draft, Problem& problem) {
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
@@ -30,6 +49,8 @@ void ProblemCheck::complete(const Draft& draft, Problem& problem) {
     check_kernel_buffers(problem, device_);
   });
   check_against_files(draft, problem);
+  check_table_units(draft, problem, tables);
+  note_readings(problem, tables);
   check_variants(draft, problem);
   note_parameters(draft, problem);
 }
@@ -38,17 +59,50 @@ void ProblemCheck::check_against_files(const Draft& draft, const Problem& proble
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     const Input& input = problem.inputs[i];
     if (input.data.empty()) continue;
-    const Image& image = input.image;
     const Settings& given = draft.inputs[i];
     if (!passed_.insert(texels_fingerprint(input)).second) continue;
     const bool sized = given[Key::extent] || given[Key::width] || given[Key::layout];
-    if (!sized && !files_->describe(input.data.front(), image.type)) {
-      given[Key::data]->field.fail(
-          fmt::format("{} is no .npy or picture file, and raw bytes say nothing of their shape; "
-                      "give image.extent and image.format",
-                      input.data.front()));
+    if (files_->is_raw(input.data.front())) check_raw_keys(given, input, sized);
+    if (input.file_per == FilePer::slice && !given[Key::file_per]) {
+      in_the_name_of(spec_name_, [&] { check_slice_order(input.data); });
     }
     in_the_name_of(spec_name_, [&] { check_data(input); });
+  }
+}
+
+void ProblemCheck::check_table_units(const Draft& draft, const Problem& problem,
+                                     const TableShapes& tables) {
+  if (tables.empty() || says_units(draft, problem)) return;
+  Fingerprint print;
+  print.add(problem.inputs.front().image.type, problem.inputs.front().image.extent);
+  for (const auto& [name, shape] : tables) print.add(name, problem.pattern.text(name));
+  if (!passed_.insert(print.value()).second) return;
+  in_the_name_of(spec_name_, [&] { refuse_unit_grid(problem); });
+}
+
+void ProblemCheck::note_readings(const Problem& problem, const TableShapes& tables) {
+  constexpr std::size_t most_readings = 20;
+  const auto has_data = [](const Input& input) { return !input.data.empty(); };
+  if (readings_.size() >= most_readings ||
+      (tables.empty() && !problem.kernel && std::ranges::none_of(problem.inputs, has_data))) {
+    return;
+  }
+  Fingerprint print;
+  for (const Input& input : problem.inputs)
+    print.add(has_data(input) ? texels_fingerprint(input) : 0);
+  if (!tables.empty()) {
+    const Sampler& sampler = problem.inputs.front().sampler;
+    print.add(sampler.normalized, sampler.centre);
+    for (const auto& [name, value] : problem.pattern.parameters) {
+      if (const auto* text = std::get_if<std::string>(&value)) print.add(*text);
+    }
+  }
+  if (problem.kernel) {
+    for (const KernelArgument& argument : problem.kernel->arguments) print.add(argument.data);
+  }
+  if (!passed_.insert(print.value()).second) return;
+  for (std::string& line : data_readings(problem)) {
+    if (std::ranges::count(readings_, line) == 0) readings_.push_back(std::move(line));
   }
 }
 

@@ -21,8 +21,12 @@ class ProblemCheck {
   void complete(const Draft& draft, Problem& problem);
   /// A parameter may pass over some of a sweep's patterns, but not over all of them.
   void refuse_unused_parameters() const;
+  /// How the problems so far read their files, in up to about 20 lines.
+  [[nodiscard]] const std::vector<std::string>& readings() const { return readings_; }
 
  private:
+  void check_table_units(const Draft& draft, const Problem& problem, const TableShapes& tables);
+  void note_readings(const Problem& problem, const TableShapes& tables);
   void check_against_files(const Draft& draft, const Problem& problem);
   void check_variants(const Draft& draft, const Problem& problem);
   void note_parameters(const Draft& draft, const Problem& problem);
@@ -37,6 +41,7 @@ class ProblemCheck {
   const DeviceInfo* device_;
   SpecFiles* files_;
   std::set<std::uint64_t> passed_;
+  std::vector<std::string> readings_;
   std::map<const Place*, ParameterUse> parameters_;
 };
 

@@ -12,10 +12,14 @@
 namespace textune {
 namespace {
 
+std::int64_t level_files(const Input& input) {
+  return input.file_per == FilePer::level ? std::ssize(input.data) : 1;
+}
+
 /// The plainest pattern that reads the image, shows what the spec sets, and has its parameters.
 const PatternKind* suitable_pattern(const Draft& draft, const Input& input) {
   const Settings& given = draft.top();
-  const bool minifies = given.get<std::int64_t>(Key::levels, std::ssize(input.data)) > 1 ||
+  const bool minifies = given.get<std::int64_t>(Key::levels, level_files(input)) > 1 ||
                         given.get<std::int64_t>(Key::levels, 1) == all_levels ||
                         given[Key::anisotropy] != nullptr;
   const bool samples = given[Key::filter] || given[Key::address] || given[Key::seamless];
@@ -69,16 +73,16 @@ void outline_pattern(const Draft& draft, const PatternKind& kind, const SpecFile
 }
 
 void outline_levels(const Settings& given, bool full_by_default, Input& input) {
-  const std::int64_t usual = input.data.size() > 1 ? std::ssize(input.data)
-                             : full_by_default     ? all_levels
-                                                   : 1;
+  const std::int64_t usual = level_files(input) > 1 ? level_files(input)
+                             : full_by_default      ? all_levels
+                                                    : 1;
   const std::int64_t levels = given.get(Key::levels, usual);
   input.image.levels =
       levels == all_levels ? full_levels(input.image.extent) : static_cast<int>(levels);
 }
 
-/// A problem from a results file says whether its data has holes, unless it is older than both
-/// keys. A spec's data is looked at afresh.
+/// A problem from a results file says so where its data had holes, and then holds to that even if
+/// the files are gone. Any other data is looked at afresh.
 void outline_holes(const Settings& given, const SpecFiles* files, Input& input) {
   const bool recorded = files == nullptr && given[Key::skip_zero_weights] != nullptr;
   input.has_holes = recorded ? given.get(Key::has_holes, false) : data_has_holes(input);

@@ -28,10 +28,10 @@ enum class Key : std::uint8_t {
   kernel, pattern, parameter, output_extent, output_format,
   max_error, reuse, max_extra_bytes, baseline, source, cache, fixed_sizes, seed,
   variant, constraints,
-  skip_zero_weights, has_holes,
+  skip_zero_weights, has_holes, channel_axis, file_per,
   // clang-format on
 };
-constexpr std::size_t key_count = static_cast<std::size_t>(Key::has_holes) + 1;
+constexpr std::size_t key_count = static_cast<std::size_t>(Key::file_per) + 1;
 
 struct LayoutText {
   std::string shortest;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/error.hpp"
+#include "model/fingerprint.hpp"
 #include "space/problem_id.hpp"
 
 namespace textune {
@@ -28,25 +28,29 @@ const std::string& SpecFiles::marked(const std::string& path) const {
 }
 
 std::optional<DataDescription> SpecFiles::describe(const std::string& path,
-                                                   std::optional<ImageType> type) {
+                                                   const ImageHints& hints) {
   const std::scoped_lock lock(reading_);
-  const Reading reading{path, type};
-  const auto known = descriptions_.find(reading);
-  if (known != descriptions_.end()) return known->second;
-  return descriptions_.emplace(reading, describe_data(path, type)).first->second;
+  const std::uint64_t key = Fingerprint()
+                                .add(path, hints.type, hints.readable, hints.sides, hints.layers,
+                                     hints.slices, hints.channels, hints.channel_axis)
+                                .value();
+  if (const auto known = descriptions_.find(key); known != descriptions_.end())
+    return known->second;
+  if (!descriptions_.emplace(key, describe_data(path, hints)).first->second)
+    raw_.insert(std::filesystem::path(path).lexically_normal());
+  return descriptions_.at(key);
 }
 
-std::optional<DataDescription> SpecFiles::try_describe(const std::string& path, ImageType type) {
-  std::unique_lock lock(reading_);
-  if (misfits_.contains({path, type})) return std::nullopt;
-  lock.unlock();
-  try {
-    return describe(path, type);
-  } catch (const InputError&) {
-    lock.lock();
-    misfits_.emplace(path, type);
-    return std::nullopt;
-  }
+bool SpecFiles::is_raw(const std::string& path) {
+  const std::scoped_lock lock(reading_);
+  return raw_.contains(std::filesystem::path(path).lexically_normal());
+}
+
+FilePer SpecFiles::file_per(const std::vector<std::string>& paths) {
+  const std::scoped_lock lock(reading_);
+  const std::pair key{paths[0], paths[1]};
+  if (!lists_.contains(key)) lists_.emplace(key, file_per_by_size(paths[0], paths[1]));
+  return lists_.at(key);
 }
 
 TableShapes SpecFiles::table_shapes(const Problem& problem) {

@@ -20,17 +20,20 @@ class SpecFiles {
   /// The path, marked if need be so that ids tell it from another file of the same name.
   [[nodiscard]] const std::string& marked(const std::string& path) const;
 
-  std::optional<DataDescription> describe(const std::string& path, std::optional<ImageType> type);
-  /// Nothing where the file can't be read as that type.
-  std::optional<DataDescription> try_describe(const std::string& path, ImageType type);
+  std::optional<DataDescription> describe(const std::string& path, const ImageHints& hints);
+  /// Whether `describe` has found it to be raw bytes.
+  bool is_raw(const std::string& path);
+  /// For two files or more.
+  FilePer file_per(const std::vector<std::string>& paths);
   TableShapes table_shapes(const Problem& problem);
 
  private:
   std::map<std::string, std::string> marked_;
   std::mutex reading_;
-  using Reading = std::pair<std::string, std::optional<ImageType>>;
-  std::map<Reading, std::optional<DataDescription>> descriptions_;
-  std::set<Reading> misfits_;
+  /// By a fingerprint of the path and the hints.
+  std::map<std::uint64_t, std::optional<DataDescription>> descriptions_;
+  std::set<std::string> raw_;
+  std::map<std::pair<std::string, std::string>, FilePer> lists_;
   std::map<std::string, std::vector<std::int64_t>> shapes_;
 };
 

@@ -25,6 +25,7 @@ struct SpecProblems::Index {
   /// Later combinations that give a problem more variants, by its first.
   std::multimap<std::uint32_t, std::uint32_t> with_more_pins;
   std::uint64_t filtered = 0;
+  std::vector<std::string> readings;
 
   [[nodiscard]] const DeviceInfo* device_or_null() const { return device ? &*device : nullptr; }
   [[nodiscard]] SpecProblem build(std::uint32_t combination) const;
@@ -57,7 +58,7 @@ bool meets_constraints(const Draft& draft, const Problem& problem, const DeviceI
          });
 }
 
-std::vector<Candidate> checked_candidates(const SpecProblems::Index& index) {
+std::vector<Candidate> checked_candidates(SpecProblems::Index& index) {
   const Plan& plan = index.spec->plan;
   const std::uint64_t limit =
       plan.has(Key::constraints) ? max_constrained_combinations : max_problems;
@@ -80,6 +81,7 @@ std::vector<Candidate> checked_candidates(const SpecProblems::Index& index) {
                           pins == 0 ? 0 : static_cast<std::uint32_t>(pins) | 1U});
   }
   check.refuse_unused_parameters();
+  index.readings = check.readings();
   return candidates;
 }
 
@@ -148,6 +150,7 @@ SpecProblems Spec::problems(const DeviceInfo* device) const {
                                  name(), index->filtered));
   }
   drop_repeats(std::move(candidates), *index);
+  if (on_reading_) std::ranges::for_each(index->readings, on_reading_);
   return SpecProblems(std::move(index));
 }
 

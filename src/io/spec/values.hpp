@@ -16,6 +16,8 @@ SettingValue read_extent(const Field& field);
 SettingValue read_levels(const Field& field);
 SettingValue read_strides(const Field& field);
 SettingValue read_layout(const Field& field);
+/// As `ImageHints` has it.
+SettingValue read_channel_axis(const Field& field);
 
 // format_values.cpp
 SettingValue read_format(const Field& field);

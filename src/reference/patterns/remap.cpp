@@ -46,19 +46,14 @@ std::vector<float> built_in_map(const Problem& problem, const Extent& box,
   return map;
 }
 
-/// The user's map as one plane an axis. Empty where they gave none.
-std::vector<float> given_map(const ProblemData& data, int axes) {
+/// The user's map as they gave it: interleaved, or one plane after another. Empty if they gave
+/// none.
+std::vector<float> given_map(const ProblemData& data) {
   std::vector<float> map;
-  const auto interleaved = data.tables.find("map");
-  for (int axis = 0; axis < axes; ++axis) {
-    if (interleaved != data.tables.end()) {
-      const std::vector<double>& values = interleaved->second.values;
-      for (std::size_t i = axis; i < values.size(); i += axes) {
-        map.push_back(static_cast<float>(values[i]));
-      }
-    } else if (const auto plane = data.tables.find(map_planes[axis]); plane != data.tables.end()) {
-      for (const double value : plane->second.values) map.push_back(static_cast<float>(value));
-    }
+  for (const char* key : {"map", map_planes[0], map_planes[1], map_planes[2]}) {
+    const auto table = data.tables.find(key);
+    if (table == data.tables.end()) continue;
+    for (const double value : table->second.values) map.push_back(static_cast<float>(value));
   }
   return map;
 }
@@ -74,7 +69,7 @@ PatternModel remap_model(const Problem& problem, const ProblemData& data) {
   const auto own_place = axis_maps(
       offsets ? to_convention(input.sampler, box, axes) * index_to_centre() : scaling({0, 0, 0}));
 
-  PatternModel model{.table = given_map(data, axes)};
+  PatternModel model{.table = given_map(data)};
   if (model.table.empty()) {
     model.table = built_in_map(problem, {box[0], box[1], has_layers(type) ? 1 : box[2]}, own_place);
   }
@@ -83,14 +78,18 @@ PatternModel remap_model(const Problem& problem, const ProblemData& data) {
   model.fields = {{"row_pitch", static_cast<std::int32_t>(box[0])},
                   {"slice_pitch", static_cast<std::int32_t>(slice_pitch)},
                   {"plane_pitch", static_cast<std::int32_t>(plane_pitch)}};
-  add_axis_fields(model, own_place);
+  const bool is_grid = reads_grid(problem.pattern);
+  const auto from_grid = axis_maps(from_map_units(problem));
+  add_axis_fields(model, is_grid ? from_grid : own_place);
+  const bool interleaved = data.tables.contains("map");
   const auto map = std::make_shared<const std::vector<float>>(model.table);
   model.taps = [=](const Extent& position) {
     const RoundedPoint p = as_floats(position);
     const std::int64_t index = position[0] + position[1] * box[0] + position[2] * slice_pitch;
     RoundedPoint at;
     for (int axis = 0; axis < axes; ++axis) {
-      at[axis] = (*map)[index + axis * plane_pitch] + own_place[axis](p[axis]);
+      const float given = (*map)[interleaved ? index * axes + axis : index + axis * plane_pitch];
+      at[axis] = is_grid ? from_grid[axis](given) : given + own_place[axis](p[axis]);
     }
     return std::vector{tap_at(type, at, position[2], 1.0F)};
   };

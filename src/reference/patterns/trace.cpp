@@ -54,6 +54,16 @@ class BuiltInTrace {
   KernelRandom random_;
 };
 
+void to_sampler_units(const Transform& from_units, int axes, bool has_gradients,
+                      std::vector<double>& row) {
+  for (int axis = 0; axis < axes; ++axis) {
+    const double unit = from_units.rows[axis][axis];
+    row[axis] = row[axis] * unit + from_units.rows[axis][3];
+    if (!has_gradients) continue;
+    for (const int from_end : {axes, 2 * axes}) row[row.size() - from_end + axis] *= unit;
+  }
+}
+
 /// The trace by fetch, column and output, with its layers made whole and brought into range.
 std::vector<float> trace_table(const Problem& problem, const Table* given, std::int64_t fetches) {
   const Image& image = problem.inputs.front().image;
@@ -61,12 +71,16 @@ std::vector<float> trace_table(const Problem& problem, const Table* given, std::
   const auto columns = std::ssize(trace_columns(problem));
   const std::int64_t outputs = volume(box);
   BuiltInTrace built_in(problem);
+  const bool is_grid = reads_grid(problem.pattern);
+  const bool has_gradients = pattern_level_from(problem) == LevelFrom::gradients;
+  const Transform from_units = from_map_units(problem);
   std::vector<float> table(outputs * fetches * columns);
   std::vector<double> row(columns);
   for (std::int64_t output = 0; output < outputs; ++output) {
     for (std::int64_t fetch = 0; fetch < fetches; ++fetch) {
       if (given) {
         std::copy_n(&given->values[(output * fetches + fetch) * columns], columns, row.begin());
+        if (is_grid) to_sampler_units(from_units, coordinate_count(image.type), has_gradients, row);
       } else {
         built_in.next_row({output % box[0], output / box[0] % box[1], output / box[0] / box[1]},
                           row);
