@@ -4,13 +4,12 @@
 #include <memory>
 
 #include "cli/gate_flags.hpp"
+#include "cli/remedy.hpp"
 #include "compare/history_store.hpp"
 #include "io/input_file.hpp"
 
 namespace textune {
 namespace {
-
-constexpr std::int64_t default_window_runs = 10;
 
 struct CompareFlags {
   std::string base;
@@ -21,22 +20,21 @@ struct CompareFlags {
 };
 
 Comparison compare_with_history(const CompareFlags& flags, const GateOptions& options) {
-  const std::int64_t count = flags.window.value_or(default_window_runs);
-  if (count < 1)
-    throw InputError(fmt::format("--window: {} runs are too few; give 1 or more", count));
   const Results results = read_results(flags.candidate);
   OutputGuard guard;
   guard.reads(flags.base);
   guard.reads(flags.candidate, results);
   flags.gate.claim_files(guard);
   const RunSummary candidate = summarise_run(results, flags.candidate);
-  const std::vector<RunSummary> window = history_window(read_history(flags.base), candidate, count);
-  if (window.empty()) throw file_error(flags.base, "holds no run; add one with history --add");
-  Comparison comparison = compare_runs(window, candidate, options);
+  const std::vector<RunSummary> past = runs_on_devices_of(candidate, read_history(flags.base));
+  if (past.empty()) throw file_error(flags.base, "holds no run; add one with history --add");
+  Comparison comparison = compare_runs(past, candidate, options);
+  const auto window = std::span(past).last(std::min(options.window, past.size()));
   comparison.notes.push_back(
       window.size() == 1 ? fmt::format("The base is the run of commit {}.", window.back().commit)
                          : fmt::format("The base is the last {} runs, from commit {} to {}.",
                                        window.size(), window.front().commit, window.back().commit));
+  comparison.remedy = remedy_for_compare(comparison, {flags.base}, {flags.candidate, &results});
   return comparison;
 }
 
@@ -52,12 +50,18 @@ Comparison compare_two_files(const CompareFlags& flags, const GateOptions& optio
   guard.reads(flags.base, base);
   guard.reads(flags.candidate, candidate);
   flags.gate.claim_files(guard);
-  return compare_results(base, candidate, options, flags.base, flags.candidate);
+  Comparison comparison = compare_results(base, candidate, options, flags.base, flags.candidate);
+  comparison.remedy =
+      remedy_for_compare(comparison, {flags.base, &base}, {flags.candidate, &candidate});
+  return comparison;
 }
 
 int run_compare(const CompareFlags& flags) {
   GateOptions options = flags.gate.options();
   options.allow_different_devices = flags.allow_different_devices;
+  if (flags.window && *flags.window < 1)
+    throw InputError(fmt::format("--window: {} runs are too few; give 1 or more", *flags.window));
+  if (flags.window) options.window = *flags.window;
   return flags.gate.publish(is_history(flags.base) ? compare_with_history(flags, options)
                                                    : compare_two_files(flags, options));
 }
@@ -72,7 +76,8 @@ Command compare_command() {
       .example = "textune compare base.json new.json --threshold 10% --markdown summary.md",
       .options = {{"BASE", "Earlier results, or a history", &flags->base, true},
                   {"NEW", "The results to judge", &flags->candidate, true},
-                  {"--window", "How many of a history's last runs are the base (default 10)",
+                  {"--window",
+                   "How many of a case's last ok runs in a history are its base (default 10)",
                    &flags->window},
                   {"--allow-different-devices", "Compare times from different models of device",
                    &flags->allow_different_devices}},

@@ -4,21 +4,32 @@
 
 #include "compare/comparison_formats.hpp"
 #include "io/atomic_file.hpp"
+#include "model/error.hpp"
 
 namespace textune {
 
 void GateFlags::add_to(std::vector<Option>& options) {
-  options.insert(options.end(),
-                 {{"--threshold", "The slowdown that fails a case (default 10%)", &threshold},
-                  {"--thresholds", "A JSON file of thresholds by case pattern", &thresholds_file},
-                  {"--strict", "Fail on undecided cases too", &strict},
-                  {"--json", "Print the verdicts as JSON", &json},
-                  {"--markdown", "Write a summary in Markdown to this file", &markdown_file},
-                  {"--junit", "Write the verdicts as JUnit XML to this file", &junit_file}});
+  options.insert(
+      options.end(),
+      {{"--threshold", "The slowdown that fails a case (default 10%)", &threshold},
+       {"--thresholds", "A JSON file of thresholds by case pattern", &thresholds_file},
+       {"--case", "Judge only the cases that match this pattern; may be repeated", &only},
+       {"--strict", "Fail on undecided cases too, which is the default", &strict},
+       {"--no-strict", "Let undecided cases pass", &lenient},
+       {"--allow-different-outputs", "Let the two sides of a paired run compute different things",
+        &allow_different_outputs},
+       {"--json", "Print the verdicts as JSON", &json},
+       {"--markdown", "Write a summary in Markdown to this file", &markdown_file},
+       {"--junit", "Write the verdicts as JUnit XML to this file", &junit_file}});
 }
 
 GateOptions GateFlags::options() const {
-  GateOptions gate{.thresholds = {parse_threshold(threshold, "--threshold")}, .strict = strict};
+  if (strict && lenient)
+    throw InputError("--strict and --no-strict contradict each other; give one");
+  GateOptions gate{.thresholds = {parse_threshold(threshold, "--threshold")},
+                   .only = only,
+                   .strict = !lenient,
+                   .allow_different_outputs = allow_different_outputs};
   if (!thresholds_file.empty()) gate.thresholds.rules = read_threshold_rules(thresholds_file);
   return gate;
 }

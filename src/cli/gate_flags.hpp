@@ -14,7 +14,10 @@ namespace textune {
 struct GateFlags {
   std::string threshold = "10%";
   std::string thresholds_file;
+  std::vector<std::string> only;
   bool strict = false;
+  bool lenient = false;
+  bool allow_different_outputs = false;
   bool json = false;
   std::string markdown_file;
   std::string junit_file;

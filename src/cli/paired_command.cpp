@@ -3,6 +3,8 @@
 #include <memory>
 
 #include "cli/gate_flags.hpp"
+#include "cli/remedy.hpp"
+#include "cli/sampling_flags.hpp"
 #include "cli/spec_options.hpp"
 #include "device/discovery.hpp"
 #include "io/input_file.hpp"
@@ -16,6 +18,7 @@ struct PairedFlags {
   std::string base_spec;
   std::string base_program;
   std::string folder;
+  std::optional<std::int64_t> processes;
   DeviceOptions device;
   GateFlags gate;
 };
@@ -36,6 +39,7 @@ PairedSide paired_base(const PairedFlags& flags, PairedSide side) {
 
 int run_paired_command(const PairedFlags& flags) {
   const GateOptions gate = flags.gate.options();
+  const std::optional<int> processes = process_count(flags.processes);
   const PairedSide candidate{flags.spec.load(), {.program = "/proc/self/exe"}};
   const PairedSide base = paired_base(flags, candidate);
   const std::filesystem::path folder = flags.folder;
@@ -49,12 +53,14 @@ int run_paired_command(const PairedFlags& flags) {
       guard.writes(folder / name, FileKind::results);
   }
   const DeviceInfo device = choose_device(flags.device.device, flags.device.require_gpu);
-  const PairedResults results = run_paired(base, candidate, device, gate);
+  const PairedResults results = run_paired(base, candidate, device, gate, processes);
   if (!folder.empty()) {
     write_results(results.base, folder / "base.json");
     write_results(results.candidate, folder / "new.json");
   }
-  return flags.gate.publish(compare_results(results.base, results.candidate, gate));
+  Comparison comparison = compare_results(results.base, results.candidate, gate);
+  comparison.remedy = remedy_for_paired(comparison, results.candidate);
+  return flags.gate.publish(comparison);
 }
 
 }  // namespace
@@ -69,6 +75,9 @@ Command paired_command() {
                    &flags->base_program},
                   {"--base-spec", "The spec that the base measures (default: SPEC)",
                    &flags->base_spec},
+                  {"--processes",
+                   "The most pairs of workers that time an undecided case (default: 15)",
+                   &flags->processes},
                   {"-o,--output", "A folder for base.json and new.json", &flags->folder}},
       .run = [flags] { return run_paired_command(*flags); }};
   flags->gate.add_to(command.options);

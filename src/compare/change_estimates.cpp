@@ -99,7 +99,7 @@ std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cas
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (cases[i].by_repeat.empty()) continue;
     const std::vector<double> changes = pulled_in(cases[i].by_repeat, shared);
-    const auto repeats = static_cast<double>(cases[i].independent_repeats);
+    const double repeats = cases[i].independent_repeats;
     const double degrees = borrowed + repeats - 1;
     const double own = variance_of(changes);
     const double blend = (borrowed * shared * shared + (repeats - 1) * own) / degrees;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -9,8 +8,8 @@ namespace textune {
 
 /// One case's change, as each of its repeats saw it.
 struct ObservedChange {
-  std::vector<double> by_repeat;  ///< Empty where the case can't be seen in this way.
-  std::size_t independent_repeats = 0;
+  std::vector<double> by_repeat;   ///< Empty where the case can't be seen in this way.
+  double independent_repeats = 0;  ///< As many on each side would tell as much.
   bool fresh_processes = false;
   bool paired = false;
   double run_deviation = 0;  ///< Between the runs of a history's window.

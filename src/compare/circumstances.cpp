@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "compare/run_index.hpp"
 #include "model/error.hpp"
@@ -38,6 +39,26 @@ void note_device_changes(const DeviceInfo& before, const DeviceInfo& after,
   note("number of compute units", before.compute_units, after.compute_units);
 }
 
+/// Two checkouts hold a file at two paths, so files are matched by name.
+void note_changed_files(const RunSummary& base, const RunSummary& candidate,
+                        std::vector<std::string>& notes) {
+  if (base.files.empty()) return;
+  const auto name_of_file = [](const FileRecord& file) {
+    return std::filesystem::path(file.path).filename().string();
+  };
+  std::set<std::string> names;
+  std::set<std::pair<std::string, std::string>> versions;
+  for (const FileRecord& file : base.files) {
+    names.insert(name_of_file(file));
+    versions.emplace(name_of_file(file), file.hash);
+  }
+  for (const FileRecord& file : candidate.files) {
+    const std::string name = name_of_file(file);
+    if (names.contains(name) && !versions.contains({name, file.hash}))
+      notes.push_back(fmt::format("The contents of {} changed.", name));
+  }
+}
+
 }  // namespace
 
 std::map<std::string, std::string> match_devices(const RunSummary& base,
@@ -70,6 +91,7 @@ std::vector<std::string> changed_circumstances(const RunSummary& base, const Run
       !candidate.kernel_hash.empty()) {
     notes.emplace_back("The built-in kernels' source changed.");
   }
+  note_changed_files(base, candidate, notes);
   for (const RunSummary* run : {&base, &candidate}) {
     for (const DeviceRecord& device : run->devices) {
       if (device.other_tenants.empty()) continue;

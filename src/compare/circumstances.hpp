@@ -14,7 +14,8 @@ namespace textune {
 std::map<std::string, std::string> match_devices(const RunSummary& base,
                                                  const RunSummary& candidate, bool allow_different);
 
-/// A line for each changed driver, compiler or kernel source, and for other tenants of a device.
+/// A line for each changed driver, compiler, kernel source or data file, and for other tenants of a
+/// device.
 std::vector<std::string> changed_circumstances(const RunSummary& base, const RunSummary& candidate,
                                                const std::map<std::string, std::string>& aliases);
 

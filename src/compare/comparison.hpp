@@ -11,8 +11,8 @@
 
 namespace textune {
 
-/// The first four judge times. `broken` was `ok` and no longer is, `added` has no `ok` base, and
-/// `ignored` is excused by the thresholds file.
+/// The first four judge times. `broken` is wrong, has crashed, is no longer `ok` or computes
+/// something else. `added` has no `ok` base, and `ignored` is excused by the thresholds file.
 enum class Outcome { same, faster, undecided, slower, broken, missing, added, ignored };
 constexpr auto names_of(Outcome) {
   return std::to_array<std::string_view>(
@@ -22,7 +22,7 @@ constexpr auto names_of(Outcome) {
 struct TimeRatio {
   double base_ms = 0;
   double new_ms = 0;
-  double ratio = 1;                  ///< New over base, after calibration.
+  double ratio = 1;                  ///< New over base.
   std::array<double, 2> interval{};  ///< 95%, for this case alone.
 };
 
@@ -46,8 +46,13 @@ struct WinnerChange {
 
 struct GateOptions {
   Thresholds thresholds;
-  bool strict = false;  ///< An undecided case fails.
+  std::vector<std::string> only;  ///< Patterns for the cases to judge; empty for all of them.
+  std::size_t window = 10;        ///< How many of a case's last `ok` runs are its base.
+  bool strict = true;             ///< An undecided case fails.
   bool allow_different_devices = false;
+  bool allow_different_outputs = false;
+
+  [[nodiscard]] bool selects(const std::string& id, const std::string& problem_id) const;
 };
 
 struct Comparison {
@@ -55,17 +60,21 @@ struct Comparison {
   std::vector<WinnerChange> winner_changes;
   std::vector<std::string> notes;  ///< What else differs between the runs.
   double threshold = 0;            ///< For cases that no rule matches.
-  bool strict = false;
+  bool strict = true;
+  std::string remedy;  ///< A shell command that would settle the undecided cases.
 
   [[nodiscard]] bool fails(const CaseVerdict& verdict) const;
   /// Whether any case's times could be judged.
   [[nodiscard]] bool compared_any() const;
   [[nodiscard]] bool passed() const;
+  /// Whether it fails for undecided cases alone.
+  [[nodiscard]] bool inconclusive() const;
 };
 
-/// `window` holds one or more past runs, oldest first. Its last says which cases must be there;
-/// all give the times. Throws InputError for different devices, and for a case listed twice.
-Comparison compare_runs(std::span<const RunSummary> window, const RunSummary& candidate,
+/// `past` holds one or more runs, oldest first. Its last says which cases must be there. Throws
+/// InputError for different devices, a case listed twice, and a pattern in `only` that matches
+/// none.
+Comparison compare_runs(std::span<const RunSummary> past, const RunSummary& candidate,
                         const GateOptions& options);
 
 /// The same for two results files, by their samples' pairing if they have one.

@@ -22,15 +22,17 @@ std::string summary_line(const Comparison& comparison) {
     const std::size_t count = count_outcome(comparison, outcome);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(outcome)));
   }
+  const char* headline = comparison.inconclusive() ? "Inconclusive" : "Failed";
   std::string line =
-      fmt::format("{}: {} (threshold {:g}%).", comparison.passed() ? "Passed" : "Failed",
+      fmt::format("{}: {} (threshold {:g}%).", comparison.passed() ? "Passed" : headline,
                   fmt::join(counts, ", "), 100 * comparison.threshold);
-  if (count_outcome(comparison, Outcome::undecided) > 0) {
-    line += comparison.strict ? " Undecided cases fail under --strict."
-                              : " Undecided cases pass unless --strict.";
-  }
+  if (count_outcome(comparison, Outcome::undecided) > 0 && !comparison.strict)
+    line += " Undecided cases pass under --no-strict.";
   return line;
 }
+
+constexpr const char* remedy_lead =
+    "The undecided cases are neither shown to be slower nor shown not to be. To settle them, run:";
 
 std::string ratio_text(const CaseVerdict& verdict) {
   if (!verdict.times) return "";
@@ -122,6 +124,8 @@ std::string comparison_text(const Comparison& comparison) {
   }
   text += '\n';
   for (const std::string& line : remarks(comparison)) text += escaped_text(line) + '\n';
+  if (!comparison.remedy.empty())
+    text += fmt::format("{}\n  {}\n", remedy_lead, escaped_text(comparison.remedy));
   return text + summary_line(comparison) + '\n';
 }
 
@@ -143,14 +147,19 @@ std::string comparison_json(const Comparison& comparison) {
                                   change.tied));
   }
   return fmt::format(
-      "{{\"passed\":{},\"counts\":{{{}}},\"notes\":[{}],\n\"winner_changes\":[{}],\n"
+      "{{\"passed\":{},\"inconclusive\":{},\"remedy\":{},\"counts\":{{{}}},\"notes\":[{}],"
+      "\n\"winner_changes\":[{}],\n"
       "\"cases\":[\n{}\n]}}\n",
-      comparison.passed(), fmt::join(counts, ","), fmt::join(notes, ","), fmt::join(winners, ",\n"),
-      fmt::join(cases, ",\n"));
+      comparison.passed(), comparison.inconclusive(),
+      comparison.remedy.empty() ? "null" : json_quoted(comparison.remedy), fmt::join(counts, ","),
+      fmt::join(notes, ","), fmt::join(winners, ",\n"), fmt::join(cases, ",\n"));
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
   std::string text = "### textune\n\n**" + summary_line(comparison) + "**\n";
+  // An indented line is code, whatever it holds.
+  if (!comparison.remedy.empty())
+    text += fmt::format("\n{}\n\n    {}\n", remedy_lead, escaped_text(comparison.remedy));
   const auto add_lines = [&](std::string_view head, const std::vector<std::string>& lines) {
     if (lines.empty()) return;
     const std::size_t shown = std::min(lines.size(), max_markdown_rows);

@@ -34,6 +34,7 @@ HistoryJson stored_case(const CaseSummary& summary) {
     json["repeats_ms"].push_back({repeat.time_ms, repeat.calibration_ms});
   }
   if (summary.fresh_processes) json["fresh_processes"] = true;
+  if (summary.timer_step_ms > 0) json["timer_step_ms"] = summary.timer_step_ms;
   if (summary.searched) json["searched"] = true;
   if (summary.winner) json["winner"] = true;
   if (summary.tied) json["tied"] = true;
@@ -50,6 +51,11 @@ std::string history_line(const RunSummary& run) {
                    {"kernel_hash", run.kernel_hash},
                    {"devices", HistoryJson::array()},
                    {"cases", HistoryJson::array()}};
+  // Runs come from many checkouts, so a file is known by its name alone.
+  for (const FileRecord& file : run.files) {
+    json["files"].push_back(
+        {{"name", std::filesystem::path(file.path).filename().string()}, {"hash", file.hash}});
+  }
   for (const DeviceRecord& device : run.devices) {
     json["devices"].push_back(HistoryJson::parse(to_json_text(device)));
     for (const char* bulky : {"limits", "lacks", "lacks_formats"})
@@ -91,16 +97,20 @@ CaseSummary restored_case(JsonTape::Value json) {
                       .problem_id = stored_text(json, "problem_id"),
                       .status = *status,
                       .fresh_processes = number("fresh_processes") != 0,
+                      .timer_step_ms = std::max(number("timer_step_ms"), 0.0),
                       .searched = number("searched") != 0,
                       .winner = number("winner") != 0,
                       .tied = number("tied") != 0,
                       .setup_per_launch_ms = std::max(number("setup_per_launch_ms"), 0.0)};
+  std::vector<double> medians_ms;
   for (const JsonTape::Value repeat : stored_member(json, "repeats_ms", JsonTape::Kind::array)) {
     std::vector<double> times;
     for (const JsonTape::Value time : repeat) times.push_back(time.number());
     if (times.size() != 2 || times[0] <= 0) throw InputError("has no usable repeats_ms");
     summary.repeats.push_back({times[0], times[1]});
+    medians_ms.push_back(times[0]);
   }
+  if (summary.timer_step_ms == 0) summary.timer_step_ms = apparent_timer_step_ms(medians_ms);
   return summary;
 }
 
@@ -110,6 +120,10 @@ RunSummary restored_run(JsonTape::Value json, const std::filesystem::path& store
                  .commit = stored_text(json, "commit"),
                  .date = stored_text(json, "date"),
                  .kernel_hash = stored_text(json, "kernel_hash")};
+  if (json.find("files")) {
+    for (const JsonTape::Value file : stored_member(json, "files", JsonTape::Kind::array))
+      run.files.push_back({stored_text(file, "name"), stored_text(file, "hash")});
+  }
   for (const JsonTape::Value device : stored_member(json, "devices", JsonTape::Kind::array)) {
     std::string text;
     device.print(text);
@@ -201,8 +215,8 @@ bool is_history(const std::filesystem::path& file) {
   return start.find(history_schema) != std::string::npos;
 }
 
-std::vector<RunSummary> history_window(std::vector<RunSummary> runs, const RunSummary& candidate,
-                                       std::size_t count) {
+std::vector<RunSummary> runs_on_devices_of(const RunSummary& candidate,
+                                           std::vector<RunSummary> runs) {
   const auto elsewhere = [&](const RunSummary& run) {
     return std::ranges::none_of(run.devices, [&](const DeviceRecord& device) {
       return std::ranges::any_of(candidate.devices, [&](const DeviceRecord& own) {
@@ -210,12 +224,8 @@ std::vector<RunSummary> history_window(std::vector<RunSummary> runs, const RunSu
       });
     });
   };
-  if (std::ranges::all_of(runs, elsewhere)) {
-    count = 1;
-  } else {
-    std::erase_if(runs, elsewhere);
-  }
-  runs.erase(runs.begin(), runs.end() - static_cast<std::ptrdiff_t>(std::min(count, runs.size())));
+  if (!runs.empty() && std::ranges::all_of(runs, elsewhere)) return {std::move(runs.back())};
+  std::erase_if(runs, elsewhere);
   return runs;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <vector>
 
@@ -19,8 +18,8 @@ std::vector<RunSummary> read_history(const std::filesystem::path& store);
 /// By its first bytes. False for a pipe, which could not be read again.
 bool is_history(const std::filesystem::path& file);
 
-/// The last `count` runs on the candidate's devices; the very last run if there are none.
-std::vector<RunSummary> history_window(std::vector<RunSummary> runs, const RunSummary& candidate,
-                                       std::size_t count);
+/// The runs on the candidate's devices; the very last run if there are none.
+std::vector<RunSummary> runs_on_devices_of(const RunSummary& candidate,
+                                           std::vector<RunSummary> runs);
 
 }  // namespace textune

@@ -49,7 +49,7 @@ double central_ratio(std::span<const double> samples, std::span<const double> be
 }
 
 /// `beside` holds another kernel's time next to each sample, or is of another length.
-std::vector<Repeat> repeats_of(const Case& measured, const std::vector<double>& beside) {
+std::vector<Repeat> repeats_beside(const Case& measured, const std::vector<double>& beside) {
   const bool calibrated = beside.size() == measured.samples_ms.size() &&
                           std::ranges::all_of(beside, [](double ms) { return ms > 0; });
   std::vector<Repeat> repeats;
@@ -97,11 +97,23 @@ double median_of_repeats(const std::vector<Repeat>& repeats, double Repeat::*fie
 
 }  // namespace
 
+std::vector<Repeat> repeats_of(const Case& measured) {
+  return repeats_beside(measured, measured.calibration_ms);
+}
+
+double apparent_timer_step_ms(std::span<const double> times_ms) {
+  constexpr double step_ms = 0.001024;
+  const auto on_grid = std::ranges::count_if(
+      times_ms, [](double ms) { return std::abs(std::remainder(ms, step_ms)) < step_ms / 15; });
+  return on_grid > 0 && 4 * on_grid >= 3 * std::ssize(times_ms) ? step_ms : 0;
+}
+
 RunSummary summarise_run(const Results& results, const std::string& origin) {
   RunSummary run{.origin = origin,
                  .command = results.command,
                  .date = results.date,
                  .kernel_hash = results.kernel_hash,
+                 .files = results.files,
                  .devices = results.devices};
   const std::set<DeviceAndId> searched = searched_problems(results);
   std::set<DeviceAndId> winners;
@@ -119,8 +131,11 @@ RunSummary summarise_run(const Results& results, const std::string& origin) {
         .problem_id = measured.problem_id,
         .status = measured.status,
         .reason = measured.reason,
-        .repeats = repeats_of(measured, measured.calibration_ms),
+        .repeats = repeats_of(measured),
         .fresh_processes = has_fresh_processes(measured),
+        .timer_step_ms = measured.timer_step_ms > 0 ? measured.timer_step_ms
+                                                    : apparent_timer_step_ms(measured.samples_ms),
+        .output_difference = measured.output_difference,
         .searched =
             results.command == "tune" || searched.contains({measured.device, measured.problem_id}),
         .winner = winner,
@@ -140,8 +155,8 @@ void apply_pairing(const Results& base, const Results& candidate, RunSummary& su
     const Case& before = base.cases[i];
     const Case& after = candidate.cases[i];
     if (before.id != after.id || before.process_samples != after.process_samples) continue;
-    const std::vector<Repeat> anchors = repeats_of(before, {});
-    const std::vector<Repeat> paired = repeats_of(after, before.samples_ms);
+    const std::vector<Repeat> anchors = repeats_beside(before, {});
+    const std::vector<Repeat> paired = repeats_beside(after, before.samples_ms);
     if (anchors.size() != paired.size() || typical_calibration_ms(paired) == 0) continue;
     for (std::size_t k = 0; k < paired.size(); ++k) {
       summary.cases[i].repeats[k] = {anchors[k].time_ms * paired[k].time_ms /

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,9 @@ struct CaseSummary {
   std::vector<Repeat> repeats;  ///< Empty where there are no usable samples.
   /// False where one process took all the samples, and the repeats are stretches of them.
   bool fresh_processes = false;
-  bool searched = false;  ///< Its problem was tuned, so another run may hold other cases.
+  double timer_step_ms = 0;  ///< The least difference that its samples can show; 0 where unknown.
+  std::string output_difference;  ///< From its base's, in a paired run.
+  bool searched = false;          ///< Its problem was tuned, so another run may hold other cases.
   bool winner = false;
   bool tied = false;               ///< With its problem's winner.
   double setup_per_launch_ms = 0;  ///< Of a winner whose problem has `reuse`.
@@ -36,10 +39,18 @@ struct RunSummary {
   std::string commit;
   std::string date;
   std::string kernel_hash;
+  std::vector<FileRecord> files;
   std::vector<DeviceRecord> devices;
   std::vector<CaseSummary> cases;
   bool paired = false;  ///< Measured in turns with its base.
 };
+
+/// A case's repeats, each with the calibration kernel's time beside it.
+std::vector<Repeat> repeats_of(const Case& measured);
+
+/// The step of the CUDA event timer where these times lie on its grid, and otherwise 0. It serves
+/// for files that don't record a step.
+double apparent_timer_step_ms(std::span<const double> times_ms);
 
 RunSummary summarise_run(const Results& results, const std::string& origin);
 

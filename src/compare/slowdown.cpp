@@ -37,7 +37,8 @@ ObservedChange observe_change(const Evidence& evidence, bool calibrate) {
     }
     by_run.push_back(tuner::median(changes));
   }
-  ObservedChange observed{.independent_repeats = fewer,
+  ObservedChange observed{.independent_repeats = 2.0 * static_cast<double>(fewer * more) /
+                                                 static_cast<double>(fewer + more),
                           .fresh_processes = evidence.fresh_processes,
                           .paired = evidence.paired,
                           .run_deviation = by_run.size() > 2 ? robust_deviation(by_run) : 0};
@@ -104,17 +105,82 @@ double typical_over_runs(const Evidence& evidence, double (*of_run)(const std::v
   return tuner::median(values);
 }
 
-Judgement judgement_of(const Evidence& evidence, Outcome outcome, const ChangeEstimate& estimate,
-                       std::string_view basis = "") {
+/// One case's change, by its raw times and over the calibration kernel's. The kernel is bound by
+/// the core clock and most cases by memory, so either view may be the true one.
+struct TwoViews {
+  ChangeEstimate raw;
+  ChangeEstimate calibrated;
+
+  /// What both views show, in `direction`. Where calibration removes scatter, it does follow the
+  /// case, and its smaller error holds.
+  [[nodiscard]] ChangeEstimate agreed(double direction) const {
+    ChangeEstimate both = calibrated.error < raw.error ? calibrated : raw;
+    both.change = direction * std::min(direction * raw.change, direction * calibrated.change);
+    return both;
+  }
+
+  /// The raw times' interval, narrowed where both views lie well within it.
+  [[nodiscard]] std::array<double, 2> interval() const {
+    const auto [low, high] = std::minmax(raw.change, calibrated.change);
+    return {std::max(raw.change - raw.margin, low - calibrated.margin),
+            std::min(raw.change + raw.margin, high + calibrated.margin)};
+  }
+};
+
+std::vector<bool> both_beyond_noise(std::span<const TwoViews> views, double direction) {
+  std::vector<ChangeEstimate> agreed;
+  agreed.reserve(views.size());
+  for (const TwoViews& each : views) agreed.push_back(each.agreed(direction));
+  return beyond_noise(agreed, direction);
+}
+
+/// What the tests over all of the cases found of one.
+struct Findings {
+  bool rose = false;
+  bool fell = false;
+  bool stood_out = false;  ///< Past the threshold, beside its problem's other variants.
+  bool rose_with_device = false;
+};
+
+Judgement judgement_of(const Evidence& evidence, const TwoViews& views, const Findings& found) {
+  using enum Outcome;
+  const double base_ms = typical_over_runs(evidence, typical_ms);
+  const double change = views.raw.change;
+  const double step = std::log1p(evidence.timer_step_ms / base_ms);
+  const double low = std::min(views.interval()[0], change - step);
+  const double high = std::max(views.interval()[1], change + step);
   const double calibration_ms = typical_over_runs(evidence, typical_calibration_ms);
-  return {
-      outcome,
-      {typical_over_runs(evidence, typical_ms),
-       typical_ms(evidence.candidate),
-       std::exp(estimate.change),
-       {std::exp(estimate.change - estimate.margin), std::exp(estimate.change + estimate.margin)}},
-      calibration_ms > 0 ? typical_calibration_ms(evidence.candidate) / calibration_ms : 0,
-      basis};
+  const auto verdict = [&](Outcome outcome, std::string_view basis = "") -> Judgement {
+    return {outcome,
+            {base_ms,
+             typical_ms(evidence.candidate),
+             std::exp(change),
+             {std::exp(low), std::exp(high)}},
+            calibration_ms > 0 ? typical_calibration_ms(evidence.candidate) / calibration_ms : 0,
+            basis};
+  };
+
+  const double limit = std::log1p(evidence.threshold);
+  if (tuner::within_one_step(evidence.timer_step_ms, base_ms, base_ms * std::exp(change)))
+    return high <= limit
+               ? verdict(same)
+               : verdict(undecided, step > limit / 2 ? "within one step of the timer" : "");
+  if (high <= limit) return verdict(views.agreed(-1).change < -limit && found.fell ? faster : same);
+  if (change <= limit) return verdict(undecided);
+  const bool excused = views.calibrated.change <= limit;
+  if (!excused && found.rose) return verdict(slower);
+  if (!excused && found.stood_out) return verdict(slower, "beside its problem's other variants");
+  if (found.rose_with_device) return verdict(slower, excused ? "as is the calibration kernel" : "");
+  return verdict(undecided, excused ? "the calibration kernel is slower too" : "");
+}
+
+/// The standard error of the mean logarithm.
+double scatter_of(const std::vector<Repeat>& repeats, bool calibrate) {
+  ObservedChange observed{.independent_repeats = static_cast<double>(repeats.size()),
+                          .fresh_processes = true};
+  for (const Repeat& repeat : repeats)
+    observed.by_repeat.push_back(repeat_change(repeats.front(), repeat, calibrate));
+  return estimate_changes({&observed, 1})[0].error;
 }
 
 }  // namespace
@@ -129,8 +195,11 @@ std::vector<Judgement> judge_times(std::span<const Evidence> cases) {
   const auto raw = estimate_changes(seen_raw);
   const auto calibrated = estimate_changes(seen_calibrated);
   const auto relative = estimate_changes(against_siblings(cases, seen_calibrated));
-  const std::vector<bool> rose = beyond_noise(calibrated, 1);
-  const std::vector<bool> fell = beyond_noise(calibrated, -1);
+  std::vector<TwoViews> views;
+  views.reserve(cases.size());
+  for (std::size_t i = 0; i < cases.size(); ++i) views.push_back({raw[i], calibrated[i]});
+  const std::vector<bool> rose = both_beyond_noise(views, 1);
+  const std::vector<bool> fell = both_beyond_noise(views, -1);
   const std::vector<bool> stood_out = beyond_noise(relative, 1);
   const std::vector<bool> rose_with_device =
       beyond_drift(raw, device_wander(seen_raw, seen_calibrated));
@@ -138,23 +207,19 @@ std::vector<Judgement> judge_times(std::span<const Evidence> cases) {
   std::vector<Judgement> judgements;
   judgements.reserve(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    using enum Outcome;
-    const double limit = std::log1p(cases[i].threshold);
-    const double change = calibrated[i].change;
-    if (change > limit && rose[i]) {
-      judgements.push_back(judgement_of(cases[i], slower, calibrated[i]));
-    } else if (change > limit && relative[i].change > limit && stood_out[i]) {
-      judgements.push_back(
-          judgement_of(cases[i], slower, relative[i], "beside its problem's other variants"));
-    } else if (raw[i].change > limit && rose_with_device[i]) {
-      judgements.push_back(judgement_of(cases[i], slower, raw[i], "as is the calibration kernel"));
-    } else {
-      const Outcome no_gain = change + calibrated[i].margin <= limit ? same : undecided;
-      judgements.push_back(
-          judgement_of(cases[i], change < -limit && fell[i] ? faster : no_gain, calibrated[i]));
-    }
+    const bool far_from_siblings = relative[i].change > std::log1p(cases[i].threshold);
+    judgements.push_back(
+        judgement_of(cases[i], views[i],
+                     {rose[i], fell[i], stood_out[i] && far_from_siblings, rose_with_device[i]}));
   }
   return judgements;
+}
+
+bool too_noisy_to_pass(const std::vector<Repeat>& repeats) {
+  // Two such errors, with the interval and a rare chance difference on top, just fit under 10%.
+  constexpr double largest_error = 0.012;
+  return repeats.size() > 1 &&
+         std::min(scatter_of(repeats, false), scatter_of(repeats, true)) > largest_error;
 }
 
 }  // namespace textune

@@ -15,6 +15,7 @@ struct Evidence {
   bool fresh_processes = false;  ///< On both sides.
   bool paired = false;
   double threshold = 0;
+  double timer_step_ms = 0;              ///< The coarser of the two sides'.
   const CaseSummary* problem = nullptr;  ///< The same for all the cases of one problem.
 };
 
@@ -22,10 +23,14 @@ struct Judgement {
   Outcome outcome = Outcome::undecided;  ///< same, faster, slower or undecided
   TimeRatio times;
   double calibration_ratio = 0;  ///< New over base; 0 where there is none.
-  std::string_view basis;        ///< What the ratio is, where it is not the calibrated one.
+  std::string_view basis;        ///< Why, where the times alone don't show it.
 };
 
 /// Judges the cases together: they share an estimate of the noise, and one risk of a false alarm.
 std::vector<Judgement> judge_times(std::span<const Evidence> cases);
+
+/// Whether these repeats scatter so much that, against a run like them, the gate would often fail
+/// to show that an unchanged case is within its default threshold.
+bool too_noisy_to_pass(const std::vector<Repeat>& repeats);
 
 }  // namespace textune

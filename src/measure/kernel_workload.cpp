@@ -43,10 +43,9 @@ KernelWorkload::KernelWorkload(Device& device, const Problem& problem, const Pro
   }
 }
 
-Variant KernelWorkload::exact_twin(const Variant& variant) const {
-  Variant twin = variant;
-  twin.methods = complete_variant(problem_, {}, device_.info()).methods;
-  return twin;
+Outputs KernelWorkload::outputs_of(const Launch& launch) {
+  arguments_.run(launch);
+  return arguments_.outputs();
 }
 
 std::optional<std::string> KernelWorkload::run_checked(const Launch& launch, Outputs& outputs) {
@@ -63,7 +62,7 @@ std::optional<std::string> KernelWorkload::run_checked(const Launch& launch, Out
 std::optional<std::string> KernelWorkload::make_reference(const Variant& asking) {
   if (std::ranges::none_of(expected_, &std::vector<double>::empty)) return {};
   // Should the default block or parameters be at fault, that costs only their own cases.
-  const Variant shaped = exact_twin(asking);
+  const Variant shaped = exact_twin(problem_, asking, device_.info());
   std::optional<std::string> failure = "it failed for an earlier case";
   for (const Variant& variant : {complete_variant(problem_, {}, device_.info()), shaped}) {
     if (variant != shaped && std::ranges::count(failed_references_, variant) > 0) continue;
@@ -104,10 +103,9 @@ std::span<const float> KernelWorkload::response(Disturbance disturbance, std::si
                                                 const Variant& asking) {
   if (responses_.contains(disturbance)) return responses_[disturbance][output];
   // Where files give the expected values, the variant that asks is the only one known to run.
-  const Variant variant = reference_.value_or(exact_twin(asking));
+  const Variant variant = reference_.value_or(exact_twin(problem_, asking, device_.info()));
   const auto run = [&](std::span<const Shake> shakes) {
-    arguments_.run(stage_(variant, shakes).launch);
-    return arguments_.outputs();
+    return outputs_of(stage_(variant, shakes).launch);
   };
   const Outputs still = run(std::vector<Shake>(problem_.inputs.size()));
   std::vector<std::vector<Shake>> by_input;
@@ -164,7 +162,7 @@ std::optional<std::string> KernelWorkload::difference(const Outputs& actual, con
 /// What inexact fetches excuse could also hide a mistake that comes with the variant's block or
 /// parameters. With exact fetches, that mistake shows.
 const std::optional<std::string>& KernelWorkload::fault_of_twin(const Variant& variant) {
-  const Variant twin = exact_twin(variant);
+  const Variant twin = exact_twin(problem_, variant, device_.info());
   const std::string id = variant_id(problem_, twin);
   if (twin_faults_.contains(id) || twin == reference_) return twin_faults_[id];
   Outputs outputs;
@@ -199,14 +197,12 @@ void KernelWorkload::verify(Trial& trial, const Variant& variant,
     fail(Status::over_error, *past_errors);
 }
 
-std::optional<std::string> KernelWorkload::difference_from(const Outputs& other, const Outputs& own,
-                                                           const Variant& variant,
-                                                           std::span<const Judgement> fetches) {
-  if (!std::ranges::equal(other, own, {}, std::ranges::size, std::ranges::size))
+std::optional<std::string> KernelWorkload::difference_between(const Outputs& expected,
+                                                              const Outputs& actual,
+                                                              const Variant& variant) {
+  if (!std::ranges::equal(expected, actual, {}, std::ranges::size, std::ranges::size))
     return "the outputs differ in number or in size";
-  const auto found =
-      first_difference(other, own, variant,
-                       fetches_exactly(variant, fetches) ? FetchErrors{} : fetch_errors(fetches));
+  const auto found = first_difference(expected, actual, variant, {});
   if (!found) return {};
   return fmt::format("in {}, {}", arguments_.written()[found->first]->name, found->second);
 }

@@ -34,15 +34,14 @@ class KernelWorkload {
   /// `fetches` says how well each input is sampled.
   void verify(Trial& trial, const Variant& variant, std::span<const Judgement> fetches);
 
-  /// How the variant's outputs differ from another run's, by more than rounding explains.
-  std::optional<std::string> difference_from(const Outputs& other, const Outputs& own,
-                                             const Variant& variant,
-                                             std::span<const Judgement> fetches);
-  KernelArguments& arguments() { return arguments_; }
+  /// Runs the launch over fresh buffers.
+  Outputs outputs_of(const Launch& launch);
+  /// How two runs with exact fetches differ, by more than rounding explains in this kernel's
+  /// `variant`.
+  std::optional<std::string> difference_between(const Outputs& expected, const Outputs& actual,
+                                                const Variant& variant);
 
  private:
-  /// `variant` with its inputs read by plain global loads.
-  [[nodiscard]] Variant exact_twin(const Variant& variant) const;
   std::optional<std::string> run_checked(const Launch& launch, Outputs& outputs);
   std::optional<std::string> make_reference(const Variant& asking);
   std::span<const float> response(Disturbance disturbance, std::size_t output,

@@ -76,6 +76,11 @@ std::vector<std::size_t> PatternWorkload::texels_holding(std::uint8_t poison) co
   return found;
 }
 
+std::span<const std::byte> PatternWorkload::output_of(const Launch& launch) {
+  run_poisoned(launch, first_poison);
+  return std::span(read_back_).first(output_bytes(problem_));
+}
+
 OutputJudgement PatternWorkload::verify(const Launch& launch, const Arithmetic& arithmetic) {
   run_poisoned(launch, first_poison);
   const auto guard = std::span(read_back_).last(output_guard_bytes);

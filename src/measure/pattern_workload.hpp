@@ -26,6 +26,8 @@ class PatternWorkload {
   ExpectedOutput& expected();
   /// Runs the launch over a poisoned output.
   OutputJudgement verify(const Launch& launch, const Arithmetic& arithmetic);
+  /// Runs the launch, and gives what it wrote, which is valid until the next run.
+  std::span<const std::byte> output_of(const Launch& launch);
 
  private:
   void run_poisoned(const Launch& launch, std::uint8_t poison);

@@ -27,6 +27,7 @@ std::string to_line(const Request& request) {
                   {"precision", finite(policy.precision)}, {"cap_s", finite(policy.cap_s)},
                   {"calibrate", policy.calibrate},         {"verify", policy.verify}};
   if (request.plain_variant_faults) message["plain_variant_faults"] = true;
+  if (!request.base_problem.empty()) message["base_problem"] = request.base_problem;
   if (policy.objective_to_beat_ms) message["to_beat_ms"] = finite(*policy.objective_to_beat_ms);
   return line_of(message);
 }
@@ -47,6 +48,7 @@ std::optional<Request> parse_request(std::string_view line) try {
   message.at("variants").get_to(request.variants);
   message.at("keep").get_to(request.keep);
   request.plain_variant_faults = message.value("plain_variant_faults", false);
+  request.base_problem = message.value("base_problem", "");
   TimingPolicy& policy = request.policy;
   message.at("min_samples").get_to(policy.min_samples);
   message.at("max_samples").get_to(policy.max_samples);

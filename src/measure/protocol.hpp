@@ -13,15 +13,18 @@
 // talks to the worker of another build, so fields may be added, but none removed or renamed.
 namespace textune {
 
-enum class RequestKind { ceilings, compile, compile_ahead, measure };
+enum class RequestKind { ceilings, compile, compile_ahead, measure, compare_outputs };
 constexpr auto names_of(RequestKind) {
-  return std::to_array<std::string_view>({"ceilings", "compile", "compile_ahead", "measure"});
+  return std::to_array<std::string_view>(
+      {"ceilings", "compile", "compile_ahead", "measure", "compare_outputs"});
 }
 
 struct Request {
   RequestKind kind = RequestKind::measure;
   std::string problem;                ///< JSON text,
   std::vector<std::string> variants;  ///< as these are.
+  std::string base_problem;  ///< For `compare_outputs`, whose variants are the base's and then the
+                             ///< problem's.
   TimingPolicy policy;
   bool keep = false;                  ///< Leave the group prepared for the next request.
   bool plain_variant_faults = false;  ///< So a user's kernel needs another for its reference.
@@ -30,7 +33,7 @@ struct Request {
 enum class ReplyKind {
   step,       ///< A sign of life. `text` says what the worker is starting on.
   long_step,  ///< Likewise, for work that is given longer.
-  result,     ///< `text` is a case, or for `ceilings` a device.
+  result,     ///< `text` is a case, a device for `ceilings`, or how two outputs differ.
   tenant,     ///< `text` names another process on the device.
   done,       ///< Ends the answer to a request, and the worker's start.
   // The worker exits after these. `text` is the message.

@@ -222,6 +222,18 @@ std::vector<Case> Session::sample(const Problem& problem, std::span<const Varian
   return state_->measure({problem, variants, std::move(request), {}});
 }
 
+std::string Session::output_difference(const std::array<Problem, 2>& problems,
+                                       const std::array<Variant, 2>& variants) {
+  const Request request{
+      .kind = RequestKind::compare_outputs,
+      .problem = to_json_text(problems[1]),
+      .variants = {to_json_text(problems[0], variants[0]), to_json_text(problems[1], variants[1])},
+      .base_problem = to_json_text(problems[0])};
+  std::string difference;
+  const auto fault = state_->ask(request, [&](const Reply& reply) { difference = reply.text; });
+  return fault ? "the two could not be compared: " + fault->reason : difference;
+}
+
 void Session::restart() { state_->worker.reset(); }
 
 }  // namespace textune

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -58,6 +59,11 @@ class Session {
   /// Exactly `rounds` samples of each variant, which stays prepared for the next call with the
   /// same group. Two sessions can so take turns every few milliseconds.
   std::vector<Case> sample(const Problem& problem, std::span<const Variant> variants, int rounds);
+
+  /// How the second problem's output differs from the first's, by more than rounding explains, when
+  /// each runs its variant with exact fetches. It is empty where they agree.
+  std::string output_difference(const std::array<Problem, 2>& problems,
+                                const std::array<Variant, 2>& variants);
 
   /// Ends the worker; the next call starts a fresh one.
   void restart();

@@ -15,9 +15,11 @@
 #include "measure/interleaving.hpp"
 #include "measure/kernel_workload.hpp"
 #include "measure/pattern_workload.hpp"
+#include "reference/buffer_comparison.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
 #include "space/variant_settings.hpp"
+#include "space/variants.hpp"
 
 namespace textune {
 namespace {
@@ -214,6 +216,29 @@ struct Workbench::State {
     device.finish();
   }
 
+  Outputs outputs_of(const Variant& variant) {
+    Trial trial;
+    set_up_launch(variant, trial);
+    if (problem.kernel) return user_kernel().outputs_of(trial.launch);
+    return {buffer_numbers(problem.output.format, pattern().output_of(trial.launch))};
+  }
+
+  /// Judges another pattern's output by this one's float64 reference.
+  std::optional<std::string> judge_output_of(State& other, const Variant& others_variant,
+                                             const Variant& own_variant) {
+    if (other.problem.output.box != problem.output.box ||
+        other.problem.output.format != problem.output.format)
+      return "the outputs differ in size or in format";
+    Trial trial;
+    other.set_up_launch(others_variant, trial);
+    inputs[0].image();
+    const StoragePlan plan = plan_storages(problem, own_variant, device.info())[0];
+    return pattern()
+        .expected()
+        .judge(inputs[0].arithmetic(plan), other.pattern().output_of(trial.launch))
+        .wrong;
+  }
+
   Device& device;
   Problem problem;
   ProblemData data;
@@ -260,6 +285,21 @@ Trial Workbench::prepare(const Variant& variant, bool verify) {
     for (InputBench& input : state_->inputs) input.release_staged();
   }
   return trial;
+}
+
+std::optional<std::string> Workbench::difference_from(Workbench& base, const Variant& base_variant,
+                                                      const Variant& variant) {
+  State& before = *base.state_;
+  State& after = *state_;
+  const Variant old_twin = exact_twin(before.problem, base_variant, before.device.info());
+  const Variant new_twin = exact_twin(after.problem, variant, after.device.info());
+  if (!before.problem.kernel && !after.problem.kernel)
+    return before.judge_output_of(after, new_twin, old_twin);
+  const Outputs expected = before.outputs_of(old_twin);
+  const Outputs actual = after.outputs_of(new_twin);
+  // The base's tolerance counts, or a change could excuse itself.
+  return before.problem.kernel ? before.user_kernel().difference_between(expected, actual, old_twin)
+                               : after.user_kernel().difference_between(expected, actual, new_twin);
 }
 
 std::vector<Texel> Workbench::sample(const Variant& variant,

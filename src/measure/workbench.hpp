@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -48,6 +49,11 @@ class Workbench {
   /// A DeviceError of kind `fault` is thrown on, since the process is then of no more use.
   /// Without `verify` it is only set up and launched once.
   Trial prepare(const Variant& variant, bool verify = true);
+
+  /// How this problem's output differs from `base`'s, by more than rounding explains. Each runs the
+  /// exact twin of its variant. Throws CompileError or DeviceError.
+  std::optional<std::string> difference_from(Workbench& base, const Variant& base_variant,
+                                             const Variant& variant);
 
   /// What the first input's sampler returns on the device. Throws InputError where it is refused.
   std::vector<Texel> sample(const Variant& variant, std::span<const Coordinate> coordinates);

@@ -43,6 +43,8 @@ class Worker {
     if (request.kind == RequestKind::ceilings) {
       send({ReplyKind::step, "measuring the device's ceilings"});
       send({ReplyKind::result, to_json_text(measure_ceilings(device_))});
+    } else if (request.kind == RequestKind::compare_outputs) {
+      compare_outputs(request);
     } else if (request.kind == RequestKind::measure && request.problem == problem_text_ &&
                request.variants == kept_variants_ && request.keep) {
       time_group(request.policy);
@@ -76,6 +78,21 @@ class Worker {
     send({ReplyKind::long_step, "compiling"});
     workbench_->compile(variants);
     if (request.kind == RequestKind::measure) measure(variants, request);
+  }
+
+  void compare_outputs(const Request& request) {
+    group_ = {};
+    kept_variants_.clear();
+    workbench_.reset();
+    problem_text_.clear();
+    send({ReplyKind::long_step, "comparing the outputs"});
+    const Problem before = parse_problem(request.base_problem);
+    const Problem after = parse_problem(request.problem);
+    Workbench base(device_, before, kernels_for_next_problem());
+    Workbench own(device_, after, kernels_);
+    const auto difference = own.difference_from(base, parse_variant(before, request.variants.at(0)),
+                                                parse_variant(after, request.variants.at(1)));
+    send({ReplyKind::result, difference.value_or("")});
   }
 
   /// Neighbouring problems often differ only in run-time arguments. The pool is renewed now and

@@ -8,6 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "io/named_files.hpp"
+#include "io/problem_json.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/device_lock.hpp"
 #include "measure/workbench.hpp"
@@ -22,7 +24,7 @@ namespace textune {
 namespace {
 
 constexpr int least_worker_pairs = 3;
-constexpr int most_worker_pairs = 9;
+constexpr int usual_most_worker_pairs = 15;
 /// For the ratio of the two sides' times, within one pair of workers.
 constexpr tuner::PrecisionRule turns_rule{
     .min_samples = 10, .max_samples = 100, .half_width = 0.025, .cap_s = 0.6};
@@ -53,7 +55,8 @@ void check_counts_pair_up(std::size_t base, std::size_t candidate, const std::st
       base, of_what, candidate));
 }
 
-PairedProblem pair_problem(const BothSides<SpecProblem>& items, const DeviceInfo& device) {
+PairedProblem pair_problem(const BothSides<SpecProblem>& items, const DeviceInfo& device,
+                           const GateOptions& gate) {
   PairedProblem paired{{items[0].problem, items[1].problem}};
   const BothSides<std::vector<Variant>> variants{
       sweep_variants(items[0].problem, items[0].pins, device),
@@ -74,25 +77,30 @@ PairedProblem pair_problem(const BothSides<SpecProblem>& items, const DeviceInfo
     pair.measured[1].id = pair.measured[0].id;
     pair.measured[1].problem_id = pair.measured[0].problem_id;
     pair.due = pair.both_ok();
-    if (seen.insert(pair.measured[0].id).second) paired.cases.push_back(std::move(pair));
+    if (gate.selects(pair.measured[0].id, pair.measured[0].problem_id) &&
+        seen.insert(pair.measured[0].id).second)
+      paired.cases.push_back(std::move(pair));
   }
   return paired;
 }
 
 class PairedRun {
  public:
-  PairedRun(const PairedSide& base, const PairedSide& candidate, const DeviceInfo& device)
-      : sessions_{Session(device, base.worker), Session(device, candidate.worker)},
+  PairedRun(const PairedSide& base, const PairedSide& candidate, const DeviceInfo& device,
+            const GateOptions& gate)
+      : gate_(gate),
+        sessions_{Session(device, base.worker), Session(device, candidate.worker)},
+        files_{record_files(base.spec.files()), record_files(candidate.spec.files())},
         run_id_(fmt::format("{:08x}", std::random_device{}())) {
     const BothSides<SpecProblems> lists{base.spec.problems(&device),
                                         candidate.spec.problems(&device)};
     check_counts_pair_up(lists[0].size(), lists[1].size(), "problems");
     for (std::size_t i = 0; i < lists[0].size(); ++i) {
-      problems_.push_back(pair_problem({lists[0][i], lists[1][i]}, device));
+      problems_.push_back(pair_problem({lists[0][i], lists[1][i]}, device, gate));
     }
   }
 
-  PairedResults finish(const GateOptions& gate) {
+  PairedResults finish(int most_worker_pairs) {
     Progress progress(stderr, "paired");
     const DeviceLock lock(sessions_[0].device(), [&](const auto& line) { progress.tell(line); });
     progress.start(0, static_cast<double>(problems_.size() * least_worker_pairs));
@@ -100,7 +108,7 @@ class PairedRun {
       // An odd number of passes keeps the median one of them.
       const bool review = pass >= least_worker_pairs && pass % 2 == 1;
       if (review) {
-        const std::size_t doubtful = keep_doubtful_cases(gate, pass == least_worker_pairs);
+        const std::size_t doubtful = keep_doubtful_cases(pass == least_worker_pairs);
         if (doubtful == 0) break;
         progress.tell(fmt::format("cases in doubt, to be timed again: {}", doubtful));
       }
@@ -110,6 +118,7 @@ class PairedRun {
         time_problem(problem);
       }
     }
+    for (PairedProblem& problem : problems_) compare_outputs(problem);
     return {results_of(0), results_of(1)};
   }
 
@@ -141,6 +150,19 @@ class PairedRun {
     }
   }
 
+  /// Each side's variants were held to that side's own reference, so one pair stands for them all.
+  void compare_outputs(PairedProblem& problem) {
+    const auto sound = std::ranges::find_if(problem.cases, &PairedCase::both_ok);
+    if (sound == problem.cases.end() ||
+        to_json_text(problem.problems[0]) == to_json_text(problem.problems[1]))
+      return;
+    const std::string difference =
+        sessions_[1].output_difference(problem.problems, sound->variants);
+    for (PairedCase& pair : problem.cases) {
+      if (pair.both_ok()) pair.measured[1].output_difference = difference;
+    }
+  }
+
   /// In the order A B B A, so that neither side always follows the other.
   BothSides<Case> take_turns(const BothSides<Problem>& problems,
                              const BothSides<Variant>& variants) {
@@ -168,9 +190,9 @@ class PairedRun {
   }
 
   /// A slower case is timed again once before it fails; an undecided one until it is decided.
-  std::size_t keep_doubtful_cases(const GateOptions& gate, bool first_review) {
+  std::size_t keep_doubtful_cases(bool first_review) {
     std::set<std::string> doubtful;
-    for (const CaseVerdict& verdict : compare_results(results_of(0), results_of(1), gate).cases) {
+    for (const CaseVerdict& verdict : compare_results(results_of(0), results_of(1), gate_).cases) {
       if ((first_review && verdict.outcome == Outcome::slower) ||
           verdict.outcome == Outcome::undecided) {
         doubtful.insert(verdict.id);
@@ -189,6 +211,7 @@ class PairedRun {
                     .tool_version = TEXTUNE_VERSION,
                     .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(started_)),
                     .spec_hash = run_id_,
+                    .files = files_[side],
                     .devices = {sessions_[0].record()}};
     for (const PairedProblem& problem : problems_) {
       for (const PairedCase& pair : problem.cases) results.cases.push_back(pair.measured[side]);
@@ -196,7 +219,9 @@ class PairedRun {
     return results;
   }
 
+  const GateOptions& gate_;
   BothSides<Session> sessions_;
+  BothSides<std::vector<FileRecord>> files_;
   std::string run_id_;  ///< Tells the gate that two files' samples pair up.
   std::time_t started_ = std::time(nullptr);
   std::vector<PairedProblem> problems_;
@@ -205,8 +230,10 @@ class PairedRun {
 }  // namespace
 
 PairedResults run_paired(const PairedSide& base, const PairedSide& candidate,
-                         const DeviceInfo& device, const GateOptions& gate) {
-  return PairedRun(base, candidate, device).finish(gate);
+                         const DeviceInfo& device, const GateOptions& gate,
+                         std::optional<int> most_pairs) {
+  return PairedRun(base, candidate, device, gate)
+      .finish(most_pairs.value_or(usual_most_worker_pairs));
 }
 
 }  // namespace textune

@@ -19,8 +19,9 @@ struct PairedResults {
 
 /// Measures two builds, or two specs with as many problems, in two workers that take turns launch
 /// by launch. Cases that `gate` finds slower or can't decide are timed again in further pairs of
-/// workers. Throws InputError where the specs don't pair up.
+/// workers, `most_pairs` at the most. Throws InputError where the specs don't pair up.
 PairedResults run_paired(const PairedSide& base, const PairedSide& candidate,
-                         const DeviceInfo& device, const GateOptions& gate);
+                         const DeviceInfo& device, const GateOptions& gate,
+                         std::optional<int> most_pairs = {});
 
 }  // namespace textune

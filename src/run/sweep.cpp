@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compare/slowdown.hpp"
 #include "io/named_files.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/workbench.hpp"
@@ -57,6 +58,10 @@ std::vector<Variant> variants_due(ProblemRun& run) {
   return due;
 }
 
+bool is_noisy(const Case& measured) {
+  return measured.status == Status::ok && too_noisy_to_pass(repeats_of(measured));
+}
+
 std::optional<Best> sweep_problem(ProblemRun& run, const SweepOptions& options) {
   const std::vector<Variant> due = variants_due(run);
   const auto record = [&](std::size_t /*member*/, const Case& measured) {
@@ -89,6 +94,10 @@ RunPlan sweep_plan(const SweepOptions& options) {
               fmt::format("--processes {}{}", options.processes,
                           options.samples ? fmt::format(" --samples {}", *options.samples) : ""),
           .passes = options.processes,
+          .wants_more =
+              [options](std::span<const Case> cases, int passes) {
+                return passes < options.most_processes && std::ranges::any_of(cases, is_noisy);
+              },
           .work = [options](ProblemRun& run) { return sweep_problem(run, options); }};
 }
 

@@ -199,4 +199,9 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
   return space;
 }
 
+Variant exact_twin(const Problem& problem, Variant variant, const DeviceInfo& device) {
+  variant.methods = complete_variant(problem, {}, device).methods;
+  return variant;
+}
+
 }  // namespace textune

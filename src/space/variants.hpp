@@ -28,4 +28,7 @@ Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceI
 std::vector<Method> candidate_methods(const Problem& problem, std::size_t input, const Pins& pins,
                                       const DeviceInfo& device);
 
+/// `variant` with its inputs read by plain global loads.
+Variant exact_twin(const Problem& problem, Variant variant, const DeviceInfo& device);
+
 }  // namespace textune

@@ -146,7 +146,7 @@ TEST_F(Interleaving, AStickyErrorIsThrownOn) {
 TEST_F(Interleaving, AColdCacheIsFlushedAfterBuffersAreRestored) {
   problem.cache = Cache::cold;
   add("a", 1).reset = [&] { device.calls.emplace_back("reset"); };
-  time_trial(device, problem, trials[0], true);
+  time_trial(device, problem, trials[0], true, 1);
   EXPECT_THAT(device.calls, ElementsAre("reset", "flush", "time a"));
 }
 
@@ -154,7 +154,7 @@ TEST_F(Interleaving, AWarmCacheIsRefilledOnlyWhereTheSourceFits) {
   device.description.l2_bytes = 1000;
   add("small", 1).result.source_bytes = 1000;
   add("large", 1).result.source_bytes = 1001;
-  for (const Trial& trial : trials) time_trial(device, problem, trial, true);
+  for (const Trial& trial : trials) time_trial(device, problem, trial, true, 1);
   EXPECT_THAT(device.calls, ElementsAre("launch small", "time small", "time large"));
 }
 

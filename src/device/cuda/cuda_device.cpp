@@ -120,11 +120,9 @@ class CudaDevice final : public Device {
     const double total_ms = time_ms([&] {
       for (int i = 0; i < count; ++i) module.launch(launch);
     });
-    const bool held_back = monitor_.is_held_back();
     const std::optional<double> mhz = monitor_.clock_mhz();
-    // Many cards sit at their power cap in all normal use, at close to full speed.
-    const bool throttled = (held_back && mhz.value_or(0) < 0.9 * info().clock_mhz) ||
-                           (mhz && ramp_.has_dropped_to(*mhz));
+    const bool throttled =
+        monitor_.is_throttled(info().clock_mhz) || (mhz && ramp_.has_dropped_to(*mhz));
     return {total_ms / count, throttled, mhz};
   }
 

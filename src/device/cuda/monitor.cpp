@@ -85,12 +85,14 @@ std::optional<double> Monitor::clock_mhz() const {
   return mhz;
 }
 
-bool Monitor::is_held_back() const {
+bool Monitor::is_throttled(double rated_mhz) const {
   // The power cap, hardware slowdown, the two thermal slowdowns and the power brake; not idling.
   constexpr unsigned long long slowdowns = 0x4 | 0x8 | 0x20 | 0x40 | 0x80;
   unsigned long long reasons = 0;
   if (gpu_ == nullptr || nvml().throttle_reasons == nullptr) return false;
-  return nvml().throttle_reasons(gpu_, &reasons) == 0 && (reasons & slowdowns) != 0;
+  if (nvml().throttle_reasons(gpu_, &reasons) != 0 || (reasons & slowdowns) == 0) return false;
+  // Many cards sit at their power cap in all normal use, at close to full speed.
+  return clock_mhz().value_or(0) < 0.9 * rated_mhz;
 }
 
 std::vector<std::string> Monitor::other_tenants() const {

@@ -13,8 +13,8 @@ class Monitor {
 
   /// The multiprocessors' clock at this moment.
   [[nodiscard]] std::optional<double> clock_mhz() const;
-  /// Whether power or heat limits the clock, however slightly.
-  [[nodiscard]] bool is_held_back() const;
+  /// True where power or heat holds the clock well under `rated_mhz`.
+  [[nodiscard]] bool is_throttled(double rated_mhz) const;
   /// For a process that has a context on the GPU.
   [[nodiscard]] std::vector<std::string> other_tenants() const;
 
