@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "case_benchmarks.hpp"
 #include "cli/command.hpp"
 #include "device/discovery.hpp"
+#include "io/output_guard.hpp"
 #include "measure/device_lock.hpp"
 #include "model/error.hpp"
 
@@ -54,6 +56,17 @@ bool only_lists(std::string_view word) {
   return word == "--benchmark_list_tests" || word == "--benchmark_list_tests=true";
 }
 
+/// Google Benchmark takes a flag from the environment too, and the last one given counts.
+std::string output_file(std::span<char*> words) {
+  constexpr std::string_view flag = "--benchmark_out=";
+  const char* preset = std::getenv("BENCHMARK_OUT");
+  std::string file = preset == nullptr ? "" : preset;
+  for (const std::string_view word : words) {
+    if (word.starts_with(flag)) file = word.substr(flag.size());
+  }
+  return file;
+}
+
 void tell(const std::string& line) { fmt::print(stderr, "textune-bench: {}\n", line); }
 
 int run_benchmarks(std::vector<char*> words) {
@@ -62,11 +75,16 @@ int run_benchmarks(std::vector<char*> words) {
   std::string min_time = "--benchmark_min_time=0.1" SECONDS_SUFFIX;
   words.insert(words.begin() + 1, min_time.data());
   const bool listing = std::ranges::any_of(words, only_lists);
+  const std::string output = output_file(words);
   auto count = static_cast<int>(words.size());
   benchmark::Initialize(&count, words.data(), print_help);
   const BenchArguments arguments = parse_arguments(std::span(words).subspan(1, count - 1));
 
-  const Spec spec = Spec::load(arguments.spec);
+  Spec spec = Spec::load(arguments.spec);
+  spec.on_reading(tell);
+  OutputGuard guard;
+  guard.reads(spec);
+  guard.writes(output);
   for (const std::string& warning : spec.warnings()) tell("warning: " + warning);
   const DeviceInfo device = choose_device(arguments.device, arguments.require_gpu);
   std::optional<DeviceLock> lock;

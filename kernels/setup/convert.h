@@ -21,8 +21,8 @@ FUNCTION bool is_kept(SOURCE(image), Code code, int c, OutCode narrowed, Real ro
   const Real v = given_value(code, c), kept = narrowed_value(PASS(image), narrowed);
 #if IN_BITS == 32 && IN_KIND != FLOATING
   // Such an integer may have lost its low bits on its way into `v`.
-  const i64 lost = (i64)v - (IN_KIND == SIGNED ? (i64)(i32)code : (i64)code);
-  room -= (Real)(lost < 0 ? -lost : lost);
+  const Real lost = (Real)((i64)v - (IN_KIND == SIGNED ? (i64)(i32)code : (i64)code));
+  room -= lost < 0 ? -lost : lost;
 #else
   if (kept == v || (kept != kept && v != v)) return true;
 #endif

@@ -74,6 +74,8 @@ class Resolver {
   }
 
   [[nodiscard]] std::optional<bool> decide(std::string_view condition) const {
+    // An Expression divides as real numbers do, and takes ^ for a power.
+    if (condition.find_first_of("/^") != std::string_view::npos) return std::nullopt;
     const auto& expression = parsed_condition(std::string(condition));
     if (!expression) return std::nullopt;
     std::vector<double> values;

@@ -11,6 +11,7 @@
 #include "io/problem_json.hpp"
 #include "io/variant_json.hpp"
 #include "measure/case_timing.hpp"
+#include "measure/hole_probe.hpp"
 #include "measure/input_bench.hpp"
 #include "measure/interleaving.hpp"
 #include "measure/kernel_workload.hpp"
@@ -159,6 +160,15 @@ struct Workbench::State {
     return staged;
   }
 
+  /// The data may have no holes, and the winner still be meant for data that does.
+  bool would_leak_holes(std::size_t input, const StoragePlan& plan) {
+    if (!problem.inputs[input].sampler.skip_zero_weights || !plan.texture ||
+        !plan.texture->state.linear)
+      return false;
+    if (!filter_skips_holes) filter_skips_holes = filter_skips_zero_weights(device, kernels);
+    return !*filter_skips_holes;
+  }
+
   /// Returns a judgement for each input. The case may then still be timed, or else it has failed.
   std::vector<Judgement> judge_fetches(const StagedInputs& staged, const OwnFetches& own,
                                        Case& result) {
@@ -171,6 +181,10 @@ struct Workbench::State {
       if (i == 0) result.supersampled_error = accuracy.supersampled_error;
       if (accuracy.leaks_holes && filters_in_hardware(plan.method.fetch)) {
         fail_case(result, Status::unsupported, *accuracy.leaks_holes + "; use point fetches");
+      } else if (would_leak_holes(i, plan)) {
+        fail_case(result, Status::unsupported,
+                  "the hardware filter takes in a NaN of weight 0, which sampler.skip_zero_weights "
+                  "forbids; use point fetches");
       } else if (accuracy.judgement.wrong) {
         fail_case(result, Status::wrong, *accuracy.judgement.wrong);
       } else if (auto reason = past_error_limit(problem.max_error, accuracy.judgement, plan)) {
@@ -247,6 +261,7 @@ struct Workbench::State {
   std::deque<InputBench> inputs;
   std::optional<PatternWorkload> pattern_workload;
   std::optional<KernelWorkload> kernel_workload;
+  std::optional<bool> filter_skips_holes;
   std::map<std::string, KernelSource> sources;  ///< By variant.
 };
 

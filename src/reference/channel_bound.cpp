@@ -125,6 +125,10 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
     const double misplaced = misplaced_weight(filtered_axes, arithmetic.weight_bits);
     coarser += terms.hardware + misplaced * terms.spread;
     coarser += result_step(arithmetic, typical_size, filtered_axes) * terms.gain;
+    // NVIDIA's cuts sRGB texels to 8 bits of the largest, or of a code up to 7 above it, and rounds
+    // their blend to a half.
+    if (srgb && arithmetic.hardware_decode)
+      coarser += (1.1 * size + 0.01 * terms.gain) * 0x1p-7 + size * 0x1p-11;
     // The unit may blend in a stored 0 as its border, which the kernel then makes up for.
     coarser += misplaced * std::abs(arithmetic.bias) * terms.border;
   } else if (arithmetic.stored == Scalar::snorm8 || arithmetic.stored == Scalar::rgb10a2) {

@@ -37,7 +37,12 @@ struct ExactPolicy {
   static double share(double total, const AxisWeights& axis, int i, bool /*ties_low*/) {
     return total * axis.weights[i];
   }
-  static double widen(double value, int /*channel*/) { return value; }
+  /// Adds the weighted texels of one plane, which `each_tap` passes to its argument, to `sum`.
+  static void add_plane(const auto& each_tap, int channels, Texel& sum) {
+    each_tap([&](double weight, const Texel& texel) {
+      for (int c = 0; c < channels; ++c) sum[c] += weight * texel[c];
+    });
+  }
 };
 
 /// Adds the filtered value at `position`, times `total`, to `sum`.
@@ -53,15 +58,17 @@ void blend_texels(const Policy& policy, const LevelReader& level,
   const AxisWeights z = along(2);
   for (int k = 0; k < z.count; ++k) {
     const double plane = policy.share(total, z, k, false);
-    for (int i = 0; i < x.count; ++i) {
-      const double column = policy.share(plane, x, i, false);
-      for (int j = 0; j < y.count; ++j) {
-        const double weight = policy.share(column, y, j, i == 0);
-        if (weight == 0) continue;  // A NaN next door stays out of a texel's centre.
-        const Texel texel = level.read({x.first + i, y.first + j, z.first + k});
-        for (int c = 0; c < level.channels(); ++c) sum[c] += weight * policy.widen(texel[c], c);
+    const auto each_tap = [&](const auto& take) {
+      for (int i = 0; i < x.count; ++i) {
+        const double column = policy.share(plane, x, i, false);
+        for (int j = 0; j < y.count; ++j) {
+          const double weight = policy.share(column, y, j, i == 0);
+          if (weight == 0) continue;  // A NaN next door stays out of a texel's centre.
+          take(weight, level.read({x.first + i, y.first + j, z.first + k}));
+        }
       }
-    }
+    };
+    policy.add_plane(each_tap, level.channels(), sum);
   }
 }
 

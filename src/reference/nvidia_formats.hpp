@@ -15,8 +15,11 @@ class NvidiaFormat {
   [[nodiscard]] double border(double colour, int channel) const;
   /// What a fetch of one texel returns.
   [[nodiscard]] double unfiltered(double value, int channel) const;
-  /// A texel as the filter sees it: a 16-bit code, or a float.
-  [[nodiscard]] double widen(double value, int channel) const;
+  /// What a gather returns for a texel.
+  [[nodiscard]] double gathered(double value, int channel) const;
+  /// A texel as the filter sees it: an integer code, or a float. `largest` is the size of the
+  /// largest texel that it is blended with in its plane.
+  [[nodiscard]] double widen(double value, int channel, double largest) const;
   /// The result for a weighted sum of widened texels.
   [[nodiscard]] double narrow(double sum, int channel) const;
 

@@ -79,8 +79,16 @@ struct NvidiaPolicy {
     return i == rounded ? part : total - part;
   }
 
-  [[nodiscard]] double widen(double value, int channel) const {
-    return format.widen(value, channel);
+  /// The unit aligns a plane's texels to the largest of them, which costs the others their low
+  /// bits.
+  void add_plane(const auto& each_tap, int channels, Texel& sum) const {
+    Texel largest{};
+    each_tap([&](double /*weight*/, const Texel& texel) {
+      for (int c = 0; c < channels; ++c) largest[c] = std::max(largest[c], std::abs(texel[c]));
+    });
+    each_tap([&](double weight, const Texel& texel) {
+      for (int c = 0; c < channels; ++c) sum[c] += weight * format.widen(texel[c], c, largest[c]);
+    });
   }
 };
 
@@ -220,7 +228,7 @@ std::array<double, 4> gather_nvidia(const ImageView& image, const Sampler& sampl
   const std::int64_t i = first(0);
   const std::int64_t j = first(1);
   const auto texel = [&](std::int64_t x, std::int64_t y) {
-    return fetch.policy.format.unfiltered(level.read({x, y, 0})[channel], channel);
+    return fetch.policy.format.gathered(level.read({x, y, 0})[channel], channel);
   };
   return {texel(i, j + 1), texel(i + 1, j + 1), texel(i + 1, j), texel(i, j)};
 }

@@ -22,6 +22,7 @@ Ruling device_has_features(const RuleSubject& s) {
           {texture->hardware_cube, Feature::cubemaps},
           {shape.gather, Feature::gather},
           {shape.surface, Feature::surfaces},
+          {s.input.sampler.skip_zero_weights && texture->state.linear, Feature::skip_zero_weights},
           {layers && texture->state.normalized, Feature::normalized_layers}}) {
       if (wanted) needed.push_back(feature);
     }
@@ -29,6 +30,11 @@ Ruling device_has_features(const RuleSubject& s) {
   for (const Feature feature : needed) {
     const auto lack = s.device.lacks.find(feature);
     if (lack == s.device.lacks.end()) continue;
+    if (feature == Feature::skip_zero_weights) {
+      return Refusal{"device-skip_zero_weights", "variant.fetch",
+                     lack->second + ", which sampler.skip_zero_weights forbids",
+                     "use point fetches or global loads"};
+    }
     const bool is_format = feature == Feature::f64;
     return Refusal{fmt::format("device-{}", name_of(feature)),
                    is_format ? "image.format" : "variant.storage", lack->second,

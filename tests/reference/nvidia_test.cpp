@@ -1,6 +1,7 @@
 // The model's rules, one by one. tests/cli/test_sample.py holds it against real GPUs' images.
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <cmath>
 
 #include "reference/sampler.hpp"
@@ -67,12 +68,63 @@ TEST(NvidiaModel, SrgbComesFromATableOfEightSignificantBits) {
   EXPECT_EQ(nvidia_at(grey, sampler_with(Filter::point), 0.5), 221 / 1024.0);
 }
 
+// The values in the next five tests are those that pantheonsim's nvidia/docs/textures.md reports of
+// an RTX 3060, or follow from its formulas.
+TEST(NvidiaModel, ADarkSrgbTexelLosesItsLowBitsBesideABrightOne) {
+  const auto nearly_first = [](int first, int second) {
+    const HostImage row =
+        row_holding({srgb_to_linear(first / 255.0), srgb_to_linear(second / 255.0)}, Scalar::srgb8);
+    const double bright = nvidia_at(row, sampler_with(Filter::point), 1.5);
+    return (256 * nvidia_at(row, {}, 0.5 + 1 / 256.0) - bright) / 255;
+  };
+  EXPECT_NEAR(nearly_first(11, 184), 0, 1e-5);
+  EXPECT_NEAR(nearly_first(50, 200), 1 / 32.0, 2e-5);
+  EXPECT_EQ(nvidia_at(row_holding({srgb_to_linear(9 / 255.0)}, Scalar::srgb8), {}, 0.5),
+            180 / 65536.0);
+}
+
+TEST(NvidiaModel, Snorm8BlendsItsCodesAndThenWidens) {
+  // S = 255 * 1 + 1 * 16 = 271, and 271 + ((257 * 16 + 1024) >> 11) = 273.
+  EXPECT_EQ(nvidia_at(row_holding({1 / 127.0, 16 / 127.0}, Scalar::snorm8), {}, 0.5 + 1 / 256.0),
+            273.0F / 32767);
+  // S = 15, to which nothing is added.
+  EXPECT_EQ(nvidia_at(row_holding({0, 15 / 127.0}, Scalar::snorm8), {}, 0.5 + 1 / 256.0),
+            15.0F / 32767);
+  const auto gathered = [](int code) {
+    return gather_nvidia(row_holding({code / 127.0}, Scalar::snorm8), {}, {{0.5, 0.5}}, 0)[0];
+  };
+  EXPECT_EQ(gathered(63), 63.0F * 258 / 32767);
+  EXPECT_EQ(gathered(64), (64.0F * 258 + 1) / 32767);
+  EXPECT_EQ(gathered(-64), -64.0F * 258 / 32767);
+  EXPECT_EQ(gathered(-65), -(65.0F * 258 + 1) / 32767);
+}
+
+TEST(NvidiaModel, TenBitsWidenByRepeatingThemselves) {
+  HostImage image{.image = {.extent = {1, 1, 1}, .format = {Scalar::rgb10a2, 4}},
+                  .levels = {Bytes(4)}};
+  encode(image.image.format, {15 / 1023.0}, image.levels[0].data());
+  EXPECT_EQ(nvidia_at(image, {}, 0.5, 0.5), 960.0F / 65535) << "scaling would give 961";
+}
+
+TEST(NvidiaModel, TiesGoAwayFromZero) {
+  EXPECT_EQ(nvidia_at(row_holding({1, 1 + 0x1p-23}), {}, 1), 1 + 0x1p-23);
+  EXPECT_EQ(nvidia_at(row_holding({-1, -1 - 0x1p-23}), {}, 1), -1 - 0x1p-23);
+  EXPECT_EQ(nvidia_at(row_holding({2048, 2050}, Scalar::f16), {}, 1), 2050);
+}
+
+TEST(NvidiaModel, AFloatLosesTheBitsFarBelowItsNeighbours) {
+  const double blend = nvidia_at(row_holding({0.1F, 2.75}), {}, 0.5 + 1 / 256.0);
+  EXPECT_EQ(std::bit_cast<std::uint32_t>(static_cast<float>(blend)), 0x3de207ffU);
+}
+
 TEST(NvidiaModel, TheBorderColourIsStoredAsATexel) {
   Sampler sampler = sampler_with(Filter::linear, Address::border);
   sampler.border = {0.5};
   EXPECT_EQ(nvidia_at(row_holding({1}, Scalar::unorm8), sampler, -4), 127.0F / 255);
   sampler.border = {0.2};
   EXPECT_EQ(nvidia_at(row_holding({1}, Scalar::unorm8), sampler, -4), 51.0F / 255);
+  sampler.border = {0.999};
+  EXPECT_EQ(nvidia_at(row_holding({0}, Scalar::unorm8), sampler, -4), 1);
 }
 
 TEST(NvidiaModel, TheLevelOfDetailIsCutToEightBitsAndSteepenedByAnisotropy) {
