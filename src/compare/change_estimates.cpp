@@ -52,6 +52,15 @@ double shared_deviation(std::span<const ObservedChange> cases) {
   return std::sqrt(tuner::quantile(variances, 0.63));
 }
 
+/// The deviation between a history's runs in a typical case.
+double shared_run_deviation(std::span<const ObservedChange> cases) {
+  std::vector<double> deviations;
+  for (const ObservedChange& each : cases) {
+    if (each.run_deviation > 0) deviations.push_back(each.run_deviation);
+  }
+  return tuner::median(deviations);
+}
+
 std::vector<double> pulled_in(std::vector<double> values, double deviation) {
   const double centre = tuner::median(values);
   const double reach = stray_deviations * std::max(deviation, robust_deviation(values));
@@ -90,6 +99,7 @@ double robust_deviation(std::vector<double> values) {
 
 std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cases) {
   const double shared = shared_deviation(cases);
+  const double between_runs = shared_run_deviation(cases);
   const double borrowed = std::clamp(borrowed_degrees_each * static_cast<double>(cases.size()),
                                      least_borrowed_degrees, most_borrowed_degrees);
   const double error_of_one_process =
@@ -106,7 +116,10 @@ std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cas
     // Cases differ in their noise, so one that is plainly noisier than the rest is taken as such.
     const double variance = std::max(blend, own / 2);
     const double widening = cases[i].paired ? 1 : widening_between_runs;
-    const double error = std::max({widening * std::sqrt(variance / repeats), cases[i].run_deviation,
+    // A few runs say as little, and one stray among them inflates a case's own figure.
+    const double wander =
+        cases[i].run_deviation > 0 ? std::max(between_runs, cases[i].run_deviation / 2) : 0;
+    const double error = std::max({widening * std::sqrt(variance / repeats), wander,
                                    cases[i].fresh_processes ? least_error : error_of_one_process});
     double& t = t_by_degrees[degrees];
     if (t == 0) t = quantile(Student(degrees), 0.975);

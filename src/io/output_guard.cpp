@@ -29,7 +29,7 @@ bool is_spec_text(std::string_view text) {
   } catch (const InputError&) {
     // A header starts with a comment too, but goes on with code.
     static const std::regex first_key(
-        R"(^\s*(//.*\s*)*[\[{\s]+(//.*\s*)*["']?(image|sampler|pattern|kernel|data|inputs|variant|description|\$schema)\b)");
+        R"(^(\s*//[^\n]*\n)*\s*(\[\s*)?\{(\s*//[^\n]*\n)*\s*["']?(image|sampler|pattern|kernel|data|inputs|variant|description|\$schema)\b)");
     return std::regex_search(std::string(text.substr(0, 1024)), first_key);
   }
   if (spec.items().empty() || spec.items().front().kind != Field::Kind::object) return false;

@@ -12,7 +12,9 @@
 namespace textune {
 namespace {
 
-constexpr int steep_fetch_count = 4096;
+constexpr int fetches_of_uniform_data = 4096;
+/// In real data a single texel may stand out, and every way to blend it must be tried.
+constexpr int fetches_of_real_data = 16384;
 constexpr std::size_t steepest_cell_count = 24;
 constexpr std::size_t largest_cell_count = 8;
 constexpr std::int64_t cells_of_uniform_data = 1 << 18;
@@ -63,10 +65,11 @@ class CellSurvey {
     }
   }
 
+  /// The steepest come last.
   [[nodiscard]] std::vector<BlendedCell> hardest() const {
     std::vector<BlendedCell> cells;
-    steepest_.append_to(cells);
     largest_.append_to(cells);
+    steepest_.append_to(cells);
     return cells;
   }
 
@@ -187,13 +190,17 @@ std::vector<Coordinate> steepest_fetches(const HostImage& image, const Sampler& 
   std::map<int, std::vector<BlendedCell>> cells;  // By level.
   SeededDraws draws(1);
   std::vector<Coordinate> fetches;
-  for (int n = 0; n < steep_fetch_count && !search.models.empty(); ++n) {
+  const int count = search.uniform ? fetches_of_uniform_data : fetches_of_real_data;
+  for (int n = 0; n < count && !search.models.empty(); ++n) {
     const Coordinate& model = search.models[draws.below(std::ssize(search.models))];
     const FetchSite site = locate_fetch(shape, sampler, model);
     const int level = nearest_level(shape, sampler, model, site);
     if (!cells.contains(level))
       cells[level] = CellSurvey(image, sampler, level, search.uniform).hardest();
-    const BlendedCell& cell = cells[level][draws.below(std::ssize(cells[level]))];
+    // Every other fetch goes to the very steepest cells, as many as share one texel.
+    const std::int64_t choices = std::min<std::int64_t>(
+        std::ssize(cells[level]), n % 2 == 0 ? 1 << dimensions(shape.type) : count);
+    const BlendedCell& cell = cells[level].rbegin()[draws.below(choices)];
     Triple position{};
     for (int axis = 0; axis < dimensions(shape.type); ++axis) {
       const double own =

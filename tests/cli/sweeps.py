@@ -37,7 +37,7 @@ def start(build, folder, *arguments, env=None, **options):
     )
 
 
-def wait_until(condition, patience_s=300):
+def wait_until(condition, patience_s=120):
     deadline = time.monotonic() + patience_s
     while not (value := condition()):
         assert time.monotonic() < deadline, "gave up waiting"

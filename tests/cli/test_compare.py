@@ -31,7 +31,7 @@ def test_a_run_equals_itself_even_when_strict(gate, shape):
 @pytest.mark.parametrize("shape", [dict, without_processes])
 def test_one_slow_case_among_hundreds_is_the_only_alarm(gate, shape):
     base, new = shape(noisy_run(1, 200)), shape(noisy_run(2, 200))
-    gate(base, new, status=0)
+    gate(base, new, "--no-strict", status=0)
     done = gate(base, scaled(new, 1.5, FIRST), "--json", status=1)
     (slower,) = [case for case in json.loads(done.stdout)["cases"] if case["verdict"] == "slower"]
     assert slower["id"] == "p0/global"
@@ -47,16 +47,55 @@ def test_a_real_run_scaled_by_half_again_fails(gate, root, cases, keys):
     gate(run, scaled(run, 1.5, cases, keys), status=1)
 
 
-def test_the_devices_drift_is_excused_but_a_slowdown_of_every_case_is_not(gate):
-    assert "calibration" in gate(noisy_run(1), noisy_run(2, drift=1.2), status=0).stdout
-    gate(noisy_run(1), scaled(noisy_run(2), 1.2), status=1)
-    gate(noisy_run(1), noisy_run(2, drift=1.5), status=1)
+@pytest.mark.parametrize("calibration", [0.5, 0.87, 1.13, 2])
+def test_unchanged_times_pass_whatever_the_calibration_did(gate, calibration):
+    new = scaled(noisy_run(2), calibration, keys=["calibration_ms"])
+    assert set(verdicts(gate(noisy_run(1), new, "--json", status=0)).values()) == {"same"}
 
 
-def test_steady_samples_in_unsteady_processes_raise_no_alarm(gate):
+def test_slower_times_that_the_calibration_would_excuse_are_undecided(gate):
+    base = noisy_run(1, process_noise=0.005)
+    new = scaled(scaled(base, 1.2), 1.13, keys=["calibration_ms"])
+    assert set(verdicts(gate(base, new, "--json", status=1)).values()) == {"undecided"}
+    assert "the calibration kernel is slower too" in gate(base, new, status=1).stdout
+
+
+@pytest.mark.parametrize("new", [scaled(noisy_run(2), 1.2), noisy_run(2, drift=1.5)])
+def test_a_slowdown_of_every_case_fails_even_when_lenient(gate, new):
+    gate(noisy_run(1), new, "--no-strict", status=1)
+
+
+def test_undecided_cases_fail_as_inconclusive_unless_lenient(gate):
     base, new = noisy_run(1, 100, process_noise=0.07), noisy_run(2, 100, process_noise=0.07)
-    assert "undecided" in gate(base, new, status=0).stdout.splitlines()[-1]
+    *_, remedy, summary = gate(base, new, "--threshold", "12%", status=1).stdout.splitlines()
+    assert summary.startswith("Inconclusive:")
+    assert "slower" not in summary
+    assert "rerun new.json --processes 15 -o new-again.json && " in remedy
+    assert remedy.endswith("compare base.json new-again.json --threshold 12%")
     gate(base, new, "--strict", status=1)
+    assert gate(base, new, "--no-strict", status=0).stdout.splitlines()[-1].startswith("Passed")
+    gate(base, new, "--strict", "--no-strict", status=2)
+
+
+def at_times(*times_ms, **more):
+    run = noisy_run(1, 1)
+    for case in run["cases"]:
+        case |= {"samples_ms": list(times_ms) * 3, "calibration_ms": [], **more}
+    return run
+
+
+def test_nothing_is_decided_within_one_step_of_the_timer(gate):
+    """6.60 and 6.72 microseconds, as a timer with steps of 1.024 gives them."""
+    base, new = (
+        at_times(*[0.006144] * 4, *[0.007168] * 3),
+        at_times(*[0.006144] * 3, *[0.007168] * 4),
+    )
+    assert set(verdicts(gate(base, new, "--json", status=1)).values()) == {"undecided"}
+    doubled = at_times(*[0.013312] * 7)
+    assert set(verdicts(gate(base, doubled, "--json", status=1)).values()) == {"slower"}
+    # Sixteen launches at a time make the step sixteen times finer.
+    base, new = (at_times(*[ms] * 7, timer_step_ms=0.000064) for ms in (0.006592, 0.00672))
+    gate(base, new, status=0)
 
 
 def disturbed(run, speeds):
@@ -70,7 +109,7 @@ def disturbed(run, speeds):
 
 def test_on_a_wandering_device_a_case_stands_out_beside_its_siblings(gate):
     base, new = disturbed(noisy_run(1), (1, 1.5, 2)), disturbed(noisy_run(2), (2, 1.5, 1))
-    gate(base, new, status=0)
+    gate(base, new, "--no-strict", status=0)
     assert "beside its problem's" in gate(base, scaled(new, 1.5, FIRST), status=1).stdout
 
 
@@ -114,6 +153,54 @@ def test_missing_and_broken_cases_fail_and_added_ones_pass(gate):
     assert verdicts(gate(fewer, base, "--json", status=0))["p0/global"] == "added"
     assert "was ok, now wrong: bad texel" in gate(base, broken, status=1).stdout
     gate(broken, base, status=0)
+
+
+@pytest.mark.parametrize("status", ["wrong", "crashed"])
+@pytest.mark.parametrize("in_base", ["absent", "unsupported", "wrong", "crashed"])
+def test_a_wrong_or_crashed_case_fails_whatever_the_base_has(gate, tmp_path, status, in_base):
+    base, new = noisy_run(1), noisy_run(1)
+    new["cases"][0] |= {"status": status, "reason": "why"}
+    if in_base == "absent":
+        del base["cases"][0]
+    else:
+        base["cases"][0] |= {"status": in_base, "reason": "why"}
+    assert verdicts(gate(base, new, "--json", status=1))["p0/global"] == "broken"
+    (tmp_path / "limits.json").write_text('{"p0/global": "ignore"}')
+    gate(base, new, "--thresholds", "limits.json", status=0)
+
+
+def test_a_tunes_losing_candidate_may_be_wrong_but_not_its_old_winner(gate):
+    base = noisy_run(1) | {"command": "tune"}
+    new = copy.deepcopy(base)
+    new["cases"][0] |= {"status": "wrong", "reason": "why"}
+    assert "losing candidate p0/global was ok, now wrong" in gate(base, new, status=0).stdout
+    new = copy.deepcopy(base)
+    new["cases"][0]["samples_ms"] = new["cases"][1]["samples_ms"]
+    new["cases"][1] |= {"status": "wrong", "reason": "why"}
+    new["best"][0]["case"] = "p0/global"
+    assert verdicts(gate(base, new, "--json", status=1))["p0/array"] == "broken"
+
+
+def test_a_new_problem_whose_every_candidate_is_wrong_fails(gate):
+    base, new = noisy_run(1, 9) | {"command": "tune"}, noisy_run(1) | {"command": "tune"}
+    del new["best"][-1]
+    for case in new["cases"][-2:]:
+        case |= {"status": "wrong", "reason": "why"}
+    assert verdicts(gate(base, new, "--json", status=1))["p9/array"] == "broken"
+
+
+def test_case_patterns_choose_what_is_judged(gate):
+    base, new = noisy_run(1), scaled(noisy_run(1, 3), 2, FIRST)
+    assert "--case PATTERN" in gate(base, new, status=1).stdout
+    done = gate(base, new, "--case", "p1", "--case", "p2/arr*", "--json", status=0)
+    assert list(verdicts(done)) == ["p1/global", "p1/array", "p2/array"]
+    assert verdicts(gate(base, new, "--case", "p0/g*", "--json", status=1)) == {
+        "p0/global": "slower"
+    }
+    assert set(verdicts(gate(base, new, "--case", "p7", "--json", status=1)).values()) == {
+        "missing"
+    }
+    assert "matches no case" in gate(base, new, "--case", "p1", "--case", "q*", status=2).stderr
 
 
 def test_nothing_to_compare_fails(gate):

@@ -219,7 +219,7 @@ def test_foreign_files_are_refused(tmp_path, expect_refusal):
     expect_refusal("a.png", "does not start as a .png file does")
     np.savez(tmp_path / "a.npz", GREY)
     expect_refusal("a.npz", "convert it")
-    np.save(tmp_path / "a.npy", np.zeros((2, 2), complex))
+    np.save(tmp_path / "a.npy", np.zeros((2, 2), "U3"))
     expect_refusal("a.npy", "dtype")
     np.save(tmp_path / "a.npy", np.zeros((0, 2)))
     expect_refusal("a.npy", "holds nothing")

@@ -54,5 +54,5 @@ def test_the_example_workflow_passes_actionlint(root):
 def test_paired_never_replaces_a_spec(textune, write_spec, flags):
     base = write_spec({"pattern": "warp"}, "base.json")
     done = textune("paired", "warp", "--base-spec", base, *flags, status=2)
-    assert "would replace an input" in done.stderr
+    assert "would replace the spec" in done.stderr
     assert base.read_text() == '{"pattern": "warp"}'

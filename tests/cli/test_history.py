@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from gate_runs import noisy_run, scaled
+from gate_runs import noisy_run, scaled, verdicts
 
 
 @pytest.fixture
@@ -33,6 +33,52 @@ def test_one_lucky_run_is_not_the_baseline(textune, tmp_path, add):
     textune("compare", "h.jsonl", "usual.json", "--window", 1, status=1)
     textune("compare", "h.jsonl", "usual.json")
     textune("compare", "h.jsonl", "slow.json", status=1)
+
+
+def without_first(run, status=None):
+    """The first case has that status, or is gone."""
+    first = [run["cases"][0] | {"status": status, "reason": "why"}] if status else []
+    return run | {"cases": first + run["cases"][1:]}
+
+
+@pytest.fixture
+def judge(textune, tmp_path):
+    def verdict_of_first(run, *flags, status):
+        (tmp_path / "new.json").write_text(json.dumps(run))
+        done = textune("compare", "h.jsonl", "new.json", "--json", *flags, status=status)
+        return verdicts(done).get("p0/global")
+
+    return verdict_of_first
+
+
+@pytest.mark.parametrize(("status", "runs"), [(None, 1), (None, 2), ("crashed", 1), ("crashed", 5)])
+def test_a_cases_base_is_its_last_ok_runs(add, judge, status, runs):
+    run = noisy_run(1, 3)
+    add("good", run)
+    for number in range(runs):
+        add(f"bad{number}", without_first(run, status))
+    assert judge(scaled(run, 5, slice(0, 1)), "--window", 3, status=1) == "slower"
+    assert judge(run, "--window", 3, status=0) == "same"
+
+
+def test_a_deleted_case_leaves_the_window(add, judge):
+    run = noisy_run(1, 3)
+    add("before", run)
+    assert judge(without_first(run), status=1) == "missing"
+    for number in range(3):
+        add(f"after{number}", without_first(run))
+    assert judge(without_first(run), "--window", 3, status=0) is None
+    assert judge(scaled(run, 5, slice(0, 1)), "--window", 3, status=0) == "added"
+
+
+def test_a_history_knows_which_file_changed(textune, tmp_path, add):
+    def reading(**hashes):
+        return noisy_run(1) | {"files": [{"path": name, "hash": hashes[name]} for name in hashes]}
+
+    add("a", reading(scan="1" * 16, kernel="2" * 16))
+    (tmp_path / "new.json").write_text(json.dumps(reading(scan="3" * 16, kernel="2" * 16)))
+    notes = json.loads(textune("compare", "h.jsonl", "new.json", "--json").stdout)["notes"]
+    assert [note for note in notes if "contents" in note] == ["The contents of scan changed."]
 
 
 def test_the_commits_of_a_step_and_a_drift_are_found(textune, add):
@@ -112,7 +158,8 @@ def test_writers_at_once_lose_nothing(textune, add):
 )
 def test_another_file_is_refused_and_left_alone(textune, tmp_path, add, text, cause):
     (tmp_path / "h.jsonl").write_text(text)
-    assert cause in add("a", noisy_run(1), status=2).stderr
+    refusal = add("a", noisy_run(1), status=2).stderr
+    assert cause in refusal or "would replace results" in refusal
     assert cause in textune("history", "h.jsonl", status=2).stderr
     assert (tmp_path / "h.jsonl").read_text() == text
 

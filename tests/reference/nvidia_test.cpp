@@ -114,7 +114,8 @@ TEST(NvidiaModel, TiesGoAwayFromZero) {
 
 TEST(NvidiaModel, AFloatLosesTheBitsFarBelowItsNeighbours) {
   const double blend = nvidia_at(row_holding({0.1F, 2.75}), {}, 0.5 + 1 / 256.0);
-  EXPECT_EQ(std::bit_cast<std::uint32_t>(static_cast<float>(blend)), 0x3de207ffU);
+  EXPECT_EQ(std::bit_cast<std::uint32_t>(static_cast<float>(blend)), 0x3de1ffffU)
+      << "the exact sum rounds to 0x3de20000";
 }
 
 TEST(NvidiaModel, TheBorderColourIsStoredAsATexel) {

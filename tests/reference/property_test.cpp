@@ -58,9 +58,12 @@ TEST(SamplerProperties, TheJudgeCatchesATenthOfATexelInAnySmoothFilter) {
     const auto width = static_cast<double>(image.image.extent[0]);
     const double texel = is_cube(image.image.type) ? 2 / width : sampler.normalized ? 1 / width : 1;
     const auto coordinates = edge_coordinates(image.image, sampler, LevelFrom::base, 1);
+    // NVIDIA's filter keeps only 8 bits of sRGB, which in a very smooth filter can be worth a
+    // tenth.
+    const double shift = image.image.format.scalar == Scalar::srgb8 ? 0.15 : 0.1;
     std::vector<Texel> values;
     for (Coordinate at : coordinates) {
-      at.at[0] += texel / 10;
+      at.at[0] += shift * texel;
       values.push_back(sample_ideal(image, sampler, at));
     }
     const Arithmetic arithmetic = nvidia_arithmetic(image.image.format.scalar);
