@@ -12,6 +12,9 @@ struct ProcessInfo {
   unsigned long long memory_bytes;
   unsigned gpu_instance;
   unsigned compute_instance;
+#ifdef EARLY_535
+  unsigned long long protected_memory_bytes;
+#endif
 };
 
 bool throttled = false;
@@ -21,6 +24,11 @@ bool throttled = false;
 extern "C" {
 
 int nvmlInit_v2() { return 0; }
+
+#ifdef EARLY_535
+// Those drivers are known by having this call, and lacking nvmlDeviceGetRunningProcessDetailList.
+int nvmlDeviceGetConfComputeMemSizeInfo() { return 0; }
+#endif
 
 int nvmlSystemGetDriverVersion(char* text, unsigned size) {
   std::snprintf(text, size, "stand-in");

@@ -1,5 +1,7 @@
 """`tune` and `sweep` for specs and arrays that are in memory."""
 
+import hashlib
+import io
 import itertools
 import json
 import os
@@ -14,12 +16,14 @@ from textune._results import Results, load
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    Data = NDArray[Any] | StrPath
+
 Spec = Mapping[str, Any] | StrPath
 
 
 def tune(
     spec: Spec,
-    data: "NDArray[Any] | StrPath | None" = None,
+    data: "Data | Sequence[Data] | None" = None,
     *,
     budget: str | int | None = None,
     device: str | None = None,
@@ -37,7 +41,7 @@ def tune(
 
 def sweep(
     spec: Spec,
-    data: "NDArray[Any] | StrPath | None" = None,
+    data: "Data | Sequence[Data] | None" = None,
     *,
     device: str | None = None,
     output: StrPath | None = None,
@@ -59,15 +63,43 @@ def _measure(
         path = Path(output or Path(scratch, "results.json")).absolute()
         # Results name their data files, so `rerun` needs the arrays for as long as the results.
         files = _ArrayFiles(Path(f"{path}.arrays"))
-        if data is not None:
-            flags.append(f"--data={data if isinstance(data, str) else files.encode(data)}")
+        for part in _data_parts(data):
+            flags.append(f"--data={part if isinstance(part, str) else files.encode(part)}")
         if device is not None:
             flags.append(f"--device={device}")
         if isinstance(spec, Mapping):
             run(command, "-", "-o", path, *flags, stdin=json.dumps(spec, default=files.encode))
         else:
             run(command, spec, "-o", path, *flags)
-        return load(path)
+        results = load(path)
+        if output is None:
+            _anchor_paths(results.document, path.parent)
+        return results
+
+
+def _data_parts(data: object) -> Sequence[object]:
+    if isinstance(data, list | tuple):
+        return data
+    return [] if data is None else [data]
+
+
+def _anchor_paths(document: dict[str, Any], folder: Path) -> None:
+    """Makes the paths absolute, since the folder that they start from is about to go."""
+    whole = {
+        file["path"]: str((folder / file["path"]).resolve()) for file in document.get("files", [])
+    }
+
+    def anchored(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: anchored(member) for key, member in value.items()}
+        if isinstance(value, list):
+            return [anchored(item) for item in value]
+        return whole.get(value, value) if isinstance(value, str) else value
+
+    for record in document.get("files", []):
+        record["path"] = whole[record["path"]]
+    for case in document["cases"]:
+        case["problem"] = anchored(case["problem"])
 
 
 class _ArrayFiles:
@@ -85,9 +117,13 @@ class _ArrayFiles:
             return dict(value)
         if isinstance(value, np.generic):
             return value.item()
-        if not isinstance(value, np.ndarray):
+        if not hasattr(value, "__array__"):
             raise TypeError(f"expected a NumPy array, a path or JSON data, not {type(value)}")
-        self._folder.mkdir(parents=True, exist_ok=True)
-        path = self._folder / f"array{next(self._numbers)}.npy"
-        np.save(path, value, allow_pickle=False)
+        saved = io.BytesIO()
+        np.save(saved, np.asarray(value), allow_pickle=False)
+        # A folder for each array's contents, so that none replaces what earlier results name.
+        folder = self._folder / hashlib.sha256(saved.getbuffer()).hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / f"array{next(self._numbers)}.npy"
+        path.write_bytes(saved.getbuffer())
         return str(path)
