@@ -1,4 +1,4 @@
-"""How often the gate raises a false alarm, and how often it catches a real slowdown.
+"""How often the gate passes unchanged code, and how often it lets a real slowdown through.
 
     python bench/gate/rates.py POOL [--seconds 600]
 
@@ -66,8 +66,8 @@ class Pool:
     def sweeps(self, extra: int) -> list[Path]:
         return [self.folder / f"sweep-{extra}-{number}.json" for number in range(SWEEPS[extra])]
 
-    def paired(self) -> list[Path]:
-        return [self.folder / f"paired-{number}/new.json" for number in range(COMPARISONS)]
+    def paired(self, extra: int) -> list[Path]:
+        return [self.folder / f"paired-{extra}-{number}/new.json" for number in range(COMPARISONS)]
 
     def paired_command(self, output: Path) -> list[str | Path]:
         """The base is this same build, with its kernels as they are."""
@@ -86,7 +86,11 @@ class Pool:
             for extra in SWEEPS
             for file in self.sweeps(extra)
         ]
-        jobs += [(file, 15, self.paired_command(file)) for file in self.paired()]
+        jobs += [
+            (file, extra, self.paired_command(file))
+            for extra in SWEEPS
+            for file in self.paired(extra)
+        ]
         random.Random(1).shuffle(jobs)
         for file, extra, command in jobs:
             if file.exists():
@@ -100,13 +104,14 @@ class Pool:
                 sys.exit(done.stderr.decode())
         return True
 
-    def verdicts(self, base: Path, new: Path) -> list[dict[str, Any]]:
+    def compare(self, base: Path, new: Path) -> tuple[int, list[dict[str, Any]]]:
+        """Returns the exit status and the cases' verdicts."""
         done = subprocess.run([self.textune, "compare", base, new, "--json"], capture_output=True)
-        return list(json.loads(done.stdout)["cases"])
+        return done.returncode, json.loads(done.stdout)["cases"]
 
 
-def u_test_alarms(base: Path, new: Path, least_ratio: float) -> set[str]:
-    """Two-sided Mann-Whitney at 0.05 on each case's samples, where the median rose."""
+def u_test_alarms(base: Path, new: Path) -> set[str]:
+    """Two-sided Mann-Whitney at 0.05 on each case's samples, where the median rose by 10%."""
     before, after = (
         {case["id"]: case["samples_ms"] for case in json.loads(file.read_text())["cases"]}
         for file in (base, new)
@@ -115,19 +120,17 @@ def u_test_alarms(base: Path, new: Path, least_ratio: float) -> set[str]:
         name
         for name, samples in after.items()
         if samples
-        and statistics.median(samples) > least_ratio * statistics.median(before[name])
+        and statistics.median(samples) > 1.1 * statistics.median(before[name])
         and mannwhitneyu(before[name], samples, alternative="two-sided").pvalue < 0.05
     }
 
 
 def print_row(pool: Pool, title: str, pairs: list[tuple[Path, Path]], slowed: bool) -> None:
-    """Counts comparisons that flag the slowed case, and those that flag any other."""
-    pairs = random.Random(1).sample(pairs, COMPARISONS)
-    verdicts = [pool.verdicts(*pair) for pair in pairs]
+    """Counts comparisons that pass, that flag the slowed case, and that flag any other."""
+    statuses, verdicts = zip(*(pool.compare(*pair) for pair in pairs), strict=True)
     rules = [
         [{case["id"] for case in cases if case["verdict"] == "slower"} for cases in verdicts],
-        [u_test_alarms(base, new, 1.0) for base, new in pairs],
-        [u_test_alarms(base, new, 1.1) for base, new in pairs],
+        [u_test_alarms(base, new) for base, new in pairs],
     ]
     cells = []
     for alarms in rules:
@@ -137,7 +140,8 @@ def print_row(pool: Pool, title: str, pairs: list[tuple[Path, Path]], slowed: bo
     cases = [case for each in verdicts for case in each]
     ratio = statistics.median(case["ratio"] for case in cases if is_slowed(case["id"]))
     undecided = sum(case["verdict"] == "undecided" for case in cases) / len(cases)
-    print(f"| {title} | {ratio:.2f} | {undecided:.0%} | {' | '.join(cells)} |")
+    passed = f"{statuses.count(0)} of {len(pairs)}"
+    print(f"| {title} | {passed} | {ratio:.2f} | {undecided:.0%} | {' | '.join(cells)} |")
 
 
 def main() -> None:
@@ -151,16 +155,16 @@ def main() -> None:
     if not pool.fill(arguments.seconds):
         sys.exit("Runs are still missing; run this again.")
 
-    print(f"| Of {COMPARISONS} | Ratio | Undecided | textune | U test | U test and over 10% |")
+    print("| Comparisons | Exit 0 | Ratio | Undecided | Called `slower` | U test |")
     print("|---|---|---|---|---|---|")
-    for extra in SWEEPS:
+    for extra in sorted(SWEEPS):
+        change = f"{extra}% more work" if extra else "Unchanged"
         pairs = [
             (base, new) for base in pool.sweeps(0) for new in pool.sweeps(extra) if base != new
         ]
-        title = f"{extra}% more work, separate runs" if extra else "Unchanged, separate runs"
-        print_row(pool, title, pairs, extra > 0)
-    pairs = [(new.with_name("base.json"), new) for new in pool.paired()]
-    print_row(pool, "15% more work, paired", pairs, True)
+        print_row(pool, f"{change}, separate runs", pairs, extra > 0)
+        pairs = [(new.with_name("base.json"), new) for new in pool.paired(extra)]
+        print_row(pool, f"{change}, paired", pairs, extra > 0)
 
 
 if __name__ == "__main__":

@@ -54,14 +54,23 @@ void print_compile_failures(const std::vector<std::string>& failures) {
   }
 }
 
+void print_alignments(const DeviceInfo& device) {
+  const Limits& limits = device.limits;
+  fmt::print("For {}: a texture's base aligns to {} bytes, and its pitch to {}.\n", device.name,
+             limits.base_alignment_bytes, limits.pitch_alignment_bytes);
+  if (limits.base_alignment_texels > 1 || limits.pitch_alignment_texels > 1) {
+    fmt::print("They also align to {} and to {} of the texture's own texels.\n",
+               limits.base_alignment_texels, limits.pitch_alignment_texels);
+  }
+}
+
 int run_check(const CheckFlags& flags) {
   const Spec spec = flags.spec.load();
   const DeviceInfo device = flags.target.empty()
                                 ? choose_device(flags.device.device, flags.device.require_gpu)
                                 : cuda_target(flags.target);
   const SpecProblems problems = spec.problems(&device);
-  fmt::print("For {}: a texture's base aligns to {} bytes, and its pitch to {}.\n", device.name,
-             device.limits.base_alignment_bytes, device.limits.pitch_alignment_bytes);
+  print_alignments(device);
   OutputGuard guard;
   guard.reads(spec);
   int status = exit_fine;

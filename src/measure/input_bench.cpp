@@ -196,8 +196,10 @@ const Accuracy& InputBench::accuracy(const StagedInput& staged, LevelFrom level_
   if (!reference_.edges.expected) make_reference(staged.plan().access, level_from, own);
   const Arithmetic how = arithmetic(staged.plan());
   const CheckedFetches* typical = own.coordinates.empty() ? &reference_.edges : &reference_.own;
-  Accuracy result{.judgement = {wrong_levels_}, .leaks_holes = leak_of_holes(staged)};
+  Accuracy result;
+  result.leaks_holes = leak_of_holes(staged);
   Judgement& all = result.judgement;
+  all.wrong = wrong_levels_;
   for (const CheckedFetches* fetches : {&reference_.own, &reference_.edges, &reference_.steepest}) {
     const std::vector<Texel> values = sample(staged, fetches->coordinates);
     const Judgement part = fetches->expected->judge(how, values);

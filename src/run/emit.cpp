@@ -8,6 +8,8 @@
 #include <set>
 
 #include "device/discovery.hpp"
+#include "io/input_file.hpp"
+#include "io/named_files.hpp"
 #include "io/problem_data.hpp"
 #include "io/problem_json.hpp"
 #include "io/user_source.hpp"
@@ -78,7 +80,23 @@ DataLimit measured_limit(const HostImage& image, const StoragePlan& plan, const 
   return limit;
 }
 
+// What was measured of one version of a file says nothing of another.
+ProblemData load_tuned_data(const Problem& problem, std::span<const FileRecord> tuned_files) {
+  for (const FileRecord& tuned : tuned_files) {
+    const auto reads_it = [&](const Input& input) {
+      return std::ranges::any_of(input.data, [&](const std::filesystem::path& file) {
+        return file.lexically_normal() == std::filesystem::path(tuned.path).lexically_normal();
+      });
+    };
+    if (std::ranges::any_of(problem.inputs, reads_it) &&
+        record_files({tuned.path}) != std::vector{tuned})
+      throw file_error(tuned.path, "is not as it was when it was tuned");
+  }
+  return load_problem_data(problem);
+}
+
 std::vector<DataLimit> data_limits(const Tuned& tuned, const Case& measured,
+                                   std::span<const FileRecord> tuned_files,
                                    std::vector<std::string>& warnings) {
   const Problem& problem = tuned.problem;
   std::vector limits(problem.inputs.size(), DataLimit{error_limit(problem, measured)});
@@ -90,7 +108,7 @@ std::vector<DataLimit> data_limits(const Tuned& tuned, const Case& measured,
         data_check(problem.inputs[i], plans[i], tuned.measured_on).filter.has_value();
     if (!check.filter || !was_coarse || !measured.max_error) continue;
     try {
-      if (!data) data = load_problem_data(problem);
+      if (!data) data = load_tuned_data(problem, tuned_files);
     } catch (const InputError& error) {
       warnings.push_back(fmt::format(
           "{}; without the tuned data, the header holds the hardware filter to its worst case, and "
@@ -144,7 +162,7 @@ Tuned tuned_result(const Results& results, const Case& measured, Problem problem
   } else {
     tuned.model = pattern_model(tuned.problem, load_tables(tuned.problem));
   }
-  tuned.limits = data_limits(tuned, measured, warnings);
+  tuned.limits = data_limits(tuned, measured, results.files, warnings);
   return tuned;
 }
 

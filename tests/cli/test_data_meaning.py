@@ -65,15 +65,15 @@ def test_three_planes_may_be_a_volume_or_colours(tmp_path, texels, refusal):
     ("flags", "is_volume"),
     [
         (["--type", "3d"], True),
-        (["--extent", "5x6x3"], True),
+        (["--extent", "17x18x3"], True),
         (["--format", "f32"], True),
         (["--type", "2d"], False),
-        (["--extent", "5x6"], False),
+        (["--extent", "17x18"], False),
         (["--format", "f32x3"], False),
     ],
 )
 def test_a_type_extent_or_format_decides_between_them(tmp_path, texels, flags, is_volume):
-    planes = numbered(3, 6, 5)
+    planes = numbered(3, 18, 17)
     np.save(tmp_path / "a.npy", planes)
     texels("a.npy", planes[..., None] if is_volume else np.moveaxis(planes, 0, -1), *flags)
 

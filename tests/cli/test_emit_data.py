@@ -250,3 +250,14 @@ def test_checking_the_data_counts_as_set_up(textune, write_spec, stand_in, tmp_p
     textune("sweep", specs, "--device", "cuda:0", "-o", "out.json", *QUICK, env=stand_in())
     unchecked, checked = json.loads((tmp_path / "out.json").read_text())["cases"]
     assert unchecked["update_ms"] == 0 < checked["update_ms"]
+
+
+def test_data_that_has_changed_since_the_tune_is_not_taken_for_the_tuned(
+    textune, write_spec, stand_in, tmp_path
+):
+    np.save(tmp_path / "a.npy", noise(0, 1))
+    spec = {"data": "a.npy", "pattern": WARP, "variant": {"storage": "pitch2d"}, "max_error": 0.01}
+    textune("sweep", write_spec(spec), "-o", "out.json", *QUICK, env=stand_in())
+    assert "tuned" not in textune("emit", "out.json", "-o", "a.cuh").stderr
+    np.save(tmp_path / "a.npy", noise(0, 255))
+    assert "is not as it was" in textune("emit", "out.json", "-o", "a.cuh").stderr

@@ -37,6 +37,28 @@ def test_a_sweep_finds_the_specs_files_from_the_current_folder():
     assert [(r["status"], r["problem.image.extent"]) for r in records] == [("ok", [16, 16])]
 
 
+@pytest.mark.parametrize("output", [None, "runs/kept.json"])
+def test_a_report_never_replaces_the_data(tmp_path, output):
+    np.save("scan.npy", np.ones((16, 16), np.float32))
+    before = (tmp_path / "scan.npy").read_bytes()
+    spec = {"data": "scan.npy", "variant": {"storage": "global", "fetch": "load"}}
+    found = api.sweep(spec, output=output, flags=QUICKLY)
+    with pytest.raises(api.Error, match="scan.npy") as raised:
+        found.report("scan.npy")
+    assert raised.value.status == 2
+    assert (tmp_path / "scan.npy").read_bytes() == before
+
+
+def test_a_list_of_arrays_is_a_volume_and_a_second_run_keeps_the_first_ones_arrays(tmp_path):
+    spec = {"variant": {"storage": "global", "fetch": "load"}}
+    for value in (1, 2):
+        slices = [np.full((6, 8), value + z, np.float32) for z in range(5)]
+        (case,) = api.sweep(spec, slices, output="kept.json", flags=QUICKLY).records()
+        assert (case["status"], case["problem.image.extent"]) == ("ok", [8, 6, 5])
+    firsts = {np.load(file)[0, 0] for file in tmp_path.glob("kept.json.arrays/*/array0.npy")}
+    assert firsts == {1, 2}
+
+
 def test_bad_input_raises_the_commands_message_and_status(write_spec):
     with pytest.raises(api.Error, match='did you mean "filter"') as raised:
         api.sweep({"sampler": {"filtr": "point"}})

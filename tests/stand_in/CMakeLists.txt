@@ -18,6 +18,8 @@ stand_in_library(cuda 1 driver/*.cpp)
 target_link_libraries(stand_in_cuda PRIVATE textune_reference)
 
 stand_in_library(nvidia-ml 1 nvml.cpp)
+stand_in_library(nvidia-ml-535 1 nvml.cpp)
+target_compile_definitions(stand_in_nvidia-ml-535 PRIVATE EARLY_535)
 stand_in_library(nvtx-recorder 1 nvtx_recorder.cpp)
 
 add_library(stand_in_compiler STATIC nvrtc/host_compiler.cpp nvrtc/rewrite.cpp)

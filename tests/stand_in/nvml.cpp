@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <sstream>
 
+#include "stand_in/gpu_users.hpp"
 #include "stand_in/settings.hpp"
 
 namespace {
@@ -57,7 +58,9 @@ int nvmlDeviceGetClockInfo(void* /*gpu*/, int /*which*/, unsigned* mhz) {
 
 int nvmlDeviceGetComputeRunningProcesses_v3(void* /*gpu*/, unsigned* count,
                                             ProcessInfo* processes) {
-  std::istringstream pids(std::to_string(getpid()) + " " + stand_in::setting("TENANTS"));
+  std::stringstream pids;
+  for (const unsigned pid : stand_in::other_gpu_users()) pids << pid << ' ';
+  pids << getpid() << ' ' << stand_in::setting("TENANTS");
   const unsigned room = *count;
   *count = 0;
   for (unsigned pid = 0; *count < room && pids >> pid;) processes[(*count)++] = {pid};

@@ -56,6 +56,19 @@ TEST_F(Interleaving, EveryRoundTimesEachMemberOnce) {
   }
 }
 
+TEST_F(Interleaving, ShortKernelsAreTimedInBatchesThatHideTheTimersStep) {
+  device.step_ms = 0.001024;
+  add("a", 0.00660);
+  add("b", 0.00672);
+  add("long", 0.2);
+  auto cases = run(patient);
+  EXPECT_NEAR(cases["a"].time_ms, 0.00660, 0.00008);
+  EXPECT_NEAR(cases["b"].time_ms, 0.00672, 0.00008);
+  EXPECT_NEAR(cases["a"].launches_per_sample * 0.00660, 0.1, 0.02);
+  EXPECT_LT(cases["a"].timer_step_ms, 0.00009);
+  EXPECT_EQ(cases["long"].launches_per_sample, 1);
+}
+
 TEST_F(Interleaving, SteadyTimesStopAtTheLeastCount) {
   add("a", 3);
   const Case result = run(patient)["a"];

@@ -53,6 +53,19 @@ TEST_F(Verdict, CountsSetUpAgainstTheReuse) {
                                         "from launch 5. Below that, use global loads."));
 }
 
+TEST_F(Verdict, AnInfiniteErrorIsNotOnTheFront) {
+  add(global, 0.62);
+  add(array, 0.41, 0, std::numeric_limits<double>::infinity()).status = Status::over_error;
+  EXPECT_THAT(best().front, ElementsAre(cases[0].id));
+}
+
+TEST_F(Verdict, TimesOneStepOfTheTimerApartAreATie) {
+  add(global, 0.007168).timer_step_ms = 0.001024;
+  add(array, 0.006144).timer_step_ms = 0.001024;
+  EXPECT_EQ(best().case_id, cases[0].id);
+  EXPECT_THAT(best().ties, ElementsAre(cases[1].id));
+}
+
 TEST_F(Verdict, SaysWhenATextureWouldPayThatLosesAtThisReuse) {
   problem.reuse = 1;
   add(global, 0.62);

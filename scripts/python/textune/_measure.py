@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textune._program import StrPath, run
-from textune._results import Results, load
+from textune._results import Results, load, with_whole_paths
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -72,34 +72,14 @@ def _measure(
         else:
             run(command, spec, "-o", path, *flags)
         results = load(path)
-        if output is None:
-            _anchor_paths(results.document, path.parent)
-        return results
+        # Without `output`, the folder that the paths start from is about to go.
+        return results if output else Results(with_whole_paths(results))
 
 
 def _data_parts(data: object) -> Sequence[object]:
     if isinstance(data, list | tuple):
         return data
     return [] if data is None else [data]
-
-
-def _anchor_paths(document: dict[str, Any], folder: Path) -> None:
-    """Makes the paths absolute, since the folder that they start from is about to go."""
-    whole = {
-        file["path"]: str((folder / file["path"]).resolve()) for file in document.get("files", [])
-    }
-
-    def anchored(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: anchored(member) for key, member in value.items()}
-        if isinstance(value, list):
-            return [anchored(item) for item in value]
-        return whole.get(value, value) if isinstance(value, str) else value
-
-    for record in document.get("files", []):
-        record["path"] = whole[record["path"]]
-    for case in document["cases"]:
-        case["problem"] = anchored(case["problem"])
 
 
 class _ArrayFiles:

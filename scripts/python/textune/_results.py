@@ -1,6 +1,7 @@
 """A results file as Python values."""
 
 import json
+import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -46,6 +47,7 @@ class Results:
     """`document` is the file's JSON, unchanged."""
 
     document: Record = field(repr=False)
+    _folder: Path = field(default=Path(), repr=False, compare=False)
 
     def records(self) -> list[Record]:
         """One flat dictionary a case, with keys such as "time_ms" and "variant.storage"."""
@@ -93,8 +95,31 @@ class Results:
         """Writes the page that `textune report` would."""
         with tempfile.TemporaryDirectory(prefix="textune-") as scratch:
             results = Path(scratch, "results.json")
-            results.write_text(json.dumps(self.document))
+            results.write_text(json.dumps(with_whole_paths(self)))
             run("report", results, "-o", path)
+
+
+def with_whole_paths(results: Results) -> Record:
+    """The document with absolute paths, so that it means the same in any folder."""
+    files = {Path(file["path"]) for file in results.document.get("files", [])}
+
+    def whole(path: str) -> str:
+        # Ids show what follows "/./" in a path, so that mark is kept.
+        start, mark, rest = path.partition("/./")
+        return os.path.normpath(results._folder / start) + mark + rest
+
+    def anchored(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: anchored(member, name) for name, member in value.items()}
+        if isinstance(value, list):
+            return [anchored(item, key) for item in value]
+        if not isinstance(value, str):
+            return value
+        if key == "options" and value.startswith("-I"):
+            return "-I" + whole(value[2:])
+        return whole(value) if key not in ("entry", "name") and Path(value) in files else value
+
+    return dict(anchored(results.document, "")) if files else results.document
 
 
 def load(path: StrPath) -> Results:
@@ -107,4 +132,4 @@ def load(path: StrPath) -> Results:
         raise Error(f"{path}: not a textune results file; give one that sweep or tune wrote")
     if document.get("version") != 1:
         raise Error(f"{path}: version {document.get('version')} is not known; upgrade textune")
-    return Results(document)
+    return Results(document, Path(path).resolve().parent)

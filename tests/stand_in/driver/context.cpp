@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "stand_in/driver/memory.hpp"
+#include "stand_in/gpu_users.hpp"
 #include "stand_in/settings.hpp"
 
 namespace stand_in {
@@ -94,6 +95,10 @@ CUresult cuGetErrorString(CUresult error, const char** pStr) {
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* pctx, CUdevice dev) {
   return with_driver([&] {
+    const bool exclusive = number_setting("COMPUTE_MODE", 0) == CU_COMPUTEMODE_EXCLUSIVE_PROCESS;
+    require(!exclusive || other_gpu_users().empty(), "another process has the GPU",
+            CUDA_ERROR_DEVICE_UNAVAILABLE);
+    note_gpu_user();
     ++primary_context(dev).retains;
     *pctx = reinterpret_cast<CUcontext>(&primary_context(dev));
   });
