@@ -22,9 +22,11 @@ static inline textune_error textune_build_levels(textune_image* image, int slot,
 // Narrowing that changes a texel by more than `room` says so in the stage's verdict.
 static inline textune_error textune_fill_storage(textune_image* image, int slot, float room,
                                                  textune_stream stream) {
+#if TEXTUNE_HAS_COPIES || TEXTUNE_HAS_ARRAYS || (TEXTUNE_CUDA && TEXTUNE_HAS_CONSTANTS)
   const textune_stage* stage = &image->stage[slot];
   const textune_method* method = &stage->method;
-  (void)method, (void)room, (void)stream;
+#endif
+  (void)image, (void)slot, (void)room, (void)stream;
 #if TEXTUNE_HAS_COPIES
   for (int number = 0; method->copies && number < stage->source.levels; ++number) {
     textune_setup setup =

@@ -24,6 +24,14 @@ void sync_folder(const fs::path& folder) {
   ::close(descriptor);
 }
 
+/// `weakly_canonical` doesn't follow a link to a file that is yet to be written.
+fs::path behind_links(fs::path path) {
+  std::error_code error;
+  for (int links = 0; links < 40 && fs::is_symlink(path, error); ++links)
+    path = path.parent_path() / fs::read_symlink(path, error);
+  return path;
+}
+
 /// Others write to these files too: the command's own streams, and a GitHub job's summary.
 bool is_shared_log(const fs::path& path) {
   const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
@@ -44,7 +52,7 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
     if (stream_ == nullptr) fail(errno);
     return;
   }
-  target_ = fs::weakly_canonical(fs::absolute(path_), error);
+  target_ = fs::weakly_canonical(behind_links(fs::absolute(path_)), error);
   if (!error) fs::create_directories(target_.parent_path(), error);
   if (error) fail(error.value());
   std::random_device entropy;

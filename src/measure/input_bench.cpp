@@ -23,14 +23,18 @@ double median_of_rounds(const Time& time_ms) {
   return tuner::median(times_ms);
 }
 
+bool is_coarse(const Arithmetic& how) {
+  return how.hardware_levels ||
+         (how.hardware_filter && (how.weight_bits < 23 || how.result_bits < 16));
+}
+
 /// The error of any fetch of the data, from the largest that the hardest fetches showed.
 double error_of_any_fetch(double found, const Arithmetic& how, double gain) {
   // Coarse weights err most at particular fractions, which a search comes near and may not hit.
   constexpr double search_margin = 1.25;
   const double storage = how.storage_error * gain;
-  const bool coarse = how.hardware_levels ||
-                      (how.hardware_filter && (how.weight_bits < 23 || how.result_bits < 16));
-  return coarse ? std::max(search_margin * found, found + storage) : std::max(found, storage);
+  return is_coarse(how) ? std::max(search_margin * found, found + storage)
+                        : std::max(found, storage);
 }
 
 }  // namespace
@@ -154,15 +158,17 @@ Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
   return arithmetic;
 }
 
+InputBench::CheckedFetches InputBench::checked(std::vector<Coordinate> coordinates) {
+  auto expected = std::make_unique<ExpectedFetches>(image(), reference_.sampler, coordinates);
+  return {std::move(coordinates), std::move(expected)};
+}
+
 void InputBench::make_reference(Access access, LevelFrom level_from, const OwnFetches& own) {
   const Input& input = source_.input();
   Sampler sampler = input.sampler;
   sampler.filter = effective_filters(input, access);
   sampler.seamless &= access != Access::texels;
-  const auto checked = [&](std::vector<Coordinate> coordinates) {
-    auto expected = std::make_unique<ExpectedFetches>(image(), sampler, coordinates);
-    return CheckedFetches{std::move(coordinates), std::move(expected)};
-  };
+  reference_.sampler = sampler;
   reference_.edges = checked(edge_coordinates(image().image, sampler, level_from, 1));
   reference_.own = checked({own.coordinates.begin(), own.coordinates.end()});
   const bool blends = std::ranges::max(sampler.filter) != Filter::point ||
@@ -200,15 +206,28 @@ const Accuracy& InputBench::accuracy(const StagedInput& staged, LevelFrom level_
   result.leaks_holes = leak_of_holes(staged);
   Judgement& all = result.judgement;
   all.wrong = wrong_levels_;
-  for (const CheckedFetches* fetches : {&reference_.own, &reference_.edges, &reference_.steepest}) {
-    const std::vector<Texel> values = sample(staged, fetches->coordinates);
-    const Judgement part = fetches->expected->judge(how, values);
+  const auto take_in = [&](const CheckedFetches& fetches, bool counts_as_error) {
+    std::vector<Texel> values = sample(staged, fetches.coordinates);
+    const Judgement part = fetches.expected->judge(how, values);
     if (!all.wrong) all.wrong = part.wrong;
+    if (counts_as_error) {
+      all.max_error = std::max(all.max_error, part.max_error);
+      all.error_beyond_rounding = std::max(all.error_beyond_rounding, part.error_beyond_rounding);
+    }
+    return values;
+  };
+  for (const CheckedFetches* fetches : {&reference_.own, &reference_.edges}) {
+    const std::vector<Texel> values = take_in(*fetches, fetches == typical);
     if (fetches == typical && level_from == LevelFrom::gradients)
       result.supersampled_error = fetches->expected->supersampled_error(values);
-    if (fetches != typical && fetches != &reference_.steepest) continue;
-    all.max_error = std::max(all.max_error, part.max_error);
-    all.error_beyond_rounding = std::max(all.error_beyond_rounding, part.error_beyond_rounding);
+  }
+  const std::vector<Texel> steepest = take_in(reference_.steepest, true);
+  // Few fetches come near the worst where one texel stands out, or where several fetches add up.
+  const bool is_cubic = std::ranges::max(reference_.sampler.filter) > Filter::linear;
+  if (is_coarse(how) && (is_cubic || !source_.input().data.empty())) {
+    constexpr std::size_t centres = 32;
+    const auto worst = reference_.steepest.expected->worst(how, steepest, centres);
+    take_in(checked(fetches_around(image().image, reference_.sampler, worst, !own.regular)), true);
   }
   all.max_error = error_of_any_fetch(all.max_error, how, reference_.gain);
   return accuracy.emplace(result);

@@ -69,6 +69,7 @@ class InputBench {
     std::unique_ptr<ExpectedFetches> expected;
   };
   struct Reference {
+    Sampler sampler;  ///< As the kernel's access uses it.
     CheckedFetches edges;
     CheckedFetches own;
     CheckedFetches steepest;
@@ -77,6 +78,7 @@ class InputBench {
   };
   Known& known(const Method& method);
   const NarrowedRange& range_of(const StoragePlan& plan);
+  CheckedFetches checked(std::vector<Coordinate> coordinates);
   void make_reference(Access access, LevelFrom level_from, const OwnFetches& own);
   std::optional<std::string> leak_of_holes(const StagedInput& staged);
 

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "reference/expected_values.hpp"
 #include "reference/judge.hpp"
@@ -58,6 +60,19 @@ Judgement ExpectedFetches::judge(const Arithmetic& arithmetic, std::span<const T
                       ", " + mismatch->what;
   }
   return judgement;
+}
+
+std::vector<Coordinate> ExpectedFetches::worst(const Arithmetic& arithmetic,
+                                               std::span<const Texel> values, std::size_t count) {
+  const std::vector<double> errors = state_->values.errors(arithmetic, values).of_each;
+  std::vector<std::size_t> order(errors.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return errors[i]; });
+  order.resize(std::min(count, order.size()));
+  std::vector<Coordinate> found;
+  found.reserve(order.size());
+  for (const std::size_t i : order) found.push_back(state_->coordinates[i]);
+  return found;
 }
 
 double ExpectedFetches::supersampled_error(std::span<const Texel> values) {

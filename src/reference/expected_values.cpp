@@ -132,12 +132,13 @@ ExpectedValues::Errors ExpectedValues::errors(const Arithmetic& arithmetic,
   const HardwareUse use = hardware_use(arithmetic, *image_.image, given_sampler_);
   const std::vector<TexelBound>& all =
       bounds({.filter = use.filter, .fixed_point = use.fixed_point, .leaks = use.leaks});
-  Errors found;
+  Errors found{.of_each = std::vector<double>(all.size())};
   for (std::size_t i = 0; i < all.size(); ++i) {
     for (int c = 0; c < static_cast<int>(all[i].size()); ++c) {
       if (!all[i][c].judges(values[i][c])) continue;
       const double error = all[i][c].distance(values[i][c]);
       found.largest = std::max(found.largest, error);
+      found.of_each[i] = std::max(found.of_each[i], error);
       found.beyond_rounding =
           std::fmax(found.beyond_rounding, error - allowance(all[i], arithmetic, c).rounding);
     }

@@ -31,6 +31,7 @@ class ExpectedValues {
   std::int64_t unjudged(const Arithmetic& arithmetic, std::span<const Texel> values);
 
   struct Errors {
+    std::vector<double> of_each;
     double largest = 0;
     double beyond_rounding = 0;
   };

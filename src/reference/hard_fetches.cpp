@@ -152,10 +152,14 @@ int nearest_level(const Image& image, const Sampler& sampler, const Coordinate& 
   return static_cast<int>(std::lround(biased_lod(image, sampler, lod)));
 }
 
+/// Whether 8 bits hold the weights of a fetch at this position, in texels.
+bool is_on_a_step(double position) {
+  return position * weight_steps == std::floor(position * weight_steps);
+}
+
 /// How far past a cell's first centre to fetch, given the model's own position in texels.
 double hard_fraction(double position, bool anywhere, SeededDraws& draws) {
-  const double steps = (position - 0.5 - std::floor(position - 0.5)) * weight_steps;
-  if (!anywhere && steps == std::floor(steps)) return steps / weight_steps;
+  if (!anywhere && is_on_a_step(position)) return position - 0.5 - std::floor(position - 0.5);
   // A steep cell is often steepest along one of its edges.
   const std::int64_t near_edge = draws.below(4) == 0 ? 232 * draws.below(2) + draws.below(24) : -1;
   const auto step = static_cast<double>(near_edge >= 0 ? near_edge : draws.below(256));
@@ -209,8 +213,36 @@ std::vector<Coordinate> steepest_fetches(const HostImage& image, const Sampler& 
           static_cast<double>(cell.first[axis]) + 0.5 +
           (filters[axis] == Filter::point ? static_cast<double>(draws.below(2))
                                           : hard_fraction(own, search.anywhere, draws));
+      // A cubic filter also blends the cell from the cells beside it.
+      if (filters[axis] != Filter::point && filters[axis] != Filter::linear && draws.below(3) == 0)
+        position[axis] += draws.below(2) == 0 ? 1 : -1;
     }
     fetches.push_back(moved_to(shape, sampler, level, position, cell.slice, model));
+  }
+  return fetches;
+}
+
+std::vector<Coordinate> fetches_around(const Image& image, const Sampler& sampler,
+                                       std::span<const Coordinate> centres, bool anywhere) {
+  constexpr std::int64_t reach_in_steps = 24;
+  const std::array<Filter, 3> filters = filters_in_use(image, sampler);
+  SeededDraws draws(2);
+  std::vector<Coordinate> fetches;
+  for (int n = 0; n < fetches_of_real_data && !centres.empty(); ++n) {
+    const Coordinate& centre = centres[n % centres.size()];
+    const FetchSite site = locate_fetch(image, sampler, centre);
+    const int level = nearest_level(image, sampler, centre, site);
+    Triple position{};
+    for (int axis = 0; axis < dimensions(image.type); ++axis) {
+      position[axis] =
+          ExactPolicy::on_level(site.at[axis], image.extent[axis], level_box(image, level)[axis]);
+      if (filters[axis] == Filter::point || (!anywhere && is_on_a_step(position[axis]))) continue;
+      // A linear fetch keeps its place within a step. A cubic one derives its fractions anew.
+      auto steps = static_cast<double>(draws.below(2 * reach_in_steps + 1) - reach_in_steps);
+      if (filters[axis] != Filter::linear) steps += static_cast<double>(draws.below(16)) / 16;
+      position[axis] += steps / weight_steps;
+    }
+    fetches.push_back(moved_to(image, sampler, level, position, site.slice, centre));
   }
   return fetches;
 }

@@ -24,6 +24,11 @@ struct SteepSearch {
 std::vector<Coordinate> steepest_fetches(const HostImage& image, const Sampler& sampler,
                                          const SteepSearch& search);
 
+/// Fetches near these, where the error's smooth part is about as large and the weights round anew.
+/// `anywhere` is as in a `SteepSearch`.
+std::vector<Coordinate> fetches_around(const Image& image, const Sampler& sampler,
+                                       std::span<const Coordinate> centres, bool anywhere);
+
 /// Fetches that give a weight of exactly 0 to a texel or a border that is NaN or infinite.
 std::vector<Coordinate> fetches_beside_holes(const HostImage& image, const Sampler& sampler,
                                              LevelFrom level_from);

@@ -38,6 +38,9 @@ class ExpectedFetches {
 
   /// `values` has one entry for each coordinate.
   Judgement judge(const Arithmetic& arithmetic, std::span<const Texel> values);
+  /// The coordinates of the `count` fetches that are furthest from float64.
+  std::vector<Coordinate> worst(const Arithmetic& arithmetic, std::span<const Texel> values,
+                                std::size_t count);
   /// RMS distance of gradient fetches from a densely supersampled footprint on level 0.
   double supersampled_error(std::span<const Texel> values);
 

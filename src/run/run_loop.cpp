@@ -38,7 +38,7 @@ RunIdentity identity_of(const RunPlan& plan, const Shard& shard, const std::vect
   if (!plan.files.empty()) {
     Fingerprint contents;
     for (const FileRecord& file : plan.files) contents.add(file.hash);
-    add("version of the data and kernel files", fmt::format("{:016x}", contents.value()));
+    add("edition of the data and kernel files", fmt::format("{:016x}", contents.value()));
   }
   for (const Lane& lane : lanes) {
     add("device", lane.device.id + " " + lane.device.name);

@@ -65,7 +65,12 @@ def centres(shape):
 
 def shifted(image):
     x, y = centres(image.shape)
-    return bilinear(image, x + SHIFT, y + SHIFT)
+    return bilinear(image, *(np.float32(at + SHIFT).astype(float) for at in (x, y)))
+
+
+def holes_as_nan(values):
+    """A blend of an infinity may be either."""
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 def noise(lowest, highest, shape=(16, 32)):
@@ -123,7 +128,8 @@ class Frames:
             sampled = np.fromfile(self.folder / f"sampled{number}.raw", "f4").reshape(image.shape)
             rounding = 1e-5 * np.abs(image[np.isfinite(image)]).max()
             for got in [sampled] if self.own_kernel else [sampled, self.ran(number)]:
-                np.testing.assert_allclose(got, shifted(image), rtol=0, atol=max_error + rounding)
+                pair = holes_as_nan(got), holes_as_nan(shifted(image))
+                np.testing.assert_allclose(*pair, rtol=0, atol=max_error + rounding)
 
 
 @pytest.fixture
@@ -176,7 +182,7 @@ def test_every_level_and_block_of_a_large_image_is_checked(frames):
     large = partial(noise, 0, 1, (8300, 8))  # It has more blocks than a survey launches.
     matches = program.run([large(), with_texel(large(), 20), with_texel(large(), 500)])
     assert matches[:3] == ["other_size", "other_size", "fallback"]
-    program.check(0.003)  # Floats near 8300 are a thousandth apart, and so are the coordinates.
+    program.check(0.001)
 
 
 @pytest.mark.parametrize("own_kernel", [False, True])

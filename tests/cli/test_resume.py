@@ -174,7 +174,7 @@ def test_resume_refuses_after_an_edit_to_a_header_on_the_include_path(
     run.wait()
     (tmp_path / "include/gain.h").write_text("#define GAIN 3.0f\n")
     done = textune("sweep", "spec.json", *FLAGS, "--resume", env=stand_in(), status=2)
-    assert "another version of the data and kernel files" in done.stderr
+    assert "another edition of the data and kernel files" in done.stderr
 
 
 @pytest.mark.parametrize(("timeout", "status"), [("30s", 0), ("2m", 0), ("30", 0), ("soon", 2)])

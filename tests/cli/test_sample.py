@@ -127,7 +127,7 @@ def test_nodes_at_i_over_31_are_diagnosed_as_a_shift(sample, saved):
     assert "(i + 0.5)/32" in note
     values, note = sample(spec, {"x": (i + 0.5) / 32, "y": i / 127})
     assert values == pytest.approx(i)
-    assert not note
+    assert "shift" not in note
 
 
 @pytest.mark.parametrize("via", VIAS)

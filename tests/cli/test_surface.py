@@ -18,6 +18,8 @@ OVERRIDES = """--type 2d --extent 32x24 --layers 1 --levels 1 --format f32 --fil
     --cache warm --seed 3 --normalized --fixed-sizes --data image.npy --set variant.block=8x8"""
 RUN = "--device opencl:0 --shard 0/1 --resume --timeout 120"
 GATE = """--threshold 1000% --thresholds limits.json --json --markdown gate.md --junit gate.xml"""
+PLANES = "--data planes.npy --channel-axis first"
+LENIENT = "--case '*' --no-strict --allow-different-outputs"
 
 # Each line, and something that it prints or, after a colon, writes into a file.
 SCRIPT = [
@@ -54,6 +56,17 @@ SCRIPT = [
     ("emit tuned.json --lang opencl --name mine --case WINNER -o a.h", "a.h:mine_create"),
     ("emit tuned.json --lang cuda -o spin.cuh", "spin.cuh:spin_create"),
     ("export a.json --format csv -o a.csv", "a.csv:time_ms"),
+    (f"check spec.json {PLANES} --device opencl:0", "f32x3"),
+    (f"sample spec.json {PLANES} --at at.csv", "1,1,1"),
+    (f"sweep spec.json {PLANES} --timeout 30s --dry-run", "f32x3"),
+    (f"tune spec.json {PLANES} --device opencl:0 --budget 1", "f32x3"),
+    ("replay space.csv --minimise time_ms --json", '"best_row": 1'),
+    ("replay space.csv --maximise time_ms --json", '"best_row": 2'),
+    (f"compare steady.json steady.json {LENIENT} --json", '"passed"'),
+    (
+        f"paired spec.json {PLANES} {GATE} {LENIENT} --processes 3 --base-spec spec.json",
+        "gate.xml:f32x3",
+    ),
 ]
 NEEDING_A_GPU = [
     f"{command} --device opencl:0 --require-gpu"
@@ -81,6 +94,7 @@ PYTHON = {
 
 def test_a_users_script_runs(textune, write_spec, build, tmp_path):
     np.save(tmp_path / "image.npy", np.full((24, 32), 0.25, np.float32))
+    np.save(tmp_path / "planes.npy", np.ones((3, 24, 32), np.float32))
     write_spec({"variant": {"storage": "global", "fetch": "load"}})
     write_spec({"stream*": "20%"}, "limits.json")
     write_spec(results([bare_case("warp", "global", 1, samples_ms=[1] * 30)]), "steady.json")

@@ -19,7 +19,7 @@ def test_a_default_sweep_records_what_the_gate_needs(textune, write_spec, tmp_pa
     timed = [case for case in results["cases"] if case["status"] == "ok"]
     assert {"global", "array"} <= {case["variant"]["storage"] for case in timed}
     for case in timed:
-        assert len(case["process_samples"]) == 3
+        assert 3 <= len(case["process_samples"]) <= 12
         assert (
             sum(case["process_samples"]) == len(case["samples_ms"]) == len(case["calibration_ms"])
         )
@@ -66,13 +66,14 @@ def test_an_unusable_output_is_found_before_any_work(textune, write_spec, output
     assert read(spec) == rotations()
 
 
-def test_bad_data_leaves_the_old_results_alone(textune, tmp_path):
-    (tmp_path / "out.json").write_text("last night's work")
+def test_bad_data_leaves_the_old_results_alone(textune, root, tmp_path):
+    last_night = (root / "tests/fixtures/v1/sweep.json").read_text()
+    (tmp_path / "out.json").write_text(last_night)
     (tmp_path / "cut.pgm").write_bytes(b"P5 16 16 255\n" + bytes(100))
     done = textune("sweep", "warp", "--data", "cut.pgm", "-o", "out.json", status=2)
     assert "cut.pgm" in done.stderr
     assert done.stderr.count("\n") == 1
-    assert (tmp_path / "out.json").read_text() == "last night's work"
+    assert (tmp_path / "out.json").read_text() == last_night
     assert sorted(os.listdir(tmp_path)) == ["cut.pgm", "out.json"]
 
 

@@ -47,7 +47,7 @@ class Results:
     """`document` is the file's JSON, unchanged."""
 
     document: Record = field(repr=False)
-    _folder: Path = field(default=Path(), repr=False, compare=False)
+    _folder: Path = field(default=Path(), init=False, repr=False, compare=False)
 
     def records(self) -> list[Record]:
         """One flat dictionary a case, with keys such as "time_ms" and "variant.storage"."""
@@ -132,4 +132,6 @@ def load(path: StrPath) -> Results:
         raise Error(f"{path}: not a textune results file; give one that sweep or tune wrote")
     if document.get("version") != 1:
         raise Error(f"{path}: version {document.get('version')} is not known; upgrade textune")
-    return Results(document, Path(path).resolve().parent)
+    results = Results(document)
+    object.__setattr__(results, "_folder", Path(path).resolve().parent)
+    return results

@@ -124,7 +124,13 @@ std::string opencl_device_code(const Emission& emission) {
   Renaming names;
   for (const Definition& definition : split_definitions(prelude))
     names.emplace(definition.name, scoped(emission.name, definition.name));
-  return renamed(prelude + body, names);
+  // C's float functions, such as floorf, are passed on for kernels that serve CUDA too.
+  std::string float_functions = "\n";
+  for (const auto& [name, prefixed] : names) {
+    if (name.ends_with('f') && name.find('_') == std::string::npos)
+      float_functions += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, prefixed);
+  }
+  return renamed(prelude + body, names) + float_functions;
 }
 
 }  // namespace
