@@ -48,20 +48,43 @@ double central_ratio(std::span<const double> samples, std::span<const double> be
   return kept.front() > 0 ? std::exp(sum / static_cast<double>(kept.size())) : tuner::median(kept);
 }
 
+/// Leaves out the samples on either side of a slow launch of the calibration kernel, which shows
+/// that something else had the device just then.
+void drop_disturbed(std::vector<double>& samples, std::vector<double>& calibration) {
+  const double limit_ms = disturbed_ratio * std::ranges::min(calibration);
+  std::vector<double> kept_samples;
+  std::vector<double> kept_calibration;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const double next_ms = calibration[std::min(i + 1, samples.size() - 1)];
+    if (std::max(calibration[i], next_ms) > limit_ms) continue;
+    kept_samples.push_back(samples[i]);
+    kept_calibration.push_back(calibration[i]);
+  }
+  if (kept_samples.size() < enough_undisturbed) return;
+  samples = std::move(kept_samples);
+  calibration = std::move(kept_calibration);
+}
+
+enum class Beside { calibration, other_side };
+
 /// `beside` holds another kernel's time next to each sample, or is of another length.
-std::vector<Repeat> repeats_beside(const Case& measured, const std::vector<double>& beside) {
+std::vector<Repeat> repeats_beside(const Case& measured, const std::vector<double>& beside,
+                                   Beside kind) {
   const bool calibrated = beside.size() == measured.samples_ms.size() &&
                           std::ranges::all_of(beside, [](double ms) { return ms > 0; });
   std::vector<Repeat> repeats;
   std::size_t first = 0;
   for (const int length : repeat_lengths(measured)) {
-    const auto samples = std::span(measured.samples_ms).subspan(first, length);
+    const auto part_of = [&](const std::vector<double>& all) {
+      const auto part = std::span(all).subspan(first, length);
+      return std::vector(part.begin(), part.end());
+    };
+    std::vector<double> samples = part_of(measured.samples_ms);
+    std::vector<double> others = calibrated ? part_of(beside) : std::vector<double>();
+    if (calibrated && kind == Beside::calibration) drop_disturbed(samples, others);
     Repeat repeat{tuner::median(samples)};
     if (repeat.time_ms <= 0) return {};
-    if (calibrated) {
-      repeat.calibration_ms =
-          repeat.time_ms / central_ratio(samples, std::span(beside).subspan(first));
-    }
+    if (calibrated) repeat.calibration_ms = repeat.time_ms / central_ratio(samples, others);
     if (!std::isfinite(repeat.time_ms + repeat.calibration_ms)) return {};
     repeats.push_back(repeat);
     first += length;
@@ -98,7 +121,7 @@ double median_of_repeats(const std::vector<Repeat>& repeats, double Repeat::*fie
 }  // namespace
 
 std::vector<Repeat> repeats_of(const Case& measured) {
-  return repeats_beside(measured, measured.calibration_ms);
+  return repeats_beside(measured, measured.calibration_ms, Beside::calibration);
 }
 
 double apparent_timer_step_ms(std::span<const double> times_ms) {
@@ -155,8 +178,8 @@ void apply_pairing(const Results& base, const Results& candidate, RunSummary& su
     const Case& before = base.cases[i];
     const Case& after = candidate.cases[i];
     if (before.id != after.id || before.process_samples != after.process_samples) continue;
-    const std::vector<Repeat> anchors = repeats_beside(before, {});
-    const std::vector<Repeat> paired = repeats_beside(after, before.samples_ms);
+    const std::vector<Repeat> anchors = repeats_beside(before, {}, Beside::other_side);
+    const std::vector<Repeat> paired = repeats_beside(after, before.samples_ms, Beside::other_side);
     if (anchors.size() != paired.size() || typical_calibration_ms(paired) == 0) continue;
     for (std::size_t k = 0; k < paired.size(); ++k) {
       summary.cases[i].repeats[k] = {anchors[k].time_ms * paired[k].time_ms /

@@ -8,6 +8,11 @@
 
 namespace textune {
 
+/// A time of the calibration kernel that is this many times its fastest shows a disturbed device.
+constexpr double disturbed_ratio = 1.07;
+/// Disturbed samples or processes are left out only where this many others remain.
+constexpr std::size_t enough_undisturbed = 3;
+
 /// One repeat of a case: the samples of one worker process, which are too alike to count singly.
 struct Repeat {
   double time_ms = 0;         ///< Their median.

@@ -16,6 +16,23 @@ constexpr double max_excused_drift = 1.25;
 constexpr double drift_between_runs = 5;
 constexpr std::size_t least_siblings = 3;
 
+/// Other work on the device only ever adds time, and to each kernel differently. So where enough
+/// processes had the calibration kernel at its fastest, only those count.
+std::vector<Repeat> undisturbed(const std::vector<Repeat>& repeats) {
+  const double fastest_ms = std::ranges::min(repeats, {}, &Repeat::calibration_ms).calibration_ms;
+  std::vector<Repeat> kept = repeats;
+  std::erase_if(kept, [&](const Repeat& repeat) {
+    return repeat.calibration_ms > disturbed_ratio * fastest_ms;
+  });
+  return fastest_ms > 0 && kept.size() >= enough_undisturbed ? kept : repeats;
+}
+
+Evidence undisturbed(Evidence evidence) {
+  evidence.candidate = undisturbed(evidence.candidate);
+  for (std::vector<Repeat>& base : evidence.base_runs) base = undisturbed(base);
+  return evidence;
+}
+
 double repeat_change(const Repeat& base, const Repeat& candidate, bool calibrate) {
   const double change = std::log(candidate.time_ms) - std::log(base.time_ms);
   if (!calibrate || base.calibration_ms <= 0 || candidate.calibration_ms <= 0) return change;
@@ -105,18 +122,44 @@ double typical_over_runs(const Evidence& evidence, double (*of_run)(const std::v
   return tuner::median(values);
 }
 
+/// A busy device can hit one variant harder than its siblings, but seldom in every process.
+double change_of_fastest(const Evidence& evidence) {
+  const auto fastest_ms = [](const std::vector<Repeat>& repeats) {
+    return std::ranges::min(repeats, {}, &Repeat::time_ms).time_ms;
+  };
+  return std::log(fastest_ms(evidence.candidate) / typical_over_runs(evidence, fastest_ms));
+}
+
 /// One case's change, by its raw times and over the calibration kernel's. The kernel is bound by
 /// the core clock and most cases by memory, so either view may be the true one.
 struct TwoViews {
   ChangeEstimate raw;
   ChangeEstimate calibrated;
+  double wander = 0;  ///< As from `device_wander`.
 
-  /// What both views show, in `direction`. Where calibration removes scatter, it does follow the
-  /// case, and its smaller error holds.
+  /// What is left of the change where the device's own has hit the case as hard as it plausibly
+  /// can. A busy device slows some kernels by up to twice as much as the calibration kernel.
+  [[nodiscard]] double unexplained(double direction) const {
+    const double drift = direction * (raw.change - calibrated.change);
+    return raw.change - direction * 2 * std::max(drift, 0.0);
+  }
+
+  /// That change, with its error. Where calibration removes scatter, it does follow the case, and
+  /// its smaller error holds.
   [[nodiscard]] ChangeEstimate agreed(double direction) const {
     ChangeEstimate both = calibrated.error < raw.error ? calibrated : raw;
-    both.change = direction * std::min(direction * raw.change, direction * calibrated.change);
+    both.change = unexplained(direction);
     return both;
+  }
+
+  /// Raw times that are plainly as they were need no calibration. Others may only look good because
+  /// the base was measured on a busier device.
+  [[nodiscard]] bool may_hide_slowdown(double limit) const {
+    if (wander <= limit) return raw.change < -limit && calibrated.change > limit;
+    if (raw.margin <= limit && std::abs(raw.change) <= raw.margin) return false;
+    // As far as the base's device was busier, it may have slowed the case more than the kernel.
+    const double busier = std::clamp(calibrated.change - raw.change, 0.0, wander);
+    return calibrated.change + calibrated.margin + busier / 2 > limit;
   }
 
   /// The raw times' interval, narrowed where both views lie well within it.
@@ -165,9 +208,11 @@ Judgement judgement_of(const Evidence& evidence, const TwoViews& views, const Fi
     return high <= limit
                ? verdict(same)
                : verdict(undecided, step > limit / 2 ? "within one step of the timer" : "");
+  if (high <= limit && views.may_hide_slowdown(limit))
+    return verdict(undecided, "the calibration kernel is faster too");
   if (high <= limit) return verdict(views.agreed(-1).change < -limit && found.fell ? faster : same);
   if (change <= limit) return verdict(undecided);
-  const bool excused = views.calibrated.change <= limit;
+  const bool excused = views.unexplained(1) <= limit;
   if (!excused && found.rose) return verdict(slower);
   if (!excused && found.stood_out) return verdict(slower, "beside its problem's other variants");
   if (found.rose_with_device) return verdict(slower, excused ? "as is the calibration kernel" : "");
@@ -186,30 +231,37 @@ double scatter_of(const std::vector<Repeat>& repeats, bool calibrate) {
 }  // namespace
 
 std::vector<Judgement> judge_times(std::span<const Evidence> cases) {
-  std::vector<ObservedChange> seen_raw;
-  std::vector<ObservedChange> seen_calibrated;
-  for (const Evidence& evidence : cases) {
-    seen_raw.push_back(observe_change(evidence, false));
-    seen_calibrated.push_back(observe_change(evidence, true));
-  }
-  const auto raw = estimate_changes(seen_raw);
-  const auto calibrated = estimate_changes(seen_calibrated);
+  std::vector<Evidence> quiet;
+  quiet.reserve(cases.size());
+  for (const Evidence& evidence : cases) quiet.push_back(undisturbed(evidence));
+  const auto observe = [](std::span<const Evidence> all, bool calibrate) {
+    std::vector<ObservedChange> seen;
+    seen.reserve(all.size());
+    for (const Evidence& evidence : all) seen.push_back(observe_change(evidence, calibrate));
+    return seen;
+  };
+  const auto raw = estimate_changes(observe(quiet, false));
+  const auto calibrated = estimate_changes(observe(quiet, true));
+  // Siblings share every process's conditions, and only all processes show how the device wanders.
+  const std::vector<ObservedChange> seen_raw = observe(cases, false);
+  const std::vector<ObservedChange> seen_calibrated = observe(cases, true);
   const auto relative = estimate_changes(against_siblings(cases, seen_calibrated));
+  const double wander = device_wander(seen_raw, seen_calibrated);
   std::vector<TwoViews> views;
   views.reserve(cases.size());
-  for (std::size_t i = 0; i < cases.size(); ++i) views.push_back({raw[i], calibrated[i]});
+  for (std::size_t i = 0; i < cases.size(); ++i) views.push_back({raw[i], calibrated[i], wander});
   const std::vector<bool> rose = both_beyond_noise(views, 1);
   const std::vector<bool> fell = both_beyond_noise(views, -1);
   const std::vector<bool> stood_out = beyond_noise(relative, 1);
-  const std::vector<bool> rose_with_device =
-      beyond_drift(raw, device_wander(seen_raw, seen_calibrated));
+  const std::vector<bool> rose_with_device = beyond_drift(raw, wander);
 
   std::vector<Judgement> judgements;
   judgements.reserve(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    const bool far_from_siblings = relative[i].change > std::log1p(cases[i].threshold);
+    const bool far_from_siblings =
+        std::min(relative[i].change, change_of_fastest(cases[i])) > std::log1p(cases[i].threshold);
     judgements.push_back(
-        judgement_of(cases[i], views[i],
+        judgement_of(quiet[i], views[i],
                      {rose[i], fell[i], stood_out[i] && far_from_siblings, rose_with_device[i]}));
   }
   return judgements;
@@ -218,8 +270,9 @@ std::vector<Judgement> judge_times(std::span<const Evidence> cases) {
 bool too_noisy_to_pass(const std::vector<Repeat>& repeats) {
   // Two such errors, with the interval and a rare chance difference on top, just fit under 10%.
   constexpr double largest_error = 0.012;
-  return repeats.size() > 1 &&
-         std::min(scatter_of(repeats, false), scatter_of(repeats, true)) > largest_error;
+  if (repeats.size() < 2) return false;
+  const std::vector<Repeat> kept = undisturbed(repeats);
+  return std::min(scatter_of(kept, false), scatter_of(kept, true)) > largest_error;
 }
 
 }  // namespace textune

@@ -60,6 +60,45 @@ def test_slower_times_that_the_calibration_would_excuse_are_undecided(gate):
     assert "the calibration kernel is slower too" in gate(base, new, status=1).stdout
 
 
+def on_a_busy_device(run, loads):
+    """A process for each load, which slows the cases by more than the calibration kernel."""
+    for case in run["cases"]:
+        case["process_samples"] = [7] * len(loads)
+        for key, power in (("samples_ms", 1.4), ("calibration_ms", 1)):
+            case[key] = [ms * load**power for load in loads for ms in case[key][:7]]
+    return run
+
+
+def steady(seed):
+    return noisy_run(seed, process_noise=0.005)
+
+
+BUSY = (1.5, 1.3, 1.6, 1.45, 1.7, 1.55, 1.4, 1.65)
+
+
+def test_a_busy_base_does_not_hide_a_slowdown(gate):
+    base, new = on_a_busy_device(steady(1), BUSY), scaled(steady(2), 1.15, FIRST)
+    assert verdicts(gate(base, new, "--json", status=1))["p0/global"] == "undecided"
+
+
+def test_a_busy_device_is_not_a_slower_kernel(gate):
+    done = gate(steady(1), on_a_busy_device(steady(2), BUSY), "--json", status=1)
+    assert set(verdicts(done).values()) == {"undecided"}
+
+
+def test_the_undisturbed_processes_decide(gate):
+    base = on_a_busy_device(steady(1), (1.5, 1, 1.6, 1, 1.3, 1))
+    new = on_a_busy_device(steady(2), (1, 1, 1.4, 1.7, 1, 1.5, 1.6, 1.3))
+    gate(base, new, status=0)
+    assert (
+        verdicts(gate(base, scaled(new, 1.15, FIRST), "--json", status=1))["p0/global"] == "slower"
+    )
+
+
+def test_a_steady_device_that_is_faster_altogether_passes(gate):
+    gate(noisy_run(1, drift=1.3), noisy_run(2), status=0)
+
+
 @pytest.mark.parametrize("new", [scaled(noisy_run(2), 1.2), noisy_run(2, drift=1.5)])
 def test_a_slowdown_of_every_case_fails_even_when_lenient(gate, new):
     gate(noisy_run(1), new, "--no-strict", status=1)
