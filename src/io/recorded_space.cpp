@@ -152,7 +152,7 @@ std::vector<std::size_t> parameter_columns(const Csv& table, std::size_t goal) {
   if (measured.empty()) return columns;
   const std::size_t points = distinct_points(table, columns);
   // Times and rates go first: while one is there, the rows differ without any parameter.
-  std::ranges::stable_partition(measured, [&](std::size_t column) {
+  std::stable_partition(measured.begin(), measured.end(), [&](std::size_t column) {
     return column_meaning(table.names()[column]).kind != ColumnKind::resource;
   });
   for (const std::size_t column : measured) {
