@@ -156,8 +156,8 @@ std::string unjudged_remark(const std::vector<const Case*>& cases) {
   }
   if (most == 0) return "";
   return fmt::format(
-      " Up to {} values of a case were not judged: they take in a NaN or an "
-      "infinity, or too many texels.",
+      " Of a case's values, up to {} were not judged: they take in a NaN or an infinity, or too "
+      "many texels.",
       most);
 }
 

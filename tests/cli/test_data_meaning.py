@@ -201,6 +201,11 @@ def test_a_row_of_empty_cells_never_vanishes_from_an_image(tmp_path, texels, ref
     texels("a.csv", depth[..., None])
 
 
+def test_an_empty_row_under_a_title_is_a_spacer(tmp_path, texels):
+    (tmp_path / "a.csv").write_text("Depths,,\n,,\n1.5,2,3\n4,5,6\n")
+    texels("a.csv", [[[1.5], [2], [3]], [[4], [5], [6]]])
+
+
 @pytest.mark.parametrize("label", ["Total", "TOTAL:", "Sum", "Grand total"])
 def test_a_row_of_totals_is_no_coordinate(textune, tmp_path, label):
     (tmp_path / "at.csv").write_text(f"name,x,y\na,1.5,2.5\nb,3.5,0.5\n{label},5,3\n")

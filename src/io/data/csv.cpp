@@ -264,7 +264,8 @@ std::size_t Csv::index_columns() const {
 }
 
 std::vector<int> Csv::empty_rows() const {
-  const int top = first_row_ == 0 ? 0 : records_.line(first_row_ - 1);
+  // Spreadsheets leave such a row between a title and the table.
+  const int top = first_row_ == 0 ? 0 : records_.line(first_row_ - (names_.empty() ? 0 : 1));
   std::vector<int> lines = records_.empty_rows();
   std::erase_if(lines, [&](int line) { return line < top; });
   return lines;
