@@ -164,4 +164,4 @@ def test_values_that_were_not_judged_are_counted(cases):
     texels[3, 4:11] = np.nan
     found = cases("*o = AT(0, 0).c[0];", texels, [1])
     assert (found[1]["status"], found[1]["unjudged_values"]) == ("ok", 7)
-    assert "7 values of a case were not judged" in cases.done.stdout
+    assert "up to 7 were not judged" in cases.done.stdout
