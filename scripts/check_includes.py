@@ -7,8 +7,8 @@ from pathlib import Path
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 CONFINED = {
-    "src/device/cuda": re.compile(r"(cuda\w*|nvrtc|nvml)\.h|device/cuda/.*"),
-    "src/device/opencl": re.compile(r"CL/.*|device/opencl/.*"),
+    "src/backends/cuda": re.compile(r"(cuda\w*|nvrtc|nvml)\.h|backends/cuda/.*"),
+    "src/backends/opencl": re.compile(r"CL/.*|backends/opencl/.*"),
 }
 
 
@@ -23,7 +23,7 @@ def fault(header: str, quoted: bool, file: str, forbidden: set[str]) -> str | No
         return "this folder may not depend on that one"
     for home, pattern in CONFINED.items():
         # Discovery, beside the back ends, has to name them in order to open them.
-        opens_back_end = quoted and file.startswith("src/device/")
+        opens_back_end = quoted and file.startswith("src/backends/")
         if pattern.fullmatch(header) and not file.startswith(home) and not opens_back_end:
             return f"it belongs in {home} alone"
     return None

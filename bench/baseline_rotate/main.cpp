@@ -9,13 +9,13 @@
 #include <map>
 #include <numbers>
 
-#include "device/discovery.hpp"
-#include "io/problem_data.hpp"
-#include "io/problem_json.hpp"
-#include "io/results.hpp"
-#include "io/variant_json.hpp"
+#include "backends/discovery.hpp"
+#include "data/problem_data.hpp"
 #include "measure/workbench.hpp"
+#include "results/results.hpp"
 #include "space/storage_plan.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "device/discovery.hpp"
+#include "backends/discovery.hpp"
 #include "measurements.hpp"
 #include "model/error.hpp"
 

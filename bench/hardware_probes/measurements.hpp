@@ -3,10 +3,10 @@
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 
-#include "device/cuda/gpu.hpp"
-#include "device/cuda/memory.hpp"
-#include "device/cuda/module.hpp"
-#include "device/cuda/monitor.hpp"
+#include "backends/cuda/gpu.hpp"
+#include "backends/cuda/memory.hpp"
+#include "backends/cuda/module.hpp"
+#include "backends/cuda/monitor.hpp"
 
 namespace textune::cuda {
 

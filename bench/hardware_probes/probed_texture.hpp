@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 
-#include "device/cuda/memory.hpp"
+#include "backends/cuda/memory.hpp"
 
 namespace textune::cuda {
 

@@ -8,13 +8,13 @@
 #include <random>
 #include <set>
 
+#include "backends/cuda/compiler.hpp"
+#include "backends/discovery.hpp"
 #include "codegen/timed_kernel.hpp"
-#include "device/cuda/compiler.hpp"
-#include "device/discovery.hpp"
-#include "io/spec.hpp"
-#include "measure/kernel_pool.hpp"
-#include "measure/stopwatch.hpp"
+#include "setup/kernel_pool.hpp"
+#include "setup/stopwatch.hpp"
 #include "space/variants.hpp"
+#include "spec/spec.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

@@ -1,2 +1,2 @@
 add_executable(textune-search-score main.cpp derived_spaces.cpp)
-target_link_libraries(textune-search-score PRIVATE textune_io)
+target_link_libraries(textune-search-score PRIVATE textune_data)

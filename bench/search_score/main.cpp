@@ -7,8 +7,8 @@
 #include <ctime>
 #include <string>
 
+#include "data/recorded_space.hpp"
 #include "derived_spaces.hpp"
-#include "io/recorded_space.hpp"
 
 namespace textune {
 namespace {

@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "device/cache_repair.hpp"
-#include "device/discovery.hpp"
-#include "device/trace_range.hpp"
+#include "backends/discovery.hpp"
+#include "backends/opencl/cache_repair.hpp"
 #include "measure/batch_timer.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/interleaving.hpp"
 #include "measure/yardsticks.hpp"
+#include "setup/trace_range.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"
 

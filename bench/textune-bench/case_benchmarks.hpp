@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "io/spec.hpp"
 #include "measure/workbench.hpp"
+#include "spec/spec.hpp"
 
 namespace benchmark {
 class State;

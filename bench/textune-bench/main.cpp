@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "backends/discovery.hpp"
 #include "case_benchmarks.hpp"
 #include "cli/command.hpp"
-#include "device/discovery.hpp"
-#include "io/output_guard.hpp"
 #include "measure/device_lock.hpp"
 #include "model/error.hpp"
+#include "results/output_guard.hpp"
 
 namespace textune {
 namespace {

@@ -5,10 +5,10 @@
 #include <memory>
 #include <set>
 
+#include "backends/discovery.hpp"
 #include "cli/command.hpp"
 #include "cli/spec_options.hpp"
-#include "device/discovery.hpp"
-#include "io/output_guard.hpp"
+#include "results/output_guard.hpp"
 #include "run/dump.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"

@@ -5,8 +5,8 @@
 
 #include "cli/gate_flags.hpp"
 #include "cli/remedy.hpp"
-#include "compare/history_store.hpp"
-#include "io/input_file.hpp"
+#include "data/input_file.hpp"
+#include "results/history_store.hpp"
 
 namespace textune {
 namespace {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "cli/command.hpp"
-#include "io/spec.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 namespace {

@@ -5,11 +5,11 @@
 #include <memory>
 #include <utility>
 
+#include "backends/discovery.hpp"
 #include "cli/command.hpp"
 #include "cli/report_python.hpp"
-#include "device/discovery.hpp"
-#include "io/results.hpp"
 #include "model/error.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 namespace {

@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "io/atomic_file.hpp"
-#include "io/named_files.hpp"
-#include "io/output_guard.hpp"
 #include "model/error.hpp"
 #include "model/spelling.hpp"
+#include "results/atomic_file.hpp"
+#include "results/named_files.hpp"
+#include "results/output_guard.hpp"
 #include "run/emit.hpp"
 
 namespace textune {

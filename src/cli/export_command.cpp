@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "io/atomic_file.hpp"
-#include "io/export.hpp"
-#include "io/output_guard.hpp"
+#include "results/atomic_file.hpp"
+#include "results/export.hpp"
+#include "results/output_guard.hpp"
 
 namespace textune {
 namespace {

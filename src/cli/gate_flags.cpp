@@ -3,8 +3,8 @@
 #include <cstdio>
 
 #include "compare/comparison_formats.hpp"
-#include "io/atomic_file.hpp"
 #include "model/error.hpp"
+#include "results/atomic_file.hpp"
 
 namespace textune {
 

@@ -5,7 +5,7 @@
 
 #include "cli/command.hpp"
 #include "compare/comparison.hpp"
-#include "io/output_guard.hpp"
+#include "results/output_guard.hpp"
 
 namespace textune {
 

@@ -4,10 +4,10 @@
 
 #include "cli/command.hpp"
 #include "compare/history_series.hpp"
-#include "compare/history_store.hpp"
 #include "compare/thresholds.hpp"
-#include "io/input_file.hpp"
-#include "io/output_guard.hpp"
+#include "data/input_file.hpp"
+#include "results/history_store.hpp"
+#include "results/output_guard.hpp"
 
 namespace textune {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
-#include "io/output_guard.hpp"
+#include "results/output_guard.hpp"
 #include "run/merge.hpp"
 
 namespace textune {

@@ -2,12 +2,12 @@
 
 #include <memory>
 
+#include "backends/discovery.hpp"
 #include "cli/gate_flags.hpp"
 #include "cli/remedy.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/spec_options.hpp"
-#include "device/discovery.hpp"
-#include "io/input_file.hpp"
+#include "data/input_file.hpp"
 #include "run/paired.hpp"
 
 namespace textune {

@@ -8,7 +8,7 @@
 
 #include "cli/sampling_flags.hpp"
 #include "codegen/kernel_source.hpp"
-#include "io/named_files.hpp"
+#include "results/named_files.hpp"
 
 namespace textune {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "cli/spec_options.hpp"
 #include "cli/strategy_option.hpp"
-#include "io/recorded_space.hpp"
-#include "io/results.hpp"
+#include "data/recorded_space.hpp"
 #include "model/error.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 namespace {

@@ -5,10 +5,10 @@
 #include "cli/command.hpp"
 #include "cli/report_python.hpp"
 #include "compare/history_series.hpp"
-#include "io/atomic_file.hpp"
-#include "io/output_guard.hpp"
-#include "io/results.hpp"
 #include "model/error.hpp"
+#include "results/atomic_file.hpp"
+#include "results/output_guard.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 namespace {

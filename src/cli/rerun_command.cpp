@@ -3,8 +3,8 @@
 #include "cli/run_flags.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/verdict_table.hpp"
-#include "io/output_guard.hpp"
 #include "model/error.hpp"
+#include "results/output_guard.hpp"
 #include "run/rerun.hpp"
 
 namespace textune {

@@ -5,11 +5,11 @@
 #include <cstdio>
 #include <memory>
 
+#include "backends/discovery.hpp"
 #include "cli/command.hpp"
 #include "cli/spec_options.hpp"
-#include "device/discovery.hpp"
-#include "io/coordinates.hpp"
-#include "io/problem_data.hpp"
+#include "data/coordinates.hpp"
+#include "data/problem_data.hpp"
 #include "measure/workbench.hpp"
 #include "reference/mip_chain.hpp"
 #include "reference/misplacements.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "io/spec.hpp"
+#include "spec/spec.hpp"
 
 // The options point into these structs, so a command keeps them where they won't move.
 namespace textune {

@@ -4,7 +4,7 @@
 #include "cli/run_flags.hpp"
 #include "cli/strategy_option.hpp"
 #include "cli/verdict_table.hpp"
-#include "io/output_guard.hpp"
+#include "results/output_guard.hpp"
 #include "run/tune.hpp"
 
 namespace textune {

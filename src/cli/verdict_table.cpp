@@ -9,11 +9,11 @@
 #include <map>
 #include <set>
 
-#include "io/problem_json.hpp"
-#include "io/variant_json.hpp"
 #include "run/best.hpp"
 #include "run/verdict.hpp"
 #include "space/variant_settings.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/results.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

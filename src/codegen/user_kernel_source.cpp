@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "codegen/tokens.hpp"
-#include "io/kernel_buffers.hpp"
-#include "io/user_source.hpp"
+#include "data/kernel_buffers.hpp"
+#include "data/user_source.hpp"
 #include "model/fingerprint.hpp"
 
 namespace textune {

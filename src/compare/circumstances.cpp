@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "compare/run_index.hpp"
 #include "model/error.hpp"
+#include "results/run_index.hpp"
 
 namespace textune {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/run_summary.hpp"
+#include "results/run_summary.hpp"
 
 // What differs between two runs, apart from their cases.
 namespace textune {

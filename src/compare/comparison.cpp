@@ -6,9 +6,9 @@
 #include <unordered_set>
 
 #include "compare/circumstances.hpp"
-#include "compare/run_index.hpp"
 #include "compare/slowdown.hpp"
 #include "model/error.hpp"
+#include "results/run_index.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

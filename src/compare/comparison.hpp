@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "compare/run_summary.hpp"
 #include "compare/thresholds.hpp"
+#include "results/run_summary.hpp"
 
 namespace textune {
 

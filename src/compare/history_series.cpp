@@ -9,9 +9,9 @@
 #include <set>
 #include <utility>
 
-#include "compare/history_store.hpp"
-#include "compare/run_index.hpp"
 #include "compare/thresholds.hpp"
+#include "results/history_store.hpp"
+#include "results/run_index.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

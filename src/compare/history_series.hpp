@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compare/change_points.hpp"
-#include "compare/run_summary.hpp"
+#include "results/run_summary.hpp"
 
 namespace textune {
 

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "io/data/csv_records.hpp"
-#include "io/input_file.hpp"
+#include "data/csv_records.hpp"
+#include "data/input_file.hpp"
 #include "model/spelling.hpp"
 
 namespace textune {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "device/device.hpp"
+#include "setup/device.hpp"
 
 namespace textune {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "device/device.hpp"
+#include "setup/device.hpp"
 
 namespace textune {
 

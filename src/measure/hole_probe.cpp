@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "io/problem_json.hpp"
 #include "measure/input_bench.hpp"
+#include "spec/problem_json.hpp"
 
 namespace textune {
 

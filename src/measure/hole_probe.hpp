@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/device.hpp"
-#include "measure/kernel_pool.hpp"
+#include "setup/device.hpp"
+#include "setup/kernel_pool.hpp"
 
 namespace textune {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "measure/probe.hpp"
-#include "measure/stopwatch.hpp"
 #include "reference/hard_fetches.hpp"
 #include "reference/mip_chain.hpp"
+#include "setup/stopwatch.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

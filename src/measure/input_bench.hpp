@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "measure/staged_input.hpp"
 #include "reference/judge.hpp"
+#include "setup/staged_input.hpp"
 
 namespace textune {
 

@@ -6,10 +6,10 @@
 #include <random>
 #include <utility>
 
-#include "device/trace_range.hpp"
 #include "measure/batch_timer.hpp"
 #include "measure/sample_log.hpp"
-#include "measure/stopwatch.hpp"
+#include "setup/stopwatch.hpp"
+#include "setup/trace_range.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

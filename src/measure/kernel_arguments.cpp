@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "io/kernel_buffers.hpp"
+#include "data/kernel_buffers.hpp"
 #include "reference/buffer_comparison.hpp"
 #include "space/kernel_launch.hpp"
 

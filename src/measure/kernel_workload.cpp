@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/problem_data.hpp"
+#include "data/problem_data.hpp"
 #include "reference/buffer_comparison.hpp"
 #include "space/legality.hpp"
 #include "space/variant_settings.hpp"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "device/device.hpp"
 #include "reference/judge.hpp"
+#include "setup/device.hpp"
 #include "space/storage_plan.hpp"
 
 namespace textune {

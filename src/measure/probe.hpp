@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "measure/kernel_pool.hpp"
-#include "measure/staged_input.hpp"
+#include "setup/kernel_pool.hpp"
+#include "setup/staged_input.hpp"
 
 namespace textune {
 

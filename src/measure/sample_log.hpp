@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "io/results.hpp"
 #include "measure/batch_timer.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

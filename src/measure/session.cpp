@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "device/cache_repair.hpp"
-#include "io/problem_json.hpp"
-#include "io/variant_json.hpp"
+#include "backends/opencl/cache_repair.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/workbench.hpp"
 #include "measure/worker_process.hpp"
 #include "model/error.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

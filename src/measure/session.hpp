@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "io/results.hpp"
 #include "measure/timing_policy.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

@@ -6,10 +6,7 @@
 #include <deque>
 
 #include "codegen/timed_kernel.hpp"
-#include "device/trace_range.hpp"
-#include "io/problem_data.hpp"
-#include "io/problem_json.hpp"
-#include "io/variant_json.hpp"
+#include "data/problem_data.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/hole_probe.hpp"
 #include "measure/input_bench.hpp"
@@ -17,10 +14,13 @@
 #include "measure/kernel_workload.hpp"
 #include "measure/pattern_workload.hpp"
 #include "reference/buffer_comparison.hpp"
+#include "setup/trace_range.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

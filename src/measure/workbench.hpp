@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "device/device.hpp"
-#include "io/results.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
+#include "results/results.hpp"
+#include "setup/device.hpp"
 
 namespace textune {
 

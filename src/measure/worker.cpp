@@ -9,17 +9,17 @@
 #include <cstdlib>
 #include <limits>
 
-#include "device/discovery.hpp"
-#include "io/problem_json.hpp"
-#include "io/variant_json.hpp"
+#include "backends/discovery.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/channel.hpp"
 #include "measure/interleaving.hpp"
-#include "measure/kernel_pool.hpp"
 #include "measure/protocol.hpp"
-#include "measure/stopwatch.hpp"
 #include "measure/yardsticks.hpp"
 #include "model/error.hpp"
+#include "setup/kernel_pool.hpp"
+#include "setup/stopwatch.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

@@ -12,7 +12,7 @@
 #include <map>
 #include <mutex>
 
-#include "device/tenants.hpp"
+#include "backends/tenants.hpp"
 #include "model/error.hpp"
 
 namespace textune {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "io/results.hpp"
 #include "measure/channel.hpp"
 #include "measure/protocol.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "device/device.hpp"
-#include "io/results.hpp"
 #include "measure/batch_timer.hpp"
+#include "results/results.hpp"
+#include "setup/device.hpp"
 
 // Fixed kernels that measure the device itself.
 namespace textune {

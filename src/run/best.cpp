@@ -5,11 +5,11 @@
 #include <limits>
 #include <vector>
 
-#include "io/variant_json.hpp"
 #include "measure/case_timing.hpp"
 #include "run/verdict.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "io/results.hpp"
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
+#include "results/results.hpp"
 #include "tuner/ranking.hpp"
 
 namespace textune {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "backends/discovery.hpp"
 #include "codegen/timed_kernel.hpp"
-#include "device/discovery.hpp"
-#include "io/atomic_file.hpp"
-#include "io/problem_data.hpp"
+#include "data/problem_data.hpp"
 #include "model/fingerprint.hpp"
+#include "results/atomic_file.hpp"
 #include "space/problem_id.hpp"
 #include "space/variant_settings.hpp"
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "io/output_guard.hpp"
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
+#include "results/output_guard.hpp"
 
 namespace textune {
 

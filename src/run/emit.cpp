@@ -7,17 +7,17 @@
 #include <limits>
 #include <set>
 
-#include "device/discovery.hpp"
-#include "io/input_file.hpp"
-#include "io/named_files.hpp"
-#include "io/problem_data.hpp"
-#include "io/problem_json.hpp"
-#include "io/user_source.hpp"
-#include "io/variant_json.hpp"
+#include "backends/discovery.hpp"
+#include "data/input_file.hpp"
+#include "data/problem_data.hpp"
+#include "data/user_source.hpp"
 #include "model/spelling.hpp"
 #include "reference/narrowing.hpp"
+#include "results/named_files.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

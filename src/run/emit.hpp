@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "codegen/emit/header.hpp"
-#include "io/results.hpp"
+#include "emit/header.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

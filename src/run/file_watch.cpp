@@ -1,7 +1,7 @@
 #include "run/file_watch.hpp"
 
-#include "io/input_file.hpp"
-#include "io/named_files.hpp"
+#include "data/input_file.hpp"
+#include "results/named_files.hpp"
 
 namespace textune {
 namespace {

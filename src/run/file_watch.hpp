@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "io/results.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

@@ -10,9 +10,9 @@
 #include <fstream>
 #include <thread>
 
-#include "io/atomic_file.hpp"
-#include "measure/stopwatch.hpp"
 #include "model/error.hpp"
+#include "results/atomic_file.hpp"
+#include "setup/stopwatch.hpp"
 
 namespace textune {
 namespace {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <string>
 
-#include "io/journal.hpp"
 #include "measure/file_descriptor.hpp"
+#include "results/journal.hpp"
 
 namespace textune {
 

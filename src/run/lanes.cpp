@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "device/discovery.hpp"
+#include "backends/discovery.hpp"
 #include "model/error.hpp"
 
 namespace textune {

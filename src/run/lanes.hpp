@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/results.hpp"
+#include "results/results.hpp"
 
 // Who measures which problem. It depends on the arguments alone and never on who is faster, so that
 // the same command gives the same cases on the same devices.

@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
-#include "io/named_files.hpp"
-#include "io/problem_json.hpp"
+#include "results/named_files.hpp"
 #include "run/best.hpp"
 #include "run/lanes.hpp"
+#include "spec/problem_json.hpp"
 
 namespace textune {
 namespace {

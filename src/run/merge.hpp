@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/results.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

@@ -8,16 +8,16 @@
 #include <set>
 #include <utility>
 
-#include "io/named_files.hpp"
-#include "io/problem_json.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/device_lock.hpp"
 #include "measure/workbench.hpp"
 #include "model/error.hpp"
+#include "results/named_files.hpp"
 #include "run/progress.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
 #include "space/variants.hpp"
+#include "spec/problem_json.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

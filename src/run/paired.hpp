@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compare/comparison.hpp"
-#include "io/spec.hpp"
 #include "measure/session.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 

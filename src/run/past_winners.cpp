@@ -4,10 +4,10 @@
 #include <map>
 #include <sstream>
 
-#include "io/input_file.hpp"
-#include "io/problem_json.hpp"
-#include "io/variant_json.hpp"
+#include "data/input_file.hpp"
 #include "space/problem_id.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

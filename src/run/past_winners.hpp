@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "io/results.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "measure/stopwatch.hpp"
+#include "setup/stopwatch.hpp"
 
 namespace textune {
 

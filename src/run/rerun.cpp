@@ -5,14 +5,14 @@
 #include <memory>
 #include <set>
 
-#include "device/discovery.hpp"
-#include "io/input_file.hpp"
-#include "io/named_files.hpp"
-#include "io/problem_json.hpp"
-#include "io/variant_json.hpp"
+#include "backends/discovery.hpp"
+#include "data/input_file.hpp"
 #include "model/fingerprint.hpp"
+#include "results/named_files.hpp"
 #include "run/lanes.hpp"
 #include "space/variant_settings.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

@@ -10,7 +10,6 @@
 #include <set>
 
 #include "codegen/kernel_source.hpp"
-#include "io/problem_json.hpp"
 #include "measure/device_lock.hpp"
 #include "model/fingerprint.hpp"
 #include "run/best.hpp"
@@ -22,6 +21,7 @@
 #include "run/scratch_space.hpp"
 #include "run/verdict.hpp"
 #include "space/problem_id.hpp"
+#include "spec/problem_json.hpp"
 
 namespace textune {
 namespace {

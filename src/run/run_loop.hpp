@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "io/results.hpp"
-#include "io/spec.hpp"
 #include "measure/session.hpp"
+#include "results/results.hpp"
+#include "spec/spec.hpp"
 
 // The loop over problems that sweep, tune and rerun share: devices, shards, the journal, progress
 // and the results file.

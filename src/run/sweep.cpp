@@ -6,9 +6,9 @@
 #include <set>
 
 #include "compare/slowdown.hpp"
-#include "io/named_files.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/workbench.hpp"
+#include "results/named_files.hpp"
 #include "run/best.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"

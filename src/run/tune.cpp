@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "io/named_files.hpp"
-#include "measure/kernel_pool.hpp"
 #include "measure/workbench.hpp"
+#include "results/named_files.hpp"
 #include "run/best.hpp"
 #include "run/finals.hpp"
 #include "run/past_winners.hpp"
 #include "run/variant_search.hpp"
+#include "setup/kernel_pool.hpp"
 #include "space/legality.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"

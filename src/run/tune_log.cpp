@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/variant_json.hpp"
 #include "run/best.hpp"
+#include "spec/variant_json.hpp"
 #include "tuner/statistics.hpp"
 
 namespace textune {

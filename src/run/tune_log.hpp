@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "measure/stopwatch.hpp"
 #include "run/run_loop.hpp"
+#include "setup/stopwatch.hpp"
 
 namespace textune {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "io/variant_json.hpp"
 #include "run/best.hpp"
 #include "space/variant_settings.hpp"
+#include "spec/variant_json.hpp"
 
 namespace textune {
 namespace {

@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
-#include "io/results.hpp"
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

@@ -5,9 +5,9 @@ import sys
 
 def test_the_include_check_names_each_line_that_points_the_wrong_way(root, tmp_path):
     sources = {
-        "src/model/a.hpp": '#include <vector>\n#include "io/results.hpp"\n',
-        "src/io/b.cpp": '#include "model/a.hpp"\n#include <cuda.h>\n',
-        "src/device/cuda/c.cpp": "#include <cuda.h>\n#include <CL/cl.h>\n",
+        "src/model/a.hpp": '#include <vector>\n#include "results/results.hpp"\n',
+        "src/data/b.cpp": '#include "model/a.hpp"\n#include <cuda.h>\n',
+        "src/backends/cuda/c.cpp": "#include <cuda.h>\n#include <CL/cl.h>\n",
         "tuner/d.cpp": '#include "tuner/d.hpp"\n#include "model/a.hpp"\n',
     }
     for name, text in sources.items():

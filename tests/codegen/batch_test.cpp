@@ -1,13 +1,13 @@
 // Kernels in one program share what they have in common, and must compile as they do alone.
 #include <gmock/gmock.h>
 
+#include "backends/discovery.hpp"
 #include "codegen/content_names.hpp"
 #include "codegen/timed_kernel.hpp"
 #include "codegen/tokens.hpp"
-#include "device/discovery.hpp"
-#include "io/spec.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 namespace {

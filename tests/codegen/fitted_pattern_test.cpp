@@ -7,11 +7,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "codegen/emit/header.hpp"
-#include "device/discovery.hpp"
-#include "io/spec.hpp"
+#include "backends/discovery.hpp"
+#include "emit/header.hpp"
 #include "model/pattern_shapes.hpp"
 #include "space/variants.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 namespace {

@@ -1,12 +1,12 @@
-#include "io/results.hpp"
+#include "results/results.hpp"
 
 #include <gmock/gmock.h>
 
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "io/atomic_file.hpp"
-#include "io/input_file.hpp"
+#include "data/input_file.hpp"
+#include "results/atomic_file.hpp"
 
 namespace textune {
 namespace {

@@ -1,1 +1,1 @@
-textune_tests(data textune_io)
+textune_tests(data textune_results)

@@ -1,4 +1,4 @@
-#include "io/data/csv.hpp"
+#include "data/csv.hpp"
 
 #include <gmock/gmock.h>
 

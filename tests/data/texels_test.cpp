@@ -1,11 +1,11 @@
-#include "io/data/texels.hpp"
+#include "data/texels.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <set>
 
-#include "io/problem_data.hpp"
+#include "data/problem_data.hpp"
 #include "model/error.hpp"
 
 namespace textune {

@@ -1,4 +1,4 @@
-textune_tests(device textune_device)
+textune_tests(device textune_backends)
 textune_embed(device-tests backend_test_kernels ${CMAKE_CURRENT_SOURCE_DIR} "*.h")
 add_dependencies(device-tests stand-in)
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "device/discovery.hpp"
+#include "backends/discovery.hpp"
 
 namespace textune {
 

@@ -1,4 +1,4 @@
-#include "device/clock_ramp.hpp"
+#include "backends/clock_ramp.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "device/disk_cache.hpp"
+#include "backends/disk_cache.hpp"
 
 #include <gmock/gmock.h>
 

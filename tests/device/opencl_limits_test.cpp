@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "device/opencl/cache_size.hpp"
+#include "backends/opencl/cache_size.hpp"
 
 namespace textune {
 namespace {

@@ -1,5 +1,5 @@
+#include "data/csv.hpp"
 #include "harness.hpp"
-#include "io/data/csv.hpp"
 
 namespace textune {
 

@@ -1,5 +1,5 @@
 #include "harness.hpp"
-#include "io/journal.hpp"
+#include "results/journal.hpp"
 
 namespace textune {
 

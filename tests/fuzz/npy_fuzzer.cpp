@@ -1,8 +1,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "data/file_array.hpp"
 #include "harness.hpp"
-#include "io/data/file_array.hpp"
 
 namespace textune {
 

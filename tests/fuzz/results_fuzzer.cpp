@@ -1,6 +1,6 @@
 #include "harness.hpp"
-#include "io/export.hpp"
-#include "io/results.hpp"
+#include "results/export.hpp"
+#include "results/results.hpp"
 
 namespace textune {
 

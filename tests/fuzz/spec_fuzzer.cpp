@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "harness.hpp"
-#include "io/problem_json.hpp"
-#include "io/spec.hpp"
 #include "space/problem_id.hpp"
+#include "spec/problem_json.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 

@@ -1,11 +1,11 @@
-#include "io/journal.hpp"
+#include "results/journal.hpp"
 
 #include <gmock/gmock.h>
 
 #include <fstream>
 
-#include "io/problem_json.hpp"
 #include "model/error.hpp"
+#include "spec/problem_json.hpp"
 
 namespace textune {
 namespace {

@@ -1,1 +1,1 @@
-textune_tests(patterns textune_reference textune_io)
+textune_tests(patterns textune_reference textune_results)

@@ -2,9 +2,9 @@
 
 #include <limits>
 
-#include "io/spec/kernel_spec.hpp"
 #include "reference/buffer_comparison.hpp"
 #include "space/kernel_launch.hpp"
+#include "spec/kernel_spec.hpp"
 
 namespace textune {
 namespace {

@@ -1,2 +1,2 @@
 find_package(rapidcheck REQUIRED)
-textune_tests(reference textune_reference textune_io rapidcheck)
+textune_tests(reference textune_reference textune_results rapidcheck)

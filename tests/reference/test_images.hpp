@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/problem_data.hpp"
+#include "data/problem_data.hpp"
 #include "reference/judge.hpp"
 #include "reference/mip_chain.hpp"
 

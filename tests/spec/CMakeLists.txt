@@ -1,2 +1,2 @@
 find_package(rapidcheck REQUIRED)
-textune_tests(spec textune_io rapidcheck)
+textune_tests(spec textune_results rapidcheck)

@@ -4,9 +4,9 @@
 #include <functional>
 #include <iostream>
 
-#include "io/problem_json.hpp"
 #include "space/problem_defaults.hpp"
 #include "space/problem_meaning.hpp"
+#include "spec/problem_json.hpp"
 #include "spec/spec_text.hpp"
 
 namespace textune {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "io/input_file.hpp"
-#include "io/spec/keys.hpp"
+#include "data/input_file.hpp"
 #include "model/variant.hpp"
+#include "spec/keys.hpp"
 
 namespace textune {
 namespace {

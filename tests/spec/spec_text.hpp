@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "io/spec.hpp"
 #include "space/problem_id.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 

@@ -1,4 +1,4 @@
-#include "measure/kernel_pool.hpp"
+#include "setup/kernel_pool.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include "device/device.hpp"
+#include "setup/device.hpp"
 
 namespace textune {
 

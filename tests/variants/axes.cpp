@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "io/spec.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 namespace {

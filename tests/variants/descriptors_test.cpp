@@ -7,8 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "io/problem_data.hpp"
-#include "io/problem_json.hpp"
+#include "data/problem_data.hpp"
 #include "measure/workbench.hpp"
 #include "model/pattern_shapes.hpp"
 #include "reference/arbitrary_fetches.hpp"
@@ -16,6 +15,7 @@
 #include "space/legality.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
+#include "spec/problem_json.hpp"
 #include "variants/on_device.hpp"
 
 namespace textune {

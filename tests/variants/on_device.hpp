@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "device/discovery.hpp"
+#include "backends/discovery.hpp"
 #include "stand_in/use_stand_in.hpp"
 
 namespace textune {

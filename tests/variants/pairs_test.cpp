@@ -5,7 +5,7 @@
 
 #include "codegen/setup_kernels.hpp"
 #include "codegen/timed_kernel.hpp"
-#include "io/problem_data.hpp"
+#include "data/problem_data.hpp"
 #include "measure/workbench.hpp"
 #include "space/legality.hpp"
 #include "variants/covering_array.hpp"

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "device/discovery.hpp"
-#include "io/spec.hpp"
+#include "backends/discovery.hpp"
 #include "measure/workbench.hpp"
 #include "space/variants.hpp"
+#include "spec/spec.hpp"
 
 namespace textune {
 namespace {

@@ -1,0 +1,134 @@
+#include "backends/cuda/memory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace textune::cuda {
+namespace {
+
+CUDA_ARRAY3D_DESCRIPTOR array_descriptor(const ArrayShape& shape) {
+  const bool sliced = has_slices(shape.type);
+  CUDA_ARRAY3D_DESCRIPTOR descriptor{};
+  // An extent of 0, not 1, marks an axis as absent.
+  descriptor.Width = shape.box[0];
+  descriptor.Height = dimensions(shape.type) > 1 ? shape.box[1] : 0;
+  descriptor.Depth = sliced ? shape.box[2] : 0;
+  descriptor.Format = array_format(shape.format);
+  descriptor.NumChannels = shape.format.channels;
+  if (has_layers(shape.type)) descriptor.Flags |= CUDA_ARRAY3D_LAYERED;
+  if (is_cube(shape.type)) descriptor.Flags |= CUDA_ARRAY3D_CUBEMAP;
+  if (shape.surface) descriptor.Flags |= CUDA_ARRAY3D_SURFACE_LDST;
+  if (shape.gather) descriptor.Flags |= CUDA_ARRAY3D_TEXTURE_GATHER;
+  return descriptor;
+}
+
+Extent box_at_level(const ArrayShape& shape, int level) {
+  Extent box = shape.box;
+  for (int axis = 0; axis < dimensions(shape.type); ++axis) {
+    box[axis] = std::max<std::int64_t>(box[axis] >> level, 1);
+  }
+  return box;
+}
+
+}  // namespace
+
+CUarray_format array_format(Format format) {
+  const ScalarTraits& type = traits(format.scalar);
+  if (format.scalar == Scalar::f64) refuse_call("no texture holds f64");
+  // CU_AD_FORMAT_UNORM_INT_101010_2, which early CUDA 12 headers lack.
+  if (format.scalar == Scalar::rgb10a2) return static_cast<CUarray_format>(0x50);
+  if (type.kind == ChannelKind::floating)
+    return type.bytes == 2 ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_FLOAT;
+  // Not the UNORM and SNORM formats, which drivers take for arrays only: these read the same.
+  constexpr std::array unsigned_formats{CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_UNSIGNED_INT16,
+                                        CU_AD_FORMAT_UNSIGNED_INT32};
+  constexpr std::array signed_formats{CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_SIGNED_INT16,
+                                      CU_AD_FORMAT_SIGNED_INT32};
+  return (type.kind == ChannelKind::signed_integer ? signed_formats
+                                                   : unsigned_formats)[type.bytes / 2];
+}
+
+CudaBuffer::CudaBuffer(Stream& stream, std::int64_t size_bytes)
+    : memory_(stream, cu().MemFree), size_bytes_(size_bytes) {
+  check(cu().MemAlloc(memory_.out(), std::max<std::int64_t>(size_bytes, 1)),
+        fmt::format("allocating {} bytes", size_bytes));
+  start_ = memory_.get();
+}
+
+CUdeviceptr CudaBuffer::address(std::int64_t offset_bytes, std::int64_t size_bytes) const {
+  if (offset_bytes < 0 || size_bytes < 0 || size_bytes > size_bytes_ - offset_bytes) {
+    refuse_call(fmt::format("{} bytes from offset {} don't fit a buffer of {}", size_bytes,
+                            offset_bytes, size_bytes_));
+  }
+  return start_ + offset_bytes;
+}
+
+CudaArray::CudaArray(Stream& stream, const ArrayShape& shape)
+    : shape_(shape),
+      plain_(stream, cu().ArrayDestroy),
+      mipmapped_(stream, cu().MipmappedArrayDestroy) {
+  const CUDA_ARRAY3D_DESCRIPTOR descriptor = array_descriptor(shape);
+  const auto [width, height, slices] = shape.box;
+  const auto call = fmt::format("creating a {} array of {}x{}x{} {}", name_of(shape.type), width,
+                                height, slices, to_string(shape.format));
+  // The driver would quietly make fewer levels.
+  const int most_levels =
+      shape.mipmapped ? full_levels({width, height, shape.type == ImageType::d3 ? slices : 1}) : 1;
+  if (shape.levels < 1 || shape.levels > most_levels) {
+    refuse_call(
+        fmt::format("{}: {} levels, where at most {} fit", call, shape.levels, most_levels));
+  }
+  if (!shape.mipmapped) {
+    check(cu().Array3DCreate(plain_.out(), &descriptor), call);
+    levels_ = {plain_.get()};
+    return;
+  }
+  check(cu().MipmappedArrayCreate(mipmapped_.out(), &descriptor, shape.levels), call);
+  levels_.resize(shape.levels);
+  for (int i = 0; i < shape.levels; ++i) {
+    check(cu().MipmappedArrayGetLevel(&levels_[i], mipmapped_.get(), i),
+          "cuMipmappedArrayGetLevel");
+  }
+}
+
+CUarray CudaArray::level(int level) const {
+  if (level < 0 || level >= shape_.levels)
+    refuse_call(fmt::format("the array has no level {}", level));
+  return levels_[level];
+}
+
+CUDA_RESOURCE_DESC CudaArray::resource() const {
+  CUDA_RESOURCE_DESC resource =
+      zeroed_resource(shape_.mipmapped ? CU_RESOURCE_TYPE_MIPMAPPED_ARRAY : CU_RESOURCE_TYPE_ARRAY);
+  if (shape_.mipmapped) {
+    resource.res.mipmap.hMipmappedArray = mipmapped_.get();
+  } else {
+    resource.res.array.hArray = plain_.get();
+  }
+  return resource;
+}
+
+void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) const {
+  CUDA_MEMCPY3D copy{};
+  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.dstArray = this->level(level);
+  const auto [width, height, slices] = box_at_level(shape_, level);
+  const std::int64_t row_bytes = width * texel_bytes(shape_.format);
+  const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, height, slices);
+  if (row_pitch < row_bytes || slice_pitch % row_pitch != 0) {
+    refuse_call(fmt::format("pitches of {} and {} bytes can't describe rows of {}", row_pitch,
+                            slice_pitch, row_bytes));
+  }
+  copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+  copy.srcDevice = address_in(*from.buffer, from.offset_bytes,
+                              (slices - 1) * slice_pitch + (height - 1) * row_pitch + row_bytes);
+  copy.srcPitch = row_pitch;
+  copy.srcHeight = slice_pitch / row_pitch;
+  copy.WidthInBytes = row_bytes;
+  copy.Height = height;
+  copy.Depth = slices;
+  check(cu().Memcpy3DAsync(&copy, stream), "copying to an array");
+}
+
+}  // namespace textune::cuda

@@ -1,0 +1,115 @@
+#include "backends/cuda/module.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "backends/cuda/textures.hpp"
+
+namespace textune::cuda {
+namespace {
+
+std::optional<std::vector<std::size_t>> parameter_bytes_of(CUfunction function) {
+  if (cu().FuncGetParamInfo == nullptr) return std::nullopt;
+  for (std::vector<std::size_t> all;;) {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    const CUresult result = cu().FuncGetParamInfo(function, all.size(), &offset, &size);
+    if (result == CUDA_ERROR_INVALID_VALUE && !all.empty()) return all;  // Past the last.
+    if (result != CUDA_SUCCESS) return std::nullopt;
+    all.push_back(size);
+  }
+}
+
+/// A launch's arguments as cuLaunchKernel takes them.
+class Parameters {
+ public:
+  explicit Parameters(const std::vector<Argument>& arguments) {
+    handles_.reserve(arguments.size());  // `addresses` points into it.
+    for (const Argument& argument : arguments) std::visit(*this, argument);
+  }
+
+  void operator()(const Buffer* buffer) {
+    add_handle(buffer == nullptr ? 0 : address_in(*buffer, 0, 0));
+  }
+  void operator()(const Texture* texture) {
+    add_handle(static_cast<const CudaTexture*>(texture)->object.get());
+  }
+  void operator()(const ConstantArgument& /*takes no parameter*/) {}
+  void operator()(const Bytes& value) { add(const_cast<std::byte*>(value.data()), value.size()); }
+
+  std::vector<void*> addresses;
+  std::vector<std::size_t> sizes;
+
+ private:
+  void add_handle(std::uint64_t handle) { add(&handles_.emplace_back(handle), sizeof handle); }
+  void add(void* address, std::size_t size) {
+    addresses.push_back(address);
+    sizes.push_back(size);
+  }
+
+  std::vector<std::uint64_t> handles_;
+};
+
+}  // namespace
+
+Module::Module(Stream& stream, const std::string& image)
+    : stream_(stream), module_(stream, cu().ModuleUnload) {
+  check(cu().ModuleLoadData(module_.out(), image.c_str()), "loading the compiled program");
+}
+
+const Module::Kernel& Module::kernel(const std::string& entry) const {
+  if (const auto found = kernels_.find(entry); found != kernels_.end()) return found->second;
+  stream_.before_blocking();  // Kernels load lazily, and loading may wait for the GPU.
+  Kernel loaded;
+  check(cu().ModuleGetFunction(&loaded.function, module_.get(), entry.c_str()), "finding " + entry);
+  loaded.parameter_bytes = parameter_bytes_of(loaded.function);
+  return kernels_[entry] = loaded;
+}
+
+CUfunction Module::function(const std::string& entry) const { return kernel(entry).function; }
+
+void Module::fill_constants(const Launch& launch) const {
+  for (const Argument& argument : launch.arguments) {
+    const auto* constant = std::get_if<ConstantArgument>(&argument);
+    if (constant == nullptr || constant->size_bytes == 0) continue;
+    CUstream stream = stream_.for_queueing();
+    CUdeviceptr array = 0;
+    std::size_t room_bytes = 0;
+    check(cu().ModuleGetGlobal(&array, &room_bytes, module_.get(), constant->symbol.c_str()),
+          "finding " + constant->symbol);
+    if (std::cmp_greater(constant->size_bytes, room_bytes)) {
+      refuse_call(fmt::format("{} holds {} bytes and was given {}", constant->symbol, room_bytes,
+                              constant->size_bytes));
+    }
+    check(cu().MemcpyDtoDAsync(array, address_in(*constant->buffer, 0, constant->size_bytes),
+                               constant->size_bytes, stream),
+          "filling " + constant->symbol);
+  }
+}
+
+void Module::launch(const Launch& launch) const {
+  const Kernel& chosen = kernel(launch.entry);
+  Parameters parameters(launch.arguments);
+  // The driver reads as many parameters as the kernel has, whatever it is given.
+  if (chosen.parameter_bytes && *chosen.parameter_bytes != parameters.sizes) {
+    refuse_call(fmt::format("{} takes parameters of ({}) bytes and was given ({})", launch.entry,
+                            fmt::join(*chosen.parameter_bytes, ", "),
+                            fmt::join(parameters.sizes, ", ")));
+  }
+  const auto blocks = [&](int axis) {
+    return static_cast<unsigned>(
+        std::clamp<std::int64_t>(launch.grid[axis], 0, std::numeric_limits<unsigned>::max()));
+  };
+  const CUresult result = cu().LaunchKernel(
+      chosen.function, blocks(0), blocks(1), blocks(2), launch.block[0], launch.block[1],
+      launch.block[2], 0, stream_.for_queueing(), parameters.addresses.data(), nullptr);
+  if (result == CUDA_SUCCESS) return;
+  check(result, fmt::format("launching {} in {} blocks of {} threads", launch.entry,
+                            fmt::join(launch.grid, "x"), fmt::join(launch.block, "x")));
+}
+
+}  // namespace textune::cuda

@@ -1,0 +1,143 @@
+#include "backends/discovery.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdio>
+
+#include "backends/backend.hpp"
+#include "model/error.hpp"
+
+namespace textune {
+namespace {
+
+struct DeviceId {
+  Backend backend;
+  int index = 0;
+};
+
+DeviceId parse_device_id(const std::string& id) {
+  std::string text = id;
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const auto colon = text.find(':');
+  const auto backend = from_name<Backend>(std::string_view(text).substr(0, colon));
+  if (backend && colon == std::string::npos) return {*backend};
+  int index = -1;
+  const char* end = text.data() + text.size();
+  if (backend && std::from_chars(&text[colon + 1], end, index).ptr == end && index >= 0) {
+    return {*backend, index};
+  }
+  throw InputError(fmt::format(
+      "--device: '{}' is not a device; write cuda:0 or opencl:0, as `textune devices` lists them",
+      id));
+}
+
+Survey survey(Backend backend) {
+  return backend == Backend::cuda ? survey_cuda() : survey_opencl();
+}
+
+template <class T>
+void append_all(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+void absorb(Survey& into, const Survey& more) {
+  append_all(into.devices, more.devices);
+  append_all(into.missing, more.missing);
+  append_all(into.unusable, more.unusable);
+}
+
+std::vector<std::string> notes_of(const Survey& found) {
+  std::vector<std::string> notes = found.unusable;
+  append_all(notes, found.missing);
+  return notes;
+}
+
+DeviceInfo with_probes(const DeviceInfo& listed) {
+  if (listed.backend == Backend::cuda) return listed;
+  return probed_opencl_info(parse_device_id(listed.id).index);
+}
+
+int preference_rank(const DeviceInfo& device) {
+  if (device.kind == DeviceKind::cpu) return 2;
+  return device.integrated ? 1 : 0;
+}
+
+[[noreturn]] void throw_none(const std::string& wanted, const Survey& found) {
+  std::vector<std::string> sentences{wanted};
+  for (const auto& device : found.devices) {
+    sentences.push_back(fmt::format("Found {} ({})", device.id, device.name));
+  }
+  append_all(sentences, notes_of(found));
+  throw UnavailableError(fmt::format("{}", fmt::join(sentences, ". ")));
+}
+
+DeviceInfo named_device(const std::string& id) {
+  const auto [backend, index] = parse_device_id(id);
+  const std::string canonical = fmt::format("{}:{}", name_of(backend), index);
+  const Survey found = survey(backend);
+  const auto match = std::ranges::find(found.devices, canonical, &DeviceInfo::id);
+  if (match == found.devices.end()) throw_none("no usable device " + canonical, found);
+  return *match;
+}
+
+DeviceInfo default_device(bool require_gpu) {
+  Survey found = survey_cuda();
+  // Starting OpenCL loads every vendor's runtime: skip that where it can't change the choice.
+  if (std::ranges::all_of(found.devices, preference_rank)) absorb(found, survey_opencl());
+  if (found.devices.empty()) throw_none("no usable device", found);
+  const DeviceInfo& best = *std::ranges::min_element(found.devices, {}, preference_rank);
+  if (require_gpu && best.kind != DeviceKind::gpu) {
+    throw_none("--require-gpu: no usable GPU", found);
+  }
+  for (const auto& reason : found.unusable) {
+    fmt::print(stderr, "textune: warning: {}. Using {} instead\n", reason, best.id);
+  }
+  return best;
+}
+
+}  // namespace
+
+Discovery discover_devices() {
+  Survey found = survey_cuda();
+  absorb(found, survey_opencl());
+  Discovery discovery{.notes = notes_of(found)};
+  for (const auto& device : found.devices) {
+    try {
+      discovery.devices.push_back(with_probes(device));
+    } catch (const UnavailableError& error) {
+      discovery.notes.emplace_back(error.what());
+    }
+  }
+  const auto best = std::ranges::min_element(discovery.devices, {}, preference_rank);
+  if (best != discovery.devices.end()) discovery.default_id = best->id;
+  if (found.devices.empty() || found.devices.front().backend != Backend::cuda) {
+    if (const auto note = missing_nvrtc(); !note.empty()) discovery.notes.push_back(note);
+  }
+  return discovery;
+}
+
+DeviceInfo choose_device(const std::string& id, bool require_gpu) {
+  const DeviceInfo device = id.empty() ? default_device(require_gpu) : named_device(id);
+  if (require_gpu && device.kind != DeviceKind::gpu) {
+    throw UnavailableError(fmt::format("--require-gpu: {} ({}) is a CPU; see `textune devices`",
+                                       device.id, device.name));
+  }
+  return with_probes(device);
+}
+
+std::unique_ptr<Device> open_device(const std::string& id) {
+  const DeviceInfo device = id.empty() ? default_device(false) : named_device(id);
+  const int index = parse_device_id(device.id).index;
+  try {
+    return device.backend == Backend::cuda ? open_cuda(index) : open_opencl(index);
+  } catch (const DeviceError& error) {
+    throw UnavailableError(
+        fmt::format("{} ({}) can't be opened: {}", device.id, device.name, error.what()));
+  }
+}
+
+}  // namespace textune

@@ -1,0 +1,250 @@
+#include "backends/opencl/opencl_device.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+#include <optional>
+
+#include "backends/clock_ramp.hpp"
+#include "backends/device_kernels.hpp"
+#include "backends/opencl/images.hpp"
+#include "backends/opencl/program.hpp"
+
+namespace textune::opencl {
+namespace {
+
+using Sizes = std::array<std::size_t, 3>;
+
+Sizes sizes(std::int64_t x, std::int64_t y, std::int64_t z) {
+  return {static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
+}
+
+double duration_ms(cl_event event) {
+  check_wait(cl().WaitForEvents(1, &event), "clWaitForEvents");
+  const auto stamp_ns = [&](cl_profiling_info name) {
+    cl_ulong stamp = 0;
+    check(cl().GetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr),
+          "clGetEventProfilingInfo");
+    return stamp;
+  };
+  const cl_ulong ns = stamp_ns(CL_PROFILING_COMMAND_END) - stamp_ns(CL_PROFILING_COMMAND_START);
+  return static_cast<double>(ns) * 1e-6;
+}
+
+class ClDevice final : public Device {
+ public:
+  explicit ClDevice(ListedDevice listed) : listed_(std::move(listed)) {
+    const std::array<cl_context_properties, 3> properties{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(listed_.platform), 0};
+    context_ = create("clCreateContext", cl().CreateContext, properties.data(), 1, &listed_.handle,
+                      nullptr, nullptr);
+    queue_ = create("clCreateCommandQueue", cl().CreateCommandQueue, context_.get(), listed_.handle,
+                    CL_QUEUE_PROFILING_ENABLE);
+  }
+  ~ClDevice() override { cl().Finish(queue_.get()); }
+
+  [[nodiscard]] const DeviceInfo& info() const override { return listed_.info; }
+  std::vector<std::string> other_tenants() override { return {}; }
+
+  std::unique_ptr<Buffer> allocate(std::int64_t size_bytes) override {
+    // Some runtimes accept any size, and fail only when a kernel first uses the buffer.
+    if (size_bytes > info().limits.max_allocation_bytes)
+      check(CL_INVALID_BUFFER_SIZE, "clCreateBuffer");
+    auto buffer = std::make_unique<ClBuffer>();
+    buffer->memory = create("clCreateBuffer", cl().CreateBuffer, context_.get(), CL_MEM_READ_WRITE,
+                            std::max<std::int64_t>(size_bytes, 1), nullptr);
+    return buffer;
+  }
+
+  std::unique_ptr<Buffer> part_of(const Buffer& whole, std::int64_t offset_bytes,
+                                  std::int64_t size_bytes) override {
+    auto part = std::make_unique<ClBuffer>();
+    part->memory = make_window(whole, offset_bytes, size_bytes);
+    return part;
+  }
+
+  void write(const Buffer& to, std::int64_t offset_bytes,
+             std::span<const std::byte> from) override {
+    if (from.empty()) return;
+    check_wait(enqueue(cl().EnqueueWriteBuffer, memory_of(to), CL_TRUE, offset_bytes, from.size(),
+                       from.data()),
+               "clEnqueueWriteBuffer");
+  }
+
+  void read(const Buffer& from, std::int64_t offset_bytes, std::span<std::byte> to) override {
+    if (to.empty()) return;
+    check_wait(enqueue(cl().EnqueueReadBuffer, memory_of(from), CL_TRUE, offset_bytes, to.size(),
+                       to.data()),
+               "clEnqueueReadBuffer");
+  }
+
+  void fill(const Buffer& buffer, std::int64_t size_bytes, std::uint8_t value) override {
+    if (size_bytes == 0) return;
+    std::array<std::uint8_t, 16> pattern{};  // A wide pattern fills several times faster.
+    pattern.fill(value);
+    check(enqueue(cl().EnqueueFillBuffer, memory_of(buffer), pattern.data(),
+                  std::gcd(size_bytes, std::ssize(pattern)), 0, size_bytes),
+          "clEnqueueFillBuffer");
+  }
+
+  void copy(const Buffer& from, const Buffer& to, std::int64_t size_bytes) override {
+    if (size_bytes == 0) return;
+    check(enqueue(cl().EnqueueCopyBuffer, memory_of(from), memory_of(to), 0, 0, size_bytes),
+          "clEnqueueCopyBuffer");
+  }
+
+  std::unique_ptr<Array> create_array(const ArrayShape& shape) override {
+    return make_array(context_.get(), shape);
+  }
+
+  void copy_to_array(const BufferView& from, const Array& to, int /*level*/) override {
+    const auto& array = static_cast<const ClArray&>(to);
+    const auto [width, height, slices] = array.shape.box;
+    const int texel = texel_bytes(array.shape.format);
+    const auto packed = pack(from, width * texel, height, slices, texel);
+    const Sizes origin{};
+    const Sizes region = array.shape.type == ImageType::d1_array ? sizes(width, slices, 1)
+                                                                 : sizes(width, height, slices);
+    check(enqueue(cl().EnqueueCopyBufferToImage, memory_of(packed ? *packed : *from.buffer),
+                  array.image.get(), packed ? 0 : from.offset_bytes, origin.data(), region.data()),
+          "clEnqueueCopyBufferToImage");
+  }
+
+  std::unique_ptr<Texture> array_texture(const Array& array, const TextureState& state) override {
+    return view_array(context_.get(), array, state);
+  }
+
+  std::unique_ptr<Texture> surface(const Array& /*array*/) override {
+    refuse_call(info().lacks.at(Feature::surfaces));
+  }
+
+  std::unique_ptr<Texture> linear_texture(const BufferView& view, Format format,
+                                          std::int64_t texels) override {
+    return view_buffer(context_.get(), view, ImageType::d1_buffer, format, {texels, 1, 1}, {});
+  }
+
+  std::unique_ptr<Texture> pitched_texture(const BufferView& view, Format format,
+                                           const Extent& extent,
+                                           const TextureState& state) override {
+    if (const auto lack = info().lacks.find(Feature::pitch2d); lack != info().lacks.end()) {
+      refuse_call(lack->second);
+    }
+    return view_buffer(context_.get(), view, ImageType::d2, format, extent, state);
+  }
+
+  std::unique_ptr<Program> build(const std::string& source,
+                                 const std::vector<std::string>& options) override {
+    return std::make_unique<ClProgram>(context_.get(), listed_, source, options);
+  }
+
+  void compile_ahead(const std::string& source, const std::vector<std::string>& options) override {
+    try {
+      build(source, options);
+    } catch (const std::exception&) {  // `build` meets it again, and reports it.
+    }
+  }
+
+  void launch(const Launch& launch) override {
+    const auto& [grid, block] = std::tie(launch.grid, launch.block);
+    const Sizes global = sizes(grid[0] * block[0], grid[1] * block[1], grid[2] * block[2]);
+    const Sizes local = sizes(block[0], block[1], block[2]);
+    check(enqueue(cl().EnqueueNDRangeKernel,
+                  static_cast<const ClProgram*>(launch.program)->bind(launch), 3, nullptr,
+                  global.data(), local.data()),
+          launch.entry);
+  }
+
+  void finish() override { check_wait(cl().Finish(queue_.get()), "clFinish"); }
+
+  Timing time_together(const Launch& timed, int count) override {
+    const double total_ms = time_ms([&] {
+      for (int i = 0; i < count; ++i) launch(timed);
+    });
+    return {total_ms / count};
+  }
+
+  // An event spans its own command only, so the host's delays need no holding out.
+  double time_ms(const std::function<void()>& queue_work) override {
+    if (!listed_.event_timers) return host_time_ms(queue_work);
+    std::vector<Handle<cl_event>> events;
+    timed_events_ = &events;
+    try {
+      queue_work();
+    } catch (...) {
+      timed_events_ = nullptr;
+      throw;
+    }
+    timed_events_ = nullptr;
+    finish();
+    double total_ms = 0;
+    for (const auto& event : events) total_ms += duration_ms(event.get());
+    return total_ms;
+  }
+
+  [[nodiscard]] double timer_step_ms() const override {
+    return listed_.event_timers ? listed_.timer_step_ms : 0;
+  }
+
+  void wake(const std::function<void()>& queue_work) override {
+    // OpenCL tells of no clock but the rated one.
+    if (info().kind == DeviceKind::gpu)
+      ramp_.wait_out(*this, queue_work, [] { return std::nullopt; });
+  }
+
+  void flush_cache() override {
+    if (!flusher_) flusher_.emplace(*this);
+    flusher_->flush();
+  }
+
+ private:
+  template <class Function, class... Arguments>
+  cl_int enqueue(Function function, Arguments... arguments) {
+    cl_event event = nullptr;
+    const cl_int status = function(queue_.get(), arguments..., 0, nullptr,
+                                   timed_events_ == nullptr ? nullptr : &event);
+    if (status == CL_SUCCESS && timed_events_ != nullptr) timed_events_->emplace_back(event);
+    return status;
+  }
+
+  /// A dense copy of the view, or null where it is dense already: image copies take no pitch.
+  std::unique_ptr<Buffer> pack(const BufferView& from, std::int64_t row_bytes, std::int64_t rows,
+                               std::int64_t slices, int alignment_bytes) {
+    const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, rows, slices);
+    if ((rows == 1 || row_pitch == row_bytes) && (slices == 1 || slice_pitch == row_bytes * rows) &&
+        from.offset_bytes % alignment_bytes == 0) {
+      return nullptr;
+    }
+    auto packed = allocate(row_bytes * rows * slices);
+    const Sizes start = sizes(from.offset_bytes, 0, 0);
+    const Sizes origin{};
+    check(enqueue(cl().EnqueueCopyBufferRect, memory_of(*from.buffer), memory_of(*packed),
+                  start.data(), origin.data(), sizes(row_bytes, rows, slices).data(), row_pitch,
+                  slice_pitch, 0, 0),
+          "clEnqueueCopyBufferRect");
+    return packed;
+  }
+
+  double host_time_ms(const std::function<void()>& queue_work) {
+    finish();
+    const auto start = std::chrono::steady_clock::now();
+    queue_work();
+    finish();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+        .count();
+  }
+
+  ListedDevice listed_;
+  ClockRamp ramp_{listed_.info.clock_mhz};
+  Handle<cl_context> context_;
+  Handle<cl_command_queue> queue_;
+  std::optional<CacheFlusher> flusher_;
+  std::vector<Handle<cl_event>>* timed_events_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_device(const ListedDevice& listed) {
+  return std::make_unique<ClDevice>(listed);
+}
+
+}  // namespace textune::opencl

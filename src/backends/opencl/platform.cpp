@@ -1,0 +1,228 @@
+#include "backends/opencl/platform.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "backends/backend.hpp"
+#include "backends/opencl/cache_size.hpp"
+#include "backends/opencl/pocl.hpp"
+#include "backends/opencl/vendors.hpp"
+#include "model/error.hpp"
+
+namespace textune::opencl {
+namespace {
+
+// From cl_khr_device_uuid and cl_nv_device_attribute_query; older headers lack them.
+constexpr cl_device_info device_uuid_query = 0x106A;
+constexpr cl_device_info kernel_timeout_query = 0x4005;
+
+template <class Value>
+Value ask(cl_device_id device, cl_device_info name) {
+  return query<Value>(cl().GetDeviceInfo, device, name);
+}
+
+template <class Value>
+std::int64_t ask_count(cl_device_id device, cl_device_info name) {
+  return static_cast<std::int64_t>(ask<Value>(device, name));
+}
+
+std::string ask_text(cl_device_id device, cl_device_info name) {
+  return query_text(cl().GetDeviceInfo, device, name);
+}
+
+bool has_extension(cl_device_id device, std::string_view name) {
+  return ask_text(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
+}
+
+std::map<std::string, Extent> image_boxes(cl_device_id device) {
+  const auto side = [&](cl_device_info name) { return ask_count<std::size_t>(device, name); };
+  const auto width = side(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+  const auto height = side(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+  const auto layers = side(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+  const Extent linear{side(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), 1, 1};
+  return {{"linear", linear},
+          {"1d_buffer", linear},
+          {"pitch2d", {width, height, 1}},
+          {"1d", {width, 1, 1}},
+          {"1d_array", {width, 1, layers}},
+          {"2d", {width, height, 1}},
+          {"2d_array", {width, height, layers}},
+          {"3d",
+           {side(CL_DEVICE_IMAGE3D_MAX_WIDTH), side(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+            side(CL_DEVICE_IMAGE3D_MAX_DEPTH)}}};
+}
+
+Limits limits_of(cl_device_id device) {
+  constexpr std::int64_t widest_texel_bytes = 16;
+  constexpr std::int64_t most_blocks = 2147483647;
+  Limits limits;
+  limits.max_box = image_boxes(device);
+  limits.memory_bytes = ask_count<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  limits.max_allocation_bytes = ask_count<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  limits.max_pitch_bytes = limits.max_allocation_bytes;
+  const std::int64_t base_alignment_bits =
+      ask_count<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
+  limits.base_alignment_bytes = std::max(base_alignment_bits / 8, widest_texel_bytes);
+  limits.base_alignment_texels =
+      std::max(ask<cl_uint>(device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT), 1U);
+  if (const auto texels = ask_count<cl_uint>(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT)) {
+    // As many bytes is what the narrowest texels need.
+    limits.pitch_alignment_bytes = limits.pitch_alignment_texels = texels;
+  }
+  limits.shared_bytes = ask_count<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+  limits.constant_bytes = ask_count<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  limits.max_threads = static_cast<int>(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  const auto sides = ask<std::array<std::size_t, 8>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  for (int axis = 0; axis < 3; ++axis) limits.max_block[axis] = static_cast<int>(sides[axis]);
+  limits.max_grid = {most_blocks, most_blocks, most_blocks};
+  return limits;
+}
+
+std::map<Feature, std::string> declared_lacks(cl_device_id device) {
+  std::map<Feature, std::string> lacks{
+      {Feature::mipmaps, "core OpenCL has no mipmapped or anisotropic images"},
+      {Feature::cubemaps, "OpenCL has no cube maps"},
+      {Feature::gather, "OpenCL has no gather fetch"},
+      {Feature::surfaces, "OpenCL has no surface loads"},
+      {Feature::border_colour, "OpenCL's border colour is always 0"},
+      {Feature::address_per_axis, "an OpenCL sampler has one address mode for all axes"}};
+  if (ask<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE) {
+    lacks[Feature::textures] = "the device has no image support";
+  }
+  if (ask<cl_uint>(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) == 0) {
+    lacks[Feature::pitch2d] = "the runtime can't make a 2D image over a buffer";
+  }
+  if (!has_extension(device, "cl_khr_fp64")) lacks[Feature::f64] = "the device lacks cl_khr_fp64";
+  return lacks;
+}
+
+ListedDevice describe(cl_platform_id platform, cl_device_id device) {
+  const auto platform_name = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME);
+  const auto type = ask<cl_device_type>(device, CL_DEVICE_TYPE);
+  ListedDevice listed{platform, device};
+  listed.timer_step_ms =
+      1e-6 * static_cast<double>(ask<std::size_t>(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
+  DeviceInfo& info = listed.info;
+  info.name = ask_text(device, CL_DEVICE_NAME);
+  info.backend = Backend::opencl;
+  // Simulators claim every type at once, and must not pass for a GPU.
+  const bool simulator = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) != 0;
+  const bool gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !simulator;
+  info.kind = gpu ? DeviceKind::gpu : DeviceKind::cpu;
+  info.integrated = gpu && ask<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
+  info.watchdog = has_extension(device, "cl_nv_device_attribute_query")
+                      ? ask<cl_bool>(device, kernel_timeout_query) == CL_TRUE
+                      : gpu;  // Other vendors don't tell, and most have one.
+  if (has_extension(device, "cl_khr_device_uuid")) {
+    const auto uuid = ask<std::array<unsigned char, 16>>(device, device_uuid_query);
+    info.uuid = fmt::format("{:02x}", fmt::join(uuid, ""));
+  }
+  info.driver = platform_name + " " + ask_text(device, CL_DRIVER_VERSION);
+  listed.caches_programs = is_pocl(info);
+  info.compiler = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_VERSION);
+  info.compute_units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+  info.clock_mhz = ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  if (!gpu) info.l1_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 0L);
+  info.limits = limits_of(device);
+  info.l2_bytes = ask_count<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  if (!simulator) info.l2_bytes = last_cache_bytes(info, info.l2_bytes);
+  info.lacks = declared_lacks(device);
+  return listed;
+}
+
+template <class Id, class Function, class... Subject>
+std::vector<Id> list_ids(Function function, Subject... subject) {
+  cl_uint count = 0;
+  if (function(subject..., 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<Id> ids(count);
+  if (function(subject..., count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+void warn_of_moved_cache() {
+  const auto& [obstacle, folder] = configure_pocl();
+  if (obstacle.empty() || folder.empty()) return;
+  fmt::print(stderr,
+             "textune: warning: the cache of kernels can't be written ({}), so {} takes its place; "
+             "set TEXTUNE_CACHE_DIR to choose another\n",
+             obstacle, folder);
+}
+
+std::vector<ListedDevice> list_devices() {
+  std::vector<ListedDevice> devices;
+  for (auto* platform : list_ids<cl_platform_id>(cl().GetPlatformIDs)) {
+    for (auto* device : list_ids<cl_device_id>(cl().GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
+      devices.push_back(describe(platform, device));
+    }
+  }
+  // The loader's order of platforms varies, and an id has to mean one device in every process.
+  std::ranges::stable_sort(devices, {}, [](const ListedDevice& device) {
+    return std::tie(device.info.kind, device.info.driver);
+  });
+  for (std::size_t i = 0; i < devices.size(); ++i) devices[i].info.id = fmt::format("opencl:{}", i);
+  if (std::ranges::any_of(devices, is_pocl, &ListedDevice::info)) warn_of_moved_cache();
+  return devices;
+}
+
+const std::vector<ListedDevice>& all_listed() {
+  static const std::vector<ListedDevice> devices = list_devices();
+  return devices;
+}
+
+std::string why_unusable(cl_device_id device) {
+  const std::string version = ask_text(device, CL_DEVICE_VERSION);
+  if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
+    return "it offers " + version + " and 1.2 is needed; install a newer driver";
+  }
+  if (ask<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_FALSE) return "its driver reports it busy";
+  if (ask<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+    return "its driver has no compiler; install the full OpenCL runtime";
+  }
+  return {};
+}
+
+}  // namespace
+
+const ListedDevice& listed_device(int index) { return all_listed().at(index); }
+
+}  // namespace textune::opencl
+
+namespace textune {
+
+Survey survey_opencl() {
+  Survey found;
+  try {
+    opencl::cl();
+    // Without a cache PoCL may offer no device at all, so this is said either way.
+    const auto& cache = opencl::configure_pocl();
+    const bool has_pocl =
+        std::ranges::any_of(opencl::all_listed(), opencl::is_pocl, &opencl::ListedDevice::info);
+    if (cache.folder.empty() && (has_pocl || opencl::all_listed().empty())) {
+      found.unusable.push_back(fmt::format(
+          "OpenCL: PoCL compiles through a cache, and neither its own ({}) nor one in the "
+          "temporary folder can be written; set TEXTUNE_CACHE_DIR to a folder that can",
+          cache.obstacle));
+    }
+    for (const auto& device : opencl::all_listed()) {
+      if (cache.folder.empty() && opencl::is_pocl(device.info)) continue;
+      if (const auto why = opencl::why_unusable(device.handle); !why.empty()) {
+        found.unusable.push_back(
+            fmt::format("{} ({}) can't be used: {}", device.info.id, device.info.name, why));
+      } else {
+        found.devices.push_back(device.info);
+      }
+    }
+    if (const std::string& loader = opencl::cl().loader; !loader.empty())
+      opencl::explain_drivers(loader, opencl::all_listed().empty(), found);
+  } catch (const UnavailableError& error) {
+    found.missing.emplace_back(error.what());
+  }
+  return found;
+}
+
+}  // namespace textune

@@ -1,0 +1,76 @@
+#include <array>
+#include <cstring>
+
+#include "data/texels.hpp"
+
+namespace textune {
+namespace {
+
+std::uint64_t split_mix(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+/// Uniform from 1 to `highest`, from the high half of `bits`.
+std::uint32_t random_code(std::uint64_t bits, std::uint64_t highest) {
+  return static_cast<std::uint32_t>((bits >> 32) * highest >> 32) + 1;
+}
+
+template <class T>
+void fill_random(Bytes& bytes, std::uint64_t seed, const auto& from_bits) {
+  std::uint64_t state = split_mix(seed);
+  for (std::byte *at = bytes.data(), *end = at + bytes.size(); at != end; at += sizeof(T)) {
+    const auto value = static_cast<T>(from_bits(split_mix(state += 0x9e3779b97f4a7c15)));
+    std::memcpy(at, &value, sizeof value);
+  }
+}
+
+void fill_random_floats(Bytes& bytes, int float_bytes, std::uint64_t seed) {
+  if (float_bytes == 8) {
+    return fill_random<double>(bytes, seed, [](std::uint64_t bits) {
+      return static_cast<double>((bits >> 11) + 1) * 0x1p-53;
+    });
+  }
+  if (float_bytes == 4) {
+    return fill_random<float>(bytes, seed, [](std::uint64_t bits) {
+      return static_cast<float>(random_code(bits, 1 << 24)) * 0x1p-24F;
+    });
+  }
+  std::array<std::uint16_t, 2048> halves{};
+  for (std::size_t i = 0; i < halves.size(); ++i) {
+    halves[i] = double_to_half(static_cast<double>(i + 1) / halves.size());
+  }
+  fill_random<std::uint16_t>(bytes, seed,
+                             [&](std::uint64_t bits) { return halves[bits % halves.size()]; });
+}
+
+}  // namespace
+
+Bytes random_texels(Format format, std::int64_t count, std::uint64_t seed) {
+  Bytes bytes(static_cast<std::size_t>(count * texel_bytes(format)));
+  const ScalarTraits& type = traits(format.scalar);
+  const auto highest = static_cast<std::uint64_t>(type.bytes == 4 ? 0x1p24 : type.max_code);
+  const std::uint32_t sign_bit = type.kind == ChannelKind::signed_integer ? 1 : 0;
+  const auto integer = [=](std::uint64_t bits) {
+    const std::uint32_t negate = -(static_cast<std::uint32_t>(bits) & sign_bit);
+    return (random_code(bits, highest) ^ negate) - negate;
+  };
+  if (format.scalar == Scalar::rgb10a2) {
+    fill_random<std::uint32_t>(bytes, seed, [](std::uint64_t bits) {
+      return random_code(bits, 1023) | random_code(bits << 16, 1023) << 10 |
+             random_code(bits << 32, 1023) << 20 | random_code(bits << 48, 3) << 30;
+    });
+  } else if (type.kind == ChannelKind::floating) {
+    fill_random_floats(bytes, type.bytes, seed);
+  } else if (type.bytes == 1) {
+    fill_random<std::uint8_t>(bytes, seed, integer);
+  } else if (type.bytes == 2) {
+    fill_random<std::uint16_t>(bytes, seed, integer);
+  } else {
+    fill_random<std::uint32_t>(bytes, seed, integer);
+  }
+  return bytes;
+}
+
+}  // namespace textune

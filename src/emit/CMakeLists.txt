@@ -1,0 +1,1 @@
+textune_library(emit PUBLIC textune_setup)

@@ -1,0 +1,1 @@
+textune_library(results HOT PUBLIC textune_spec)

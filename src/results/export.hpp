@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "results/results.hpp"
+
+namespace textune {
+
+enum class ExportFormat { csv, google_benchmark, github_action, t4, kernel_tuner };
+constexpr auto names_of(ExportFormat) {
+  return std::to_array<std::string_view>(
+      {"csv", "google-benchmark", "github-action", "t4", "kernel-tuner"});
+}
+
+/// The whole file, for another tool to read.
+std::string exported(const Results& results, ExportFormat format);
+
+}  // namespace textune

@@ -1,0 +1,218 @@
+#include "spec/kernel_spec.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "data/user_source.hpp"
+#include "model/error.hpp"
+#include "space/expression.hpp"
+#include "space/kernel_launch.hpp"
+#include "spec/values.hpp"
+
+namespace textune {
+namespace {
+
+std::string read_launch_expression(const Field& field) {
+  if (field.kind == Field::Kind::number) return fmt::format("{}", field.value);
+  const std::string& text = field.text();
+  try {
+    const Expression checked(text);
+  } catch (const InputError& error) {
+    field.fail(fmt::format("can't read {}: {}", field.shown(), error.what()));
+  }
+  return text;
+}
+
+/// A function's name, with its namespace and template arguments if it has them.
+std::string read_entry(const Field& field) {
+  const std::string& text = field.text();
+  const auto allowed = [](unsigned char letter) {
+    return std::isalnum(letter) ||
+           std::string_view("_:<>, -").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) || text[0] == '_') &&
+      std::ranges::all_of(text, allowed)) {
+    return text;
+  }
+  field.fail(fmt::format("{} is no function's name; write one such as blur or blur<float, TILE>",
+                         field.shown()));
+}
+
+std::vector<std::string> read_compiler_options(const Field& field) {
+  std::vector<std::string> options;
+  for (const Field& item : field.items()) {
+    const std::string& text = item.text();
+    if (!text.starts_with('-') || text.size() < 3 ||
+        text.find_first_of("\r\n") != std::string::npos) {
+      item.fail(fmt::format("{} is no whole option; write each as one text, such as -DN=4 or -Iinc",
+                            item.shown()));
+    }
+    Field folder = item;
+    folder.content = text.substr(std::min(text.find_first_not_of(' ', 2), text.size()));
+    options.push_back(text.starts_with("-I") ? "-I" + folder.file() : text);
+  }
+  return options;
+}
+
+void read_nested_values(const Field& field, std::vector<double>& values) {
+  if (field.kind != Field::Kind::list) return values.push_back(field.number(-1e308, 1e308));
+  for (const Field& item : field.items()) read_nested_values(item, values);
+}
+
+void refuse_keys(const Field& field, ArgumentKind kind, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (const Field* given = field.find(key)) {
+      given->fail(fmt::format("an argument of kind {} has no {}; remove it, or change the kind",
+                              name_of(kind), key));
+    }
+  }
+}
+
+void read_buffer_argument(const Field& field, KernelArgument& argument) {
+  refuse_keys(field, argument.kind, {"value"});
+  if (argument.kind == ArgumentKind::out) refuse_keys(field, argument.kind, {"data", "values"});
+  if (!argument.is_written()) refuse_keys(field, argument.kind, {"expected"});
+  if (const Field* count = field.find("count")) argument.count = read_launch_expression(*count);
+  if (const Field* data = field.find("data")) argument.data = data->file();
+  if (const Field* expected = field.find("expected")) argument.expected = expected->file();
+  if (const Field* values = field.find("values")) {
+    read_nested_values(*values, argument.values);
+    if (argument.values.empty()) values->fail("the list is empty; give numbers, or leave it out");
+    if (!argument.data.empty()) values->fail("data is given too; keep one of them");
+  }
+}
+
+KernelArgument read_argument(const Field& field) {
+  field.allow_keys({"name", "kind", "type", "value", "count", "data", "values", "expected"});
+  KernelArgument argument{.name = field.require("name").identifier()};
+  if (field.find("kind") || !field.find("value")) {
+    argument.kind = field.require("kind").choice<ArgumentKind>();
+  }
+  const Field& type = field.require("type");
+  argument.format = std::get<Format>(read_format(type));
+  if (argument.kind != ArgumentKind::scalar) {
+    read_buffer_argument(field, argument);
+    return argument;
+  }
+  refuse_keys(field, argument.kind, {"count", "data", "values", "expected"});
+  const Format format = argument.format;
+  if (format.channels != 1 || traits(format.scalar).normalized || format.scalar == Scalar::f16) {
+    type.fail(
+        fmt::format("{} can't be passed by value; use one integer, f32 or f64, or the kind "
+                    "constant",
+                    type.shown()));
+  }
+  argument.value = read_launch_expression(field.require("value"));
+  return argument;
+}
+
+std::vector<KernelArgument> read_arguments(const Field& field) {
+  std::vector<KernelArgument> arguments;
+  for (const Field& item : field.items()) {
+    KernelArgument argument = read_argument(item);
+    if (std::ranges::find(arguments, argument.name, &KernelArgument::name) != arguments.end()) {
+      item.fail(fmt::format("{} is named twice; rename one", argument.name));
+    }
+    arguments.push_back(std::move(argument));
+  }
+  if (std::ranges::none_of(arguments, &KernelArgument::is_written)) {
+    field.fail("none is written, so nothing could be checked; give one the kind out or inout");
+  }
+  return arguments;
+}
+
+void read_kernel_parameters(const Field& field, UserKernel& kernel) {
+  constexpr double most_combinations = 10'000;
+  double combinations = 1;
+  for (const Field& parameter : field.members()) {
+    const Field key{.kind = Field::Kind::text, .content = parameter.key, .place = parameter.place};
+    if (is_launch_quantity(key.identifier())) {
+      parameter.fail("textune has a quantity of this name; rename the parameter");
+    }
+    std::vector<std::int64_t>& values = kernel.parameters[parameter.key];
+    combinations *= static_cast<double>(parameter.items().size());
+    if (combinations > most_combinations) {
+      field.fail(
+          fmt::format("they make over {} combinations; try fewer values", most_combinations));
+    }
+    for (const Field& item : parameter.items()) {
+      const std::int64_t value = item.integer(-Field::unbounded);
+      if (std::ranges::find(values, value) == values.end()) values.push_back(value);
+    }
+    if (values.empty()) parameter.fail("the list is empty; give the values to try");
+  }
+}
+
+std::array<std::string, 3> read_threads(const Field& field) {
+  const auto items = field.items();
+  if (items.empty() || items.size() > 3) {
+    field.fail(fmt::format(R"({} axes; give 1 to 3, such as ["width", "height"])", items.size()));
+  }
+  std::array<std::string, 3> threads{"1", "1", "1"};
+  std::ranges::transform(items, threads.begin(), read_launch_expression);
+  return threads;
+}
+
+std::vector<std::array<int, 3>> read_blocks(const Field& field) {
+  const auto items = field.items();
+  const auto is_number = [](const Field& item) { return item.kind == Field::Kind::number; };
+  if (items.size() > 1 && std::ranges::all_of(items, is_number)) {
+    field.fail("this could be one shape or several; write [[16, 16]] or [[128], [256]]");
+  }
+  std::vector<std::array<int, 3>> blocks;
+  for (const Field& item : items) {
+    const std::array<int, 3> block = read_block(item);
+    if (std::ranges::find(blocks, block) == blocks.end()) blocks.push_back(block);
+  }
+  return blocks;
+}
+
+Tolerance read_tolerance(const Field& field) {
+  field.allow_keys({"absolute", "relative", "rms", "outliers"});
+  Tolerance tolerance;
+  if (const Field* given = field.find("absolute")) tolerance.absolute = given->number(0);
+  if (const Field* given = field.find("relative")) tolerance.relative = given->number(0);
+  if (const Field* given = field.find("rms")) tolerance.rms = given->number(0);
+  if (const Field* given = field.find("outliers")) tolerance.outliers = given->number(0, 1);
+  return tolerance;
+}
+
+void check_entry_is_named(const Field& field, const UserKernel& kernel, const std::string& source) {
+  const std::string name = kernel.entry.substr(0, kernel.entry.find_first_of(":< "));
+  // The last two could define it out of sight.
+  for (const std::string& sign : {name, std::string("include"), std::string("##")}) {
+    if (source.find(sign) != std::string::npos) return;
+  }
+  field.fail(fmt::format("{} has no {}; give the name of its kernel", kernel.file, name));
+}
+
+}  // namespace
+
+UserKernel read_kernel(const Field& field) {
+  field.allow_keys({"file", "entry", "options", "arguments", "parameters", "threads", "blocks",
+                    "constraints", "tolerance"});
+  UserKernel kernel{.file = field.require("file").file(),
+                    .entry = read_entry(field.require("entry")),
+                    .arguments = read_arguments(field.require("arguments"))};
+  if (const Field* given = field.find("options")) kernel.options = read_compiler_options(*given);
+  if (const Field* given = field.find("parameters")) read_kernel_parameters(*given, kernel);
+  if (const Field* given = field.find("threads")) kernel.threads = read_threads(*given);
+  if (const Field* given = field.find("blocks")) kernel.blocks = read_blocks(*given);
+  if (const Field* given = field.find("tolerance")) kernel.tolerance = read_tolerance(*given);
+  if (const Field* given = field.find("constraints")) {
+    for (const Field& item : given->items()) {
+      kernel.constraints.push_back(read_launch_expression(item));
+    }
+  }
+  if (Origin& origin = *field.place->origin; origin.files_must_exist) {
+    UserSource source = load_user_source(kernel);
+    check_entry_is_named(field.require("entry"), kernel, source.text);
+    // An edit to an included file must change the spec's hash too, or a journal would outlive it.
+    origin.files.merge(source.files);
+  }
+  return kernel;
+}
+
+}  // namespace textune

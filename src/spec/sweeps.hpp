@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "spec/field.hpp"
+
+namespace textune {
+
+/// Turns each {"sweep": ...} into a Field of kind `sweep` or `range`, at any depth.
+void mark_sweeps(Field& field);
+/// Sets `combinations` throughout.
+void count_combinations(Field& field);
+/// One combination, with no sweep left in it. The sweep written last varies fastest.
+Field pick(const Field& field, std::uint64_t index);
+
+}  // namespace textune
