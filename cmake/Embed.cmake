@@ -1,8 +1,7 @@
 # Run by textune_embed: writes FILES into OUTPUT as raw string literals.
 set(rows "")
-foreach(path IN LISTS FILES)
+foreach(path name IN ZIP_LISTS FILES NAMES)
   file(READ ${path} text)
-  file(RELATIVE_PATH name ${FOLDER} ${path})
   string(APPEND rows "    {\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include <map>

@@ -26,15 +26,25 @@ function(textune_library name)
   endif()
 endfunction()
 
-# Compiles the text files under `folder` that match the globs into `target`, as
+# A back end keeps its own kernel files in a folder that mirrors kernels/.
+file(GLOB TEXTUNE_KERNEL_FOLDERS ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/src/backends/*/kernels)
+
+# Compiles the text files that match the globs into `target`, as
 #   const std::map<std::string, std::string_view>& textune::FUNCTION();
-# keyed by their paths within the folder.
-function(textune_embed target function folder)
-  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE globs)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${globs})
+# keyed by their paths within whichever of `folders` holds them.
+function(textune_embed target function folders)
+  set(files "")
+  set(names "")
+  foreach(folder IN LISTS folders)
+    list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE globs)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${folder} ${globs})
+    list(APPEND names ${found})
+    list(TRANSFORM found PREPEND ${folder}/)
+    list(APPEND files ${found})
+  endforeach()
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   add_custom_command(OUTPUT ${output} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DFOLDER=${folder} "-DFILES=${files}"
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DNAMES=${names}" "-DFILES=${files}"
             -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
   # A target of its own: in `target`, it would hold up compiling until all its libraries were built.

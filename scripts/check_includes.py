@@ -1,4 +1,4 @@
-"""Checks that includes point one way, and that each back end's headers stay in its folder."""
+"""Checks that includes point one way, and that each back end stays in its folder."""
 
 import re
 import sys
@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
-CONFINED = {
-    "src/backends/cuda": re.compile(r"(cuda\w*|nvrtc|nvml)\.h|backends/cuda/.*"),
-    "src/backends/opencl": re.compile(r"CL/.*|backends/opencl/.*"),
-}
+VENDOR_HEADERS = {"cuda": r"(cuda\w*|nvrtc|nvml)\.h", "opencl": r"CL/.*"}
+REGISTRY = "src/backends/registry.cpp"
+COMMENT_OR_TEXT = re.compile(r'''//.*|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*"''')
 
 
 def folders_in_order(root: Path) -> list[Path]:
@@ -18,29 +17,50 @@ def folders_in_order(root: Path) -> list[Path]:
     return [root / name for name in re.findall(r"add_subdirectory\((src/\w+|tuner)\)", text)]
 
 
-def fault(header: str, quoted: bool, file: str, forbidden: set[str]) -> str | None:
+def include_fault(header: str, quoted: bool, forbidden: set[str], foreign: list[str]) -> str | None:
     if quoted and (header.startswith("../") or header.split("/")[0] in forbidden):
-        return "this folder may not depend on that one"
-    for home, pattern in CONFINED.items():
-        # Discovery, beside the back ends, has to name them in order to open them.
-        opens_back_end = quoted and file.startswith("src/backends/")
-        if pattern.fullmatch(header) and not file.startswith(home) and not opens_back_end:
-            return f"it belongs in {home} alone"
+        return f"includes {header}: this folder may not depend on that one"
+    for name in foreign:
+        if re.fullmatch(f"backends/{name}/.*|{VENDOR_HEADERS.get(name, '')}", header):
+            return f"includes {header}: it belongs in src/backends/{name} alone"
+    return None
+
+
+def naming_fault(line: str, foreign: list[str]) -> str | None:
+    """Comments and messages may speak of a back end. Code may not, nor compare with its name."""
+    code = COMMENT_OR_TEXT.sub(lambda text: text[0] if text[0][1:-1] in foreign else "", line)
+    for name in foreign:
+        if name in code.lower():
+            return f"names the back end {name}: ask a Backend what it can do, not which one it is"
     return None
 
 
 def faults(root: Path) -> Iterator[str]:
     folders = folders_in_order(root)
+    backends = [path.name for path in root.glob("src/backends/*") if path.is_dir()]
+    # The host code of an emitted header is shared by all back ends too.
+    shared_host_code = [*root.glob("kernels/host/**/*.h"), *root.glob("kernels/emit/**/*.h")]
     for place, folder in enumerate(folders):
         # The tuner sees parameters and a callback, and nothing of textures.
         others = folders if folder.name == "tuner" else folders[place:]
         forbidden = {other.name for other in others if other != folder}
-        for path in sorted(folder.rglob("*.[ch]pp")):
+        paths = [*folder.rglob("*.[ch]pp"), *(shared_host_code if folder.name == "emit" else [])]
+        for path in sorted(paths):
             file = path.relative_to(root).as_posix()
+            foreign = [
+                name
+                for name in backends
+                if file != REGISTRY and not file.startswith(f"src/backends/{name}/")
+            ]
             for number, line in enumerate(path.read_text().splitlines(), 1):
                 match = INCLUDE.match(line)
-                if match and (why := fault(match[2], match[1] == '"', file, forbidden)):
-                    yield f"{file}:{number}: includes {match[2]}: {why}"
+                why = (
+                    include_fault(match[2], match[1] == '"', forbidden, foreign)
+                    if match
+                    else naming_fault(line, foreign)
+                )
+                if why:
+                    yield f"{file}:{number}: {why}"
 
 
 if __name__ == "__main__":

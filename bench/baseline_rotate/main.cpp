@@ -67,7 +67,7 @@ void race(const Case& tuned) {
   if (trial.result.status != Status::ok) throw std::runtime_error(trial.result.reason);
 
   const std::string_view shim =
-      device->info().backend == Backend::cuda ? baseline_files().at("as_cuda.cuh") : "";
+      device->info().backend == "cuda" ? baseline_files().at("as_cuda.cuh") : "";
   const auto program =
       device->build(fmt::format("{}{}", shim, baseline_files().at("baseline-rotate.cl")), {});
   const auto in = upload(*device, load_input(problem.inputs[0], problem.seed).levels[0]);

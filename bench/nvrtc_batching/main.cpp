@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "backends/cuda/backend.hpp"
 #include "backends/cuda/compiler.hpp"
 #include "backends/discovery.hpp"
 #include "codegen/timed_kernel.hpp"
@@ -32,7 +33,7 @@ std::vector<KernelSource> drawn_kernels(const std::string& spec, const DeviceInf
   std::set<std::string> entries;
   for (const Variant& variant : variants) {
     KernelSource kernel = timed_kernel(
-        first.problem, variant, plan_storages(first.problem, variant, target), {}, Backend::cuda);
+        first.problem, variant, plan_storages(first.problem, variant, target), {}, cuda::dialect);
     if (!kernel.alone && entries.insert(kernel.entry).second) kernels.push_back(std::move(kernel));
     if (kernels.size() == kernel_count) break;
   }
@@ -54,7 +55,7 @@ double ms_per_kernel(const cuda::Compiler& compiler, std::span<const KernelSourc
       const std::size_t from = part * batch.size() / split.threads;
       const std::size_t to = (part + 1) * batch.size() / split.threads;
       parts.push_back(std::async(std::launch::async, [&, own = batch.subspan(from, to - from)] {
-        return compiler.compile(program_source(Backend::cuda, own), {});
+        return compiler.compile(program_source(cuda::dialect, own), {});
       }));
     }
     for (auto& part : parts) std::ignore = part.get();
@@ -66,8 +67,8 @@ void compare_batch_sizes(const std::string& spec) {
   // No folder can be made there, so every compile is cold.
   setenv("TEXTUNE_CACHE_DIR", "/dev/null", 1);
   const auto compiler = cuda::Compiler::for_gpu(90, 13000);
-  const std::vector<KernelSource> kernels = drawn_kernels(spec, cuda_target("sm_90"));
-  const std::size_t threads = compile_threads(Backend::cuda);
+  const std::vector<KernelSource> kernels = drawn_kernels(spec, offline_target("sm_90"));
+  const std::size_t threads = compile_threads(cuda::dialect);
   const std::vector<Split> splits{{1, 1}, {12, 1}, {48, 1}, {12, threads}, {48, threads}};
   std::vector<std::vector<double>> times_ms(splits.size());
   for (int round = 0; round < rounds; ++round) {

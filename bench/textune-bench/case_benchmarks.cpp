@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include "backends/discovery.hpp"
-#include "backends/opencl/cache_repair.hpp"
 #include "measure/batch_timer.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/interleaving.hpp"
@@ -25,7 +24,7 @@ void add_context(const DeviceRecord& record) {
   add("textune_version", TEXTUNE_VERSION);
   add("device", info.name);
   add("device_id", info.id);
-  add("device_backend", name_of(info.backend));
+  add("device_backend", info.backend);
   add("device_kind", name_of(info.kind));
   add("device_driver", info.driver);
   add("device_compiler", info.compiler);

@@ -31,21 +31,11 @@ static inline int textune_is_sane(const textune_source* source, const textune_in
          llabs(source->row_pitch) >= (textune_int64)source->width * input->dense.piece_bytes;
 }
 
-// The level as the sampler's kernels take it.
-static inline textune_level textune_sampled_level(const textune_stage* stage, int number) {
-  const textune_method* method = &stage->method;
-  const int reads_copy = method->copies && method->storage != TEXTUNE_ARRAY;
-  textune_level level = reads_copy ? stage->copied[number] : stage->given[number];
-  if (method->storage == TEXTUNE_LINEAR && !reads_copy) level.offset = 0;  // It is bound there.
-  return textune_in_units(level, method->unit_bytes);
-}
-
 static inline textune_error textune_create_stage(textune_image* image, int slot, int variant,
                                                  const textune_source* source) {
   const int input = slot % TEXTUNE_INPUTS;
   textune_stage* stage = &image->stage[slot];
-  textune_binding* binding = &image->binding[slot];
-  const textune_method* method = &stage->method;
+  stage->limit = image->choice.limits[input];
   stage->source = *source;
   stage->input = textune_input_of(input);
   stage->method = textune_method_of(variant, input);
@@ -57,47 +47,7 @@ static inline textune_error textune_create_stage(textune_image* image, int slot,
     stage->source.levels = image->choice.levels[input];
   textune_place_levels(stage);
   if (!textune_is_legal(stage)) return TEXTUNE_INVALID;
-
-  if (method->copies) TEXTUNE_TRY(textune_allocate(image, &stage->copy, stage->copy_bytes, NULL));
-#if TEXTUNE_HAS_MIPS
-  if (stage->input.has_levels) {
-    textune_level levels[32];
-    for (int number = 0; number < stage->source.levels; ++number)
-      levels[number] = textune_sampled_level(stage, number);
-    TEXTUNE_TRY(textune_allocate(image, &stage->level_table,
-                                 stage->source.levels * sizeof levels[0], levels));
-    TEXTUNE_TRY(textune_allocate(image, &stage->chain, stage->chain_bytes + 1, NULL));
-  }
-#endif
-#if TEXTUNE_HAS_TEXTURES
-  const int planes = method->storage < TEXTUNE_LINEAR    ? 0
-                     : method->storage == TEXTUNE_LINEAR ? 1
-                                                         : method->layout.pieces;
-  for (int plane = 0; plane < planes; ++plane) {
-    TEXTUNE_TRY(textune_create_texture(image, slot, plane, textune_texels_of(stage, 0, plane)));
-  }
-#endif
-#if TEXTUNE_HAS_SURVEYS
-  if (method->survey[0]) {
-    TEXTUNE_TRY(textune_allocate(image, &stage->surveys,
-                                 TEXTUNE_SURVEY_BLOCKS * sizeof(textune_survey), NULL));
-  }
-#endif
-#if TEXTUNE_HAS_CHECKS
-  if (method->narrows || method->checks_filter)
-    TEXTUNE_TRY(textune_allocate(image, &stage->verdict, sizeof(textune_verdict), NULL));
-#endif
-#if TEXTUNE_CUDA && TEXTUNE_HAS_CONSTANTS
-  if (method->storage == TEXTUNE_CONSTANT) TEXTUNE_TRY(textune_claim_constant(stage));
-#endif
-
-  binding->descriptor.base = textune_sampled_level(stage, 0);
-  binding->descriptor.levels = stage->source.levels;
-  binding->descriptor.scale = binding->descriptor.inverse_scale = 1.0f;
-  binding->memory = method->copies && method->storage != TEXTUNE_ARRAY ? stage->copy : source->data;
-  binding->upper_levels = stage->chain;
-  binding->level_table = stage->level_table;
-  return TEXTUNE_SUCCESS;
+  return textune_create_storage(&image->context, stage);
 }
 
 static inline double textune_texel_count(const textune_source* source) {
@@ -132,9 +82,10 @@ static inline textune_error textune_choose(textune_image* image, const textune_s
                                 : TEXTUNE_OTHER_SIZE;
     if (same_device) continue;
     // What was measured of one device's filter says nothing of another's.
-    image->choice.exact_filter = 0;
-    for (int input = 0; input < TEXTUNE_INPUTS; ++input)
+    for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
+      image->choice.limits[input].exact_filter = 0;
       image->choice.limits[input].familiar_bound = 0;
+    }
   }
   return TEXTUNE_SUCCESS;
 }

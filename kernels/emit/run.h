@@ -1,37 +1,5 @@
 // Launching.
 
-static inline void textune_add_input(const textune_image* image, int slot,
-                                     textune_arguments* arguments) {
-  const textune_binding* binding = &image->binding[slot];
-  const textune_method* method = &image->stage[slot].method;
-  textune_add(arguments, &binding->descriptor, sizeof binding->descriptor);
-  if (method->takes_memory) textune_add(arguments, &binding->memory, sizeof(textune_pointer));
-  if (method->takes_upper_levels)
-    textune_add(arguments, &binding->upper_levels, sizeof(textune_pointer));
-  if (binding->level_table) textune_add(arguments, &binding->level_table, sizeof(textune_pointer));
-  textune_add_textures(image, slot, arguments);
-}
-
-#if !TEXTUNE_CUDA
-// Sets the parameters of every input, from `*index` on, and leaves `*index` at your own first.
-static inline textune_error textune_set_arguments(const textune_image* image, cl_kernel kernel,
-                                                  cl_uint* index) {
-  for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
-    textune_arguments arguments;
-    arguments.count = 0;
-    textune_add_input(image, input, &arguments);
-#if TEXTUNE_HAS_SPARES
-    if (image->stage[input].method.has_spare) {
-      textune_add_input(image, TEXTUNE_INPUTS + input, &arguments);
-      textune_add(&arguments, &image->stage[input].verdict, sizeof(cl_mem));
-    }
-#endif
-    TEXTUNE_TRY(textune_bind(kernel, &arguments, index));
-  }
-  return CL_SUCCESS;
-}
-#endif
-
 #if TEXTUNE_HAS_PATTERN
 static inline int textune_is_as_tuned(const textune_image* image, const int box[3],
                                       const textune_pattern* pattern) {
@@ -72,14 +40,14 @@ static inline textune_error textune_run(const textune_image* image, textune_buff
     grid[a] = textune_ceil_div(box[a], (textune_int64)choice.block[a] * choice.outputs[a]);
   textune_arguments arguments;
   arguments.count = 0;
-  textune_add_input(image, falls_back ? TEXTUNE_SLOTS - 1 : 0, &arguments);
+  textune_add_input(&image->stage[falls_back ? TEXTUNE_SLOTS - 1 : 0], &arguments);
   if (choice.has_tile) textune_add(&arguments, choice.tile_map, sizeof choice.tile_map);
-  textune_add(&arguments, &out, sizeof(textune_buffer));
+  textune_add_buffer(&arguments, &out);
   textune_add(&arguments, box, sizeof box);
   textune_add(&arguments, &fields, sizeof fields);
-  textune_add(&arguments, &table, sizeof(textune_pointer));
+  textune_add_buffer(&arguments, &table);
   const int fixed = choice.fixed_kernel && textune_is_as_tuned(image, box, &fields);
-  return textune_launch(image, fixed ? choice.fixed_kernel : choice.kernel, grid, choice.block,
-                        &arguments, stream);
+  return textune_launch(&image->context, fixed ? choice.fixed_kernel : choice.kernel, grid,
+                        choice.block, &arguments, stream);
 }
 #endif

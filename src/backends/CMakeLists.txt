@@ -3,4 +3,4 @@ find_path(TEXTUNE_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
 textune_library(backends PUBLIC textune_emit PRIVATE cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(textune_backends SYSTEM PRIVATE ${TEXTUNE_OPENCL_INCLUDE_DIR})
-textune_embed(textune_backends device_kernel_files ${PROJECT_SOURCE_DIR}/kernels "device/*" "probes/*.cl")
+textune_embed(textune_backends device_kernel_files "${TEXTUNE_KERNEL_FOLDERS}" "device/*" "probes/*.cl")

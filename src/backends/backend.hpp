@@ -1,16 +1,19 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "emit/header_language.hpp"
 #include "setup/device.hpp"
 
-// What discovery asks of each back end. No CUDA or OpenCL type crosses this header.
+// Everything that differs between back ends. Other code asks a Backend what it can do, and never
+// which one it is.
 namespace textune {
 
 struct Survey {
-  /// Usable devices. OpenCL's are not yet probed, since that costs a compile for each.
+  /// The usable devices. They are not yet probed, since that may cost a compile for each.
   std::vector<DeviceInfo> devices;
   /// Software that is missing, with what was looked for and what to install.
   std::vector<std::string> missing;
@@ -18,14 +21,48 @@ struct Survey {
   std::vector<std::string> unusable;
 };
 
-Survey survey_cuda();
-std::unique_ptr<Device> open_cuda(int index);
-/// Empty where there is any NVRTC at all; else what was looked for and what to install.
-std::string missing_nvrtc();
+/// Judges and compiles kernels for a device that isn't there.
+struct OfflineCompiler {
+  /// The documented limits of an architecture. Throws InputError for one that it doesn't know.
+  DeviceInfo (*target)(const std::string& architecture);
+  /// Gives a readable listing of the code. Throws CompileError or UnavailableError.
+  std::string (*compile)(const std::string& source, const std::vector<std::string>& options,
+                         const std::string& architecture);
+  std::string_view listing_extension;
+  /// Says what was looked for and what to install; it is empty where the compiler is there.
+  std::string (*missing)();
+};
 
-Survey survey_opencl();
-/// From the disk cache where it can be, else by running the probes.
-DeviceInfo probed_opencl_info(int index);
-std::unique_ptr<Device> open_opencl(int index);
+struct Backend {
+  const Dialect& dialect;
+  const HeaderLanguage& header_language;
+  Survey (*survey)();
+  std::unique_ptr<Device> (*open)(int index);
+  /// A device that most of this back end's surpass. A header is planned for it where the results
+  /// come from another back end.
+  DeviceInfo (*modest_device)();
+  /// Whether a GPU's `l2_bytes` is only an upper bound.
+  bool bounds_gpu_caches = false;
+
+  // A back end may lack any of the rest.
+
+  /// The device with what its probes found, which come from the disk cache where they can.
+  DeviceInfo (*probed)(int index) = nullptr;
+  const OfflineCompiler* offline = nullptr;
+  /// Removes damaged files from a cache that the driver keeps and trusts, and says whether there
+  /// were any. It visits the whole cache, so it is for use after a crash.
+  bool (*repair_cache)(const DeviceInfo& device) = nullptr;
+  /// The environment variable that names the folder in which the driver compiles.
+  const char* compiler_folder_variable = nullptr;
+
+  [[nodiscard]] std::string_view name() const { return dialect.name; }
+};
+
+/// Among devices of one class, those of an earlier back end are preferred.
+std::span<const Backend* const> all_backends();
+/// Returns null where no back end has that name.
+const Backend* find_backend(std::string_view name);
+/// The device must be one that this program has listed.
+const Backend& backend_of(const DeviceInfo& device);
 
 }  // namespace textune

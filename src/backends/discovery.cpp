@@ -8,14 +8,13 @@
 #include <charconv>
 #include <cstdio>
 
-#include "backends/backend.hpp"
 #include "model/error.hpp"
 
 namespace textune {
 namespace {
 
 struct DeviceId {
-  Backend backend;
+  const Backend* backend;
   int index = 0;
 };
 
@@ -23,20 +22,17 @@ DeviceId parse_device_id(const std::string& id) {
   std::string text = id;
   for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   const auto colon = text.find(':');
-  const auto backend = from_name<Backend>(std::string_view(text).substr(0, colon));
-  if (backend && colon == std::string::npos) return {*backend};
+  const Backend* backend = find_backend(std::string_view(text).substr(0, colon));
+  if (backend != nullptr && colon == std::string::npos) return {backend};
   int index = -1;
   const char* end = text.data() + text.size();
-  if (backend && std::from_chars(&text[colon + 1], end, index).ptr == end && index >= 0) {
-    return {*backend, index};
+  if (backend != nullptr && std::from_chars(&text[colon + 1], end, index).ptr == end &&
+      index >= 0) {
+    return {backend, index};
   }
   throw InputError(fmt::format(
       "--device: '{}' is not a device; write cuda:0 or opencl:0, as `textune devices` lists them",
       id));
-}
-
-Survey survey(Backend backend) {
-  return backend == Backend::cuda ? survey_cuda() : survey_opencl();
 }
 
 template <class T>
@@ -57,8 +53,8 @@ std::vector<std::string> notes_of(const Survey& found) {
 }
 
 DeviceInfo with_probes(const DeviceInfo& listed) {
-  if (listed.backend == Backend::cuda) return listed;
-  return probed_opencl_info(parse_device_id(listed.id).index);
+  const auto [backend, index] = parse_device_id(listed.id);
+  return backend->probed == nullptr ? listed : backend->probed(index);
 }
 
 int preference_rank(const DeviceInfo& device) {
@@ -77,17 +73,19 @@ int preference_rank(const DeviceInfo& device) {
 
 DeviceInfo named_device(const std::string& id) {
   const auto [backend, index] = parse_device_id(id);
-  const std::string canonical = fmt::format("{}:{}", name_of(backend), index);
-  const Survey found = survey(backend);
+  const std::string canonical = fmt::format("{}:{}", backend->name(), index);
+  const Survey found = backend->survey();
   const auto match = std::ranges::find(found.devices, canonical, &DeviceInfo::id);
   if (match == found.devices.end()) throw_none("no usable device " + canonical, found);
   return *match;
 }
 
 DeviceInfo default_device(bool require_gpu) {
-  Survey found = survey_cuda();
-  // Starting OpenCL loads every vendor's runtime: skip that where it can't change the choice.
-  if (std::ranges::all_of(found.devices, preference_rank)) absorb(found, survey_opencl());
+  Survey found;
+  for (const Backend* backend : all_backends()) {
+    // Starting a back end may load every vendor's runtime: skip that where it can't win.
+    if (std::ranges::all_of(found.devices, preference_rank)) absorb(found, backend->survey());
+  }
   if (found.devices.empty()) throw_none("no usable device", found);
   const DeviceInfo& best = *std::ranges::min_element(found.devices, {}, preference_rank);
   if (require_gpu && best.kind != DeviceKind::gpu) {
@@ -102,8 +100,8 @@ DeviceInfo default_device(bool require_gpu) {
 }  // namespace
 
 Discovery discover_devices() {
-  Survey found = survey_cuda();
-  absorb(found, survey_opencl());
+  Survey found;
+  for (const Backend* backend : all_backends()) absorb(found, backend->survey());
   Discovery discovery{.notes = notes_of(found)};
   for (const auto& device : found.devices) {
     try {
@@ -114,8 +112,12 @@ Discovery discover_devices() {
   }
   const auto best = std::ranges::min_element(discovery.devices, {}, preference_rank);
   if (best != discovery.devices.end()) discovery.default_id = best->id;
-  if (found.devices.empty() || found.devices.front().backend != Backend::cuda) {
-    if (const auto note = missing_nvrtc(); !note.empty()) discovery.notes.push_back(note);
+  for (const Backend* backend : all_backends()) {
+    if (backend->offline == nullptr ||
+        std::ranges::count(found.devices, backend->name(), &DeviceInfo::backend) > 0)
+      continue;
+    if (const auto note = backend->offline->missing(); !note.empty())
+      discovery.notes.push_back(note);
   }
   return discovery;
 }
@@ -133,11 +135,21 @@ std::unique_ptr<Device> open_device(const std::string& id) {
   const DeviceInfo device = id.empty() ? default_device(false) : named_device(id);
   const int index = parse_device_id(device.id).index;
   try {
-    return device.backend == Backend::cuda ? open_cuda(index) : open_opencl(index);
+    return backend_of(device).open(index);
   } catch (const DeviceError& error) {
     throw UnavailableError(
         fmt::format("{} ({}) can't be opened: {}", device.id, device.name, error.what()));
   }
+}
+
+DeviceInfo offline_target(const std::string& architecture) {
+  const auto has_compiler = [](const Backend* backend) { return backend->offline != nullptr; };
+  return (*std::ranges::find_if(all_backends(), has_compiler))->offline->target(architecture);
+}
+
+bool repair_runtime_cache(const DeviceInfo& device) {
+  const auto repair = backend_of(device).repair_cache;
+  return repair != nullptr && repair(device);
 }
 
 }  // namespace textune

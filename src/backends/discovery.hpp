@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "setup/device.hpp"
+#include "backends/backend.hpp"
 
 namespace textune {
 
@@ -22,10 +22,9 @@ DeviceInfo choose_device(const std::string& id, bool require_gpu);
 std::unique_ptr<Device> open_device(const std::string& id);
 
 /// The documented limits of an architecture such as "sm_90". Needs no GPU, driver or NVRTC.
-DeviceInfo cuda_target(const std::string& architecture);
+DeviceInfo offline_target(const std::string& architecture);
 
-/// Needs NVRTC but no GPU. Throws CompileError or UnavailableError.
-std::string compile_to_ptx(const std::string& source, const std::vector<std::string>& options,
-                           const std::string& architecture);
+/// Calls the back end's `repair_cache`, if it has one.
+bool repair_runtime_cache(const DeviceInfo& device);
 
 }  // namespace textune

@@ -68,7 +68,7 @@ int run_check(const CheckFlags& flags) {
   const Spec spec = flags.spec.load();
   const DeviceInfo device = flags.target.empty()
                                 ? choose_device(flags.device.device, flags.device.require_gpu)
-                                : cuda_target(flags.target);
+                                : offline_target(flags.target);
   const SpecProblems problems = spec.problems(&device);
   print_alignments(device);
   OutputGuard guard;

@@ -73,7 +73,7 @@ void print_device(const DeviceInfo& device, bool is_default) {
   print_device_row(
       "memory",
       fmt::format("{}; last cache {}{}, shared {}, constant {}", binary_size(limits.memory_bytes),
-                  gpu && device.backend == Backend::opencl ? "at most " : "",
+                  gpu && backend_of(device).bounds_gpu_caches ? "at most " : "",
                   binary_size(device.l2_bytes), binary_size(limits.shared_bytes),
                   binary_size(limits.constant_bytes)));
   if (!device.lacks.contains(Feature::textures)) {

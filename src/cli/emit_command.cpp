@@ -17,7 +17,7 @@ namespace {
 
 struct EmitFlags {
   std::string results;
-  std::string language = "cuda";
+  std::string language{all_backends().front()->name()};
   std::string output;
   std::string case_id;
   std::string name;
@@ -58,15 +58,15 @@ int run_emit(const EmitFlags& flags) {
   guard.reads(flags.results, results);
   guard.writes(flags.output);
   warn_of_changed_files(results, flags.results);
-  const Backend language = *from_name<Backend>(flags.language);
-  const Selection selection = select_for_header(results, flags.case_id, language);
+  const Backend& backend = *find_backend(flags.language);
+  const Selection selection = select_for_header(results, flags.case_id, backend);
   for (const std::string& warning : selection.warnings)
     fmt::print(stderr, "textune: warning: {}\n", warning);
   if (selection.results.empty()) {
     fmt::print(stderr, "textune: {}: no variant won, so there is nothing to emit\n", flags.results);
     return exit_check_failed;
   }
-  const std::string header = emitted_header(selection.results, language, name);
+  const std::string header = emitted_header(selection.results, backend.header_language, name);
   if (flags.output.empty()) {
     fmt::print("{}", header);
   } else {
@@ -79,16 +79,15 @@ int run_emit(const EmitFlags& flags) {
 
 Command emit_command() {
   auto flags = std::make_shared<EmitFlags>();
+  std::vector<std::string> languages;
+  for (const Backend* backend : all_backends()) languages.emplace_back(backend->name());
   return {
       "emit",
       "Write the winner as a header that needs nothing of textune",
       "textune emit out.json --lang cuda -o rotate.cuh",
       {{"RESULTS", "A results file", &flags->results, true},
-       {"--lang",
-        "The header's language (default: cuda)",
-        &flags->language,
-        false,
-        {"cuda", "opencl"}},
+       {"--lang", fmt::format("The header's language (default: {})", flags->language),
+        &flags->language, false, languages},
        {"-o,--output", "The header (default: standard output)", &flags->output},
        {"--case", "Emit the case with this id, not the winner", &flags->case_id},
        {"--name", "What the header's names start with (default: the file's name)", &flags->name}},

@@ -1,3 +1,3 @@
 textune_library(codegen PUBLIC textune_data textune_reference)
-textune_embed(textune_codegen embedded_kernels ${PROJECT_SOURCE_DIR}/kernels
-  prelude/* sampling/* patterns/* entry/* setup/* emit/* user/*)
+textune_embed(textune_codegen embedded_kernels "${TEXTUNE_KERNEL_FOLDERS}"
+  prelude/* sampling/* patterns/* entry/* setup/* host/* emit/* user/*)

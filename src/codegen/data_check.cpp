@@ -58,7 +58,7 @@ bool holds_for_any_data(const Input& input, const StoragePlan& plan, const Filte
   if (type.kind == ChannelKind::floating || plan.method.narrow != Narrowing::none) return false;
   // These two err by an amount that only a measurement shows.
   if (plan.texture->hardware_gradients || plan.texture->state.trilinear_optimisation) return false;
-  double highest = type.normalized ? 1 : type.max_code + 1;
+  double highest = type.normalized ? 1 : type.max_code() + 1;
   double lowest = type.kind == ChannelKind::signed_integer ? -highest : 0;
   for (const double border : input.sampler.border) {
     highest = std::fmax(highest, border);

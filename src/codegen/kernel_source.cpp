@@ -23,7 +23,7 @@ MemoryPlan output_plan(const Output& output) {
 }
 
 void define_launch(Defines& defines, const Problem& problem, const Variant& variant,
-                   Backend backend) {
+                   const Dialect& dialect) {
   const auto outputs = outputs_per_axis(problem, variant);
   const Extent span = block_span(problem, variant);
   bool whole_blocks = problem.fixed_sizes;
@@ -33,10 +33,8 @@ void define_launch(Defines& defines, const Problem& problem, const Variant& vari
   }
   defines.set("ONE_SLICE", writes_one_slice(problem, variant));
   defines.set("WHOLE_BLOCKS", whole_blocks);
-  // OpenCL ignores it, and then one kernel serves every block shape.
-  defines.set("BLOCK_THREADS", backend == Backend::cuda
-                                   ? variant.block[0] * variant.block[1] * variant.block[2]
-                                   : 0);
+  const int threads = variant.block[0] * variant.block[1] * variant.block[2];
+  defines.set("BLOCK_THREADS", dialect.compiles_in_block_size ? threads : 0);
 }
 
 /// The sampling calls for a kernel that has one input, whose names so need no scope.
@@ -100,10 +98,9 @@ KernelSource finish_kernel(const KernelText& text, const std::string& entry,
           .scopes = {scope}};
 }
 
-std::string program_source(Backend backend, std::span<const KernelSource> kernels) {
-  std::string source =
-      fmt::format("{}\n{}", kernel_file(fmt::format("prelude/{}.h", name_of(backend))),
-                  kernel_file("prelude/api.h"));
+std::string program_source(const Dialect& dialect, std::span<const KernelSource> kernels) {
+  std::string source = fmt::format("{}\n{}", kernel_file(fmt::format("prelude/{}.h", dialect.name)),
+                                   kernel_file("prelude/api.h"));
   std::set<std::string_view> written;
   for (const KernelSource& kernel : kernels) {
     for (const Definition& definition : kernel.definitions) {
@@ -117,15 +114,16 @@ std::string program_source(Backend backend, std::span<const KernelSource> kernel
 }
 
 KernelText pattern_text(const Problem& problem, const Variant& variant, const StoragePlan& plan,
-                        const PatternModel& model, Backend backend, std::int64_t most_units) {
+                        const PatternModel& model, const Dialect& dialect,
+                        std::int64_t most_units) {
   const MemoryPlan output = output_plan(problem.output);
-  KernelText text = sampler_text(problem.inputs[0], plan, backend, problem.fixed_sizes,
+  KernelText text = sampler_text(problem.inputs[0], plan, dialect, problem.fixed_sizes,
                                  std::max(most_units, output.size_bytes / output.unit_bytes));
   text.files.insert(text.files.end(),
                     {"patterns/shared.h", fmt::format("patterns/{}.h", problem.pattern.name),
                      "setup/encode.h", "entry/pattern_kernel.h"});
   define_writing(text.defines, output);
-  define_launch(text.defines, problem, variant, backend);
+  define_launch(text.defines, problem, variant, dialect);
   for (const auto& [name, value] : pattern_defines(problem)) text.defines.set(name, value);
   if (problem.fixed_sizes) {
     text.defines.set("FIXED_PATTERN", pattern_initialiser(model));
@@ -139,30 +137,30 @@ KernelText pattern_text(const Problem& problem, const Variant& variant, const St
 }
 
 KernelSource pattern_kernel(const Problem& problem, const Variant& variant, const StoragePlan& plan,
-                            const PatternModel& model, Backend backend) {
-  KernelSource kernel = finish_kernel(pattern_text(problem, variant, plan, model, backend),
+                            const PatternModel& model, const Dialect& dialect) {
+  KernelSource kernel = finish_kernel(pattern_text(problem, variant, plan, model, dialect),
                                       "pattern_kernel", label_of(plan.method));
-  kernel.alone = is_constant_symbol(plan, backend);
+  kernel.alone = is_constant_symbol(plan, dialect);
   return kernel;
 }
 
 KernelSource probe_kernel(const Input& input, StoragePlan plan, LevelFrom level_from,
-                          Backend backend) {
+                          const Dialect& dialect) {
   // A tile holds the same numbers as plain loads bring, and takes the same arguments.
   if (plan.method.fetch == Fetch::tile) plan.method.fetch = Fetch::load;
-  KernelText text = sampler_text(input, plan, backend, false);
+  KernelText text = sampler_text(input, plan, dialect, false);
   text.files.emplace_back("entry/probe_kernel.h");
   text.defines.set("PROBES_LOD", level_from == LevelFrom::lod);
   text.defines.set("PROBES_GRADIENTS", level_from == LevelFrom::gradients);
   KernelSource kernel = finish_kernel(text, "probe_kernel", label_of(plan.method));
-  kernel.alone = is_constant_symbol(plan, backend);
+  kernel.alone = is_constant_symbol(plan, dialect);
   return kernel;
 }
 
 std::string named_sampler(const Problem& problem, std::size_t input, const StoragePlan& plan,
-                          Backend backend) {
+                          const Dialect& dialect) {
   const std::string& name = problem.inputs[input].name;
-  const KernelText text = sampler_text(problem.inputs[input], plan, backend, problem.fixed_sizes);
+  const KernelText text = sampler_text(problem.inputs[input], plan, dialect, problem.fixed_sizes);
   std::string source = in_scope(specialised(text, sampling_calls()), name, text.parameter_names);
   if (input > 0) return source;
   for (const std::string& alias : first_input_names())

@@ -25,25 +25,26 @@ struct KernelSource {
 };
 
 /// A whole program: the prelude and each kernel, with what they have in common written once.
-std::string program_source(Backend backend, std::span<const KernelSource> kernels);
+std::string program_source(const Dialect& dialect, std::span<const KernelSource> kernels);
 
 /// Takes the input's parameters, a tile's map where there is one, then the output, its box, the
 /// pattern's fields and its table. `model` is read only where sizes are fixed.
 KernelSource pattern_kernel(const Problem& problem, const Variant& variant, const StoragePlan& plan,
-                            const PatternModel& model, Backend backend);
+                            const PatternModel& model, const Dialect& dialect);
 KernelText pattern_text(const Problem& problem, const Variant& variant, const StoragePlan& plan,
-                        const PatternModel& model, Backend backend, std::int64_t most_units = 0);
+                        const PatternModel& model, const Dialect& dialect,
+                        std::int64_t most_units = 0);
 /// The pattern's fields in braces.
 std::string pattern_initialiser(const PatternModel& model);
 
 /// Takes the input's parameters, the probes, the values and their count.
 KernelSource probe_kernel(const Input& input, StoragePlan plan, LevelFrom level_from,
-                          Backend backend);
+                          const Dialect& dialect);
 
 /// Every sampling call for one input, under the input's own name: what a user's kernel needs
 /// before it. The first input also gives Value, Real, CHANNELS and the value_ functions.
 std::string named_sampler(const Problem& problem, std::size_t input, const StoragePlan& plan,
-                          Backend backend);
+                          const Dialect& dialect);
 
 /// The text's definitions that `roots` need, with every known conditional settled.
 std::vector<Definition> specialised(const KernelText& text, const std::vector<std::string>& roots);

@@ -4,6 +4,7 @@
 
 #include "codegen/texel_defines.hpp"
 #include "space/launch_plan.hpp"
+#include "space/placed_stage.hpp"
 
 namespace textune {
 namespace {
@@ -39,7 +40,8 @@ void define_image(Defines& defines, const Input& input, const StoragePlan& plan,
   defines.set("MIPMAPS", input.image.levels > 1);
   defines.set("FIXED_SIZES", fixed_sizes);
   if (!fixed_sizes) return;
-  const KernelLevel level = sampled_level(input, plan, 0);
+  const host::textune_stage stage = placed_stage(input, plan);
+  const host::Level level = host::textune_sampled_level(&stage, 0);
   defines.set("FIXED_LEVEL",
               fmt::format("{{{}, {{{}}}, {}, {{{}}}, 0, {}, {}, {}, 0}}", level.offset,
                           fmt::join(level.stride, ", "), level.piece_stride,
@@ -82,7 +84,8 @@ void define_sampler(Defines& defines, const Input& input, const StoragePlan& pla
   defines.set("BORDER_COLOUR", fmt::format("{{{}}}", fmt::join(colour, ", ")));
 }
 
-void define_method(Defines& defines, const Input& input, const StoragePlan& plan, Backend backend) {
+void define_method(Defines& defines, const Input& input, const StoragePlan& plan,
+                   const Dialect& dialect) {
   const Fetch fetch = plan.method.fetch;
   const TexturePlan texture = plan.texture.value_or(TexturePlan{});
   const bool decodes = plan.reads_buffer() || !texture.float_lanes;
@@ -92,8 +95,8 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
   defines.set("READ_ONLY", fetch == Fetch::readonly || fetch == Fetch::hybrid);
   defines.set("SPLIT_LEVELS", has_split_levels(input, plan));
   defines.set("CONSTANT_POINTER",
-              plan.method.storage == Storage::constant && backend == Backend::opencl);
-  defines.set("CONSTANT_SYMBOL", is_constant_symbol(plan, backend));
+              plan.method.storage == Storage::constant && !dialect.has_constant_symbols);
+  defines.set("CONSTANT_SYMBOL", is_constant_symbol(plan, dialect));
   defines.set("CONSTANT_QUADS", ceil_div(plan.memory().size_bytes, 16));
   defines.set("SHAKEN", plan.shaken);
   defines.set("TILE", fetch == Fetch::tile);
@@ -141,10 +144,10 @@ void define_texture(Defines& defines, const Input& input, const StoragePlan& pla
 }
 
 void define_parameters(KernelText& text, const Input& input, const StoragePlan& plan,
-                       Backend backend) {
+                       const Dialect& dialect) {
   std::vector<std::string> declarations;
   std::vector<std::string> arguments;
-  for (const SourceParameter& parameter : source_parameters(input, plan, backend)) {
+  for (const SourceParameter& parameter : source_parameters(input, plan, dialect)) {
     text.parameter_names.insert(parameter.name);
     declarations.push_back(parameter.declaration);
     const bool is_plane = parameter.kind == SourceParameter::Kind::texture;
@@ -168,10 +171,10 @@ void define_parameters(KernelText& text, const Input& input, const StoragePlan& 
 }
 
 std::vector<std::string> sampler_files(const Input& input, const StoragePlan& plan,
-                                       Backend backend) {
+                                       const Dialect& dialect) {
   const Fetch fetch = plan.method.fetch;
   const bool has_texture = plan.texture.has_value();
-  const std::string intrinsics = fmt::format("texture_{}", name_of(backend));
+  const std::string intrinsics = fmt::format("texture_{}", dialect.name);
   std::vector<std::string> files;
   for (const auto& [name, wanted] : {std::pair<std::string_view, bool>{"value", true},
                                      {"descriptor", true},
@@ -189,6 +192,7 @@ std::vector<std::string> sampler_files(const Input& input, const StoragePlan& pl
                                      {"cube", is_cube(input.image.type)},
                                      {"anisotropy", true},
                                      {"sampler", true}}) {
+    if (name == "descriptor") files.emplace_back("host/descriptor.h");
     if (wanted) files.push_back(fmt::format("sampling/{}.h", name));
   }
   return files;
@@ -196,12 +200,12 @@ std::vector<std::string> sampler_files(const Input& input, const StoragePlan& pl
 
 }  // namespace
 
-bool is_constant_symbol(const StoragePlan& plan, Backend backend) {
-  return plan.method.storage == Storage::constant && backend == Backend::cuda;
+bool is_constant_symbol(const StoragePlan& plan, const Dialect& dialect) {
+  return plan.method.storage == Storage::constant && dialect.has_constant_symbols;
 }
 
 std::vector<SourceParameter> source_parameters(const Input& input, const StoragePlan& plan,
-                                               Backend backend) {
+                                               const Dialect& dialect) {
   using Kind = SourceParameter::Kind;
   std::vector<SourceParameter> parameters;
   const auto add = [&](Kind kind, const std::string& type, const std::string& name) {
@@ -212,7 +216,7 @@ std::vector<SourceParameter> source_parameters(const Input& input, const Storage
       "{} const Unit*{}", plan.method.storage == Storage::constant ? "IN_CONSTANT" : "GLOBAL",
       plan.method.fetch == Fetch::load ? "" : " RESTRICT");
   add(Kind::descriptor, "const Descriptor", "descriptor");
-  if (plan.reads_buffer() && !is_constant_symbol(plan, backend))
+  if (plan.reads_buffer() && !is_constant_symbol(plan, dialect))
     add(Kind::memory, pointer, "memory");
   if (has_split_levels(input, plan)) add(Kind::upper_levels, pointer, "upper_levels");
   if (input.image.levels > 1) add(Kind::level_table, "GLOBAL const Level*", "level_table");
@@ -226,18 +230,9 @@ std::vector<SourceParameter> source_parameters(const Input& input, const Storage
   return parameters;
 }
 
-KernelLevel sampled_level(const Input& input, const StoragePlan& plan, int number) {
-  const MemoryPlan& memory = plan.memory();
-  SourceLayout layout = number < std::ssize(memory.levels) ? memory.levels[number]
-                                                           : chain_plan(input.image).levels[number];
-  // A linear texture is bound where the source starts.
-  if (plan.method.storage == Storage::linear && !plan.copy) layout.offset_bytes = 0;
-  return kernel_level(input, layout, memory.unit_bytes, number);
-}
-
-KernelText sampler_text(const Input& input, const StoragePlan& plan, Backend backend,
+KernelText sampler_text(const Input& input, const StoragePlan& plan, const Dialect& dialect,
                         bool fixed_sizes, std::int64_t most_units) {
-  KernelText text{.files = sampler_files(input, plan, backend)};
+  KernelText text{.files = sampler_files(input, plan, dialect)};
   const MemoryPlan& memory = plan.memory();
   const bool indexed = plan.reads_buffer() || plan.method.storage == Storage::linear;
   define_values(text.defines, input.image.format, plan.double_precision,
@@ -245,9 +240,9 @@ KernelText sampler_text(const Input& input, const StoragePlan& plan, Backend bac
   define_reading(text.defines, indexed ? memory : copy_plan(input.image, plan.texel, {}));
   define_image(text.defines, input, plan, fixed_sizes);
   define_sampler(text.defines, input, plan);
-  define_method(text.defines, input, plan, backend);
+  define_method(text.defines, input, plan, dialect);
   if (plan.texture) define_texture(text.defines, input, plan);
-  define_parameters(text, input, plan, backend);
+  define_parameters(text, input, plan, dialect);
   return text;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "codegen/defines.hpp"
-#include "codegen/descriptor.hpp"
+#include "codegen/dialect.hpp"
 #include "model/problem.hpp"
 #include "space/storage_plan.hpp"
 
@@ -14,7 +14,7 @@ namespace textune {
 
 /// Whether the texels are in a `__constant__` array, which no parameter points to and of which a
 /// program has room for one.
-bool is_constant_symbol(const StoragePlan& plan, Backend backend);
+bool is_constant_symbol(const StoragePlan& plan, const Dialect& dialect);
 
 /// One of the parameters that SOURCE(name) stands for.
 struct SourceParameter {
@@ -24,7 +24,7 @@ struct SourceParameter {
   std::string declaration;
 };
 std::vector<SourceParameter> source_parameters(const Input& input, const StoragePlan& plan,
-                                               Backend backend);
+                                               const Dialect& dialect);
 
 /// Kernel files and the defines that specialise them, before any is cut down or renamed.
 struct KernelText {
@@ -34,10 +34,7 @@ struct KernelText {
 };
 
 /// An input's sampler. `most_units` is the largest index that the rest of the kernel needs.
-KernelText sampler_text(const Input& input, const StoragePlan& plan, Backend backend,
+KernelText sampler_text(const Input& input, const StoragePlan& plan, const Dialect& dialect,
                         bool fixed_sizes, std::int64_t most_units = 0);
-
-/// The input's level as its sampler reads it.
-KernelLevel sampled_level(const Input& input, const StoragePlan& plan, int number);
 
 }  // namespace textune

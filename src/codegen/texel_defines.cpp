@@ -23,9 +23,9 @@ const char* unit_type(int bytes) {
 
 void define_side(Defines& defines, const std::string& side, const MemoryPlan& memory) {
   const Scalar scalar = memory.texel.piece.scalar;
-  const int piece_bytes = texel_bytes(memory.texel.piece);
+  const int piece_bytes = block_bytes(memory.texel.piece);
   defines.set(side + "_KIND", kind_name(scalar));
-  defines.set(side + "_BITS", scalar == Scalar::rgb10a2 ? 10 : 8 * traits(scalar).bytes);
+  defines.set(side + "_BITS", traits(scalar).bits[0]);
   defines.set(side + "_WORDS", ceil_div(std::int64_t{piece_bytes} * memory.texel.pieces, 4));
   defines.set(side + "_SLICES", memory.texel.slices);
   defines.set(side + "_PIECES", memory.texel.pieces);
@@ -53,7 +53,7 @@ void define_values(Defines& defines, Format format, bool double_precision,
 std::int64_t compiled_stride_x_bytes(const MemoryPlan& memory) {
   const AxisStride& x = memory.levels[0].axes[0];
   const std::int64_t bytes = x.group == 0 ? x.stride_bytes : x.group_stride_bytes;
-  const std::int64_t piece_bytes = texel_bytes(memory.texel.piece);
+  const std::int64_t piece_bytes = block_bytes(memory.texel.piece);
   const bool adjacent = bytes == piece_bytes || bytes == piece_bytes * memory.texel.pieces;
   return memory.arrangement.order[0] == 0 && (adjacent || memory.arrangement.block[0] > 1) ? bytes
                                                                                            : 0;
@@ -78,9 +78,8 @@ void define_writing(Defines& defines, const MemoryPlan& memory) {
 }
 
 int decoded_range(Scalar scalar) {
-  if (scalar == Scalar::rgb10a2) return 1023;
   return traits(scalar).normalized && scalar != Scalar::srgb8
-             ? static_cast<int>(traits(scalar).max_code)
+             ? static_cast<int>(traits(scalar).max_code())
              : 1;
 }
 

@@ -6,9 +6,9 @@ namespace textune {
 
 KernelSource timed_kernel(const Problem& problem, const Variant& variant,
                           const std::vector<StoragePlan>& plans, const PatternModel& model,
-                          Backend backend) {
-  if (problem.kernel) return user_kernel_source(problem, variant, plans, backend);
-  return pattern_kernel(problem, variant, plans[0], model, backend);
+                          const Dialect& dialect) {
+  if (problem.kernel) return user_kernel_source(problem, variant, plans, dialect);
+  return pattern_kernel(problem, variant, plans[0], model, dialect);
 }
 
 }  // namespace textune

@@ -8,6 +8,6 @@ namespace textune {
 /// `model` is read only for a built-in pattern with fixed sizes.
 KernelSource timed_kernel(const Problem& problem, const Variant& variant,
                           const std::vector<StoragePlan>& plans, const PatternModel& model,
-                          Backend backend);
+                          const Dialect& dialect);
 
 }  // namespace textune

@@ -15,18 +15,10 @@ namespace {
 
 /// The C type of one channel as it is stored.
 std::string_view channel_type(Format format) {
-  switch (format.scalar) {
-    case Scalar::f16:
-      return "u16";
-    case Scalar::f32:
-      return "float";
-    case Scalar::f64:
-      return "double";
-    case Scalar::rgb10a2:
-      return "u32";
-    default:
-      return name_of(as_codes(format).scalar);
-  }
+  const ScalarTraits& type = traits(format.scalar);
+  if (type.is_packed()) return "u32";
+  if (type.kind != ChannelKind::floating) return name_of(as_codes(format).scalar);
+  return type.bytes == 2 ? "u16" : type.bytes == 4 ? "float" : "double";
 }
 
 /// Whether a kernel could declare the buffer in more ways than one: as floats or as float4, say.
@@ -34,31 +26,14 @@ bool has_many_spellings(Format format) {
   return format.channels > 1 || format.scalar == Scalar::f16;
 }
 
-std::string replaced_everywhere(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
-/// The user's `__launch_bounds__(…)`, where they wrote exactly one.
-std::string own_launch_bounds(const std::string& text) {
-  constexpr std::string_view word = "__launch_bounds__(";
-  const std::size_t start = text.find(word);
-  if (start == std::string::npos || start != text.rfind(word)) return "";
-  int depth = 1;
-  std::size_t end = start + word.size();
-  for (; depth > 0 && end < text.size(); ++end) depth += (text[end] == '(') - (text[end] == ')');
-  return text.substr(start, end - start);
-}
-
 struct EntrySignature {
   std::vector<std::string> parameters;
   std::vector<std::string> arguments;
-  std::string constants;  ///< OpenCL's last parameters, or CUDA's arrays.
+  /// The arguments of kind `constant`, as the last parameters or as arrays.
+  std::string constants;
 };
 
-EntrySignature entry_signature(const Problem& problem, Backend backend) {
+EntrySignature entry_signature(const Problem& problem, const Dialect& dialect) {
   EntrySignature signature;
   for (const Input& input : problem.inputs) {
     signature.parameters.push_back(fmt::format("SOURCE({})", input.name));
@@ -68,13 +43,10 @@ EntrySignature entry_signature(const Problem& problem, Backend backend) {
   for (const KernelArgument& argument : problem.kernel.value().arguments) {
     const std::string_view type = channel_type(argument.format);
     const std::string name = "spec_" + argument.name;
-    if (argument.kind == ArgumentKind::constant && backend == Backend::cuda) {
-      const int channels = argument.format.scalar == Scalar::rgb10a2 ? 1 : argument.format.channels;
-      signature.constants += fmt::format("__constant__ {} {}[{}];\n", type, argument.name,
-                                         buffer_elements(problem, argument) * channels);
-    } else if (argument.kind == ArgumentKind::constant) {
-      signature.constants += fmt::format(", __constant {}* {}", type, argument.name);
-      constant_names.push_back(argument.name);
+    if (argument.kind == ArgumentKind::constant) {
+      signature.constants += dialect.declare_constant(
+          type, argument.name, buffer_elements(problem, argument) * stored_words(argument.format));
+      if (!dialect.has_constant_symbols) constant_names.push_back(argument.name);
     } else if (argument.kind == ArgumentKind::scalar) {
       signature.parameters.push_back(fmt::format("{} {}", type, name));
       signature.arguments.push_back(name);
@@ -126,61 +98,63 @@ std::string with_variant_macros(const UserKernel& kernel, const Variant& variant
 }
 
 /// The user's options, less those that only the other back end's compiler knows.
-std::vector<std::string> options_for(const UserKernel& kernel, Backend backend) {
+std::vector<std::string> options_for(const UserKernel& kernel, const Dialect& dialect) {
   std::vector<std::string> options = kernel.options;
   std::erase_if(options, [&](const std::string& option) {
     if (option.starts_with("-D") || option.starts_with("-I")) return false;
-    return option.starts_with("-cl-") == (backend == Backend::cuda);
+    return !dialect.takes_option(option);
   });
   return options;
 }
 
-/// The user's text between the files of kernels/user/, with the macros that those need.
-std::string wrapped_user_text(const Problem& problem, const Variant& variant, Backend backend) {
+struct WrappedKernel {
+  std::string text;
+  std::string launched_name;
+};
+
+/// The user's text between the dialect's files under user/, with the macros that those need.
+WrappedKernel wrapped_user_kernel(const Problem& problem, const Variant& variant,
+                                  const std::string& entry_name, const Dialect& dialect) {
   const UserKernel& kernel = problem.kernel.value();
-  const EntrySignature signature = entry_signature(problem, backend);
+  const EntrySignature signature = entry_signature(problem, dialect);
   std::string body = load_user_source(kernel).text;
   Defines defines;
   defines.set("TEXTUNE_ENTRY", kernel.entry);
   defines.set("TEXTUNE_PARAMETERS", fmt::format("{}", fmt::join(signature.parameters, ", ")));
   defines.set("TEXTUNE_ARGUMENTS", fmt::format("{}", fmt::join(signature.arguments, ", ")));
-  defines.set("CONSTANTS", backend == Backend::cuda ? std::string() : signature.constants);
-  std::string arrays;
-  if (backend == Backend::cuda) {
-    defines.set("TEXTUNE_BOUNDS", replaced_everywhere(own_launch_bounds(body), "\n", " "));
-    // A kernel that doesn't say CONSTANTS declares its own __constant__ arrays.
-    if (body.find("CONSTANTS") != std::string::npos) arrays = signature.constants;
-    body = replaced_everywhere(body, "__global__", "__device__");
-    body = replaced_everywhere(body, "__launch_bounds__", "TEXTUNE_NO_BOUNDS");
-  }
-  return fmt::format("{}{}{}\n{}{}", defines.text(), arrays,
-                     kernel_file(fmt::format("user/before_{}.h", name_of(backend))),
-                     with_variant_macros(kernel, variant, body),
-                     kernel_file(fmt::format("user/after_{}.h", name_of(backend))));
+  defines.set("CONSTANTS", constant_parameters(problem, dialect));
+  // A kernel that doesn't say CONSTANTS declares its own arrays.
+  const bool needs_arrays =
+      dialect.has_constant_symbols && body.find("CONSTANTS") != std::string::npos;
+  std::string launched_name = dialect.adapt_user_kernel(body, entry_name, defines);
+  return {fmt::format("{}{}{}\n{}{}", defines.text(), needs_arrays ? signature.constants : "",
+                      kernel_file(fmt::format("user/before_{}.h", dialect.name)),
+                      with_variant_macros(kernel, variant, body),
+                      kernel_file(fmt::format("user/after_{}.h", dialect.name))),
+          std::move(launched_name)};
 }
 
 }  // namespace
 
-std::string opencl_constant_parameters(const Problem& problem) {
-  return entry_signature(problem, Backend::opencl).constants;
+std::string constant_parameters(const Problem& problem, const Dialect& dialect) {
+  return dialect.has_constant_symbols ? "" : entry_signature(problem, dialect).constants;
 }
 
 KernelSource user_kernel_source(const Problem& problem, const Variant& variant,
-                                const std::vector<StoragePlan>& plans, Backend backend) {
+                                const std::vector<StoragePlan>& plans, const Dialect& dialect) {
   const UserKernel& kernel = problem.kernel.value();
-  KernelSource source{.alone = true, .options = options_for(kernel, backend)};
-  std::string text;
-  if (backend == Backend::opencl) text = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+  KernelSource source{.alone = true, .options = options_for(kernel, dialect)};
+  std::string text(dialect.user_preamble);
   for (std::size_t input = 0; input < plans.size(); ++input) {
-    text += named_sampler(problem, input, plans[input], backend);
+    text += named_sampler(problem, input, plans[input], dialect);
     source.scopes.push_back(problem.inputs[input].name);
   }
-  const std::string wrapped = wrapped_user_text(problem, variant, backend);
   const std::string name = kernel.entry.substr(0, kernel.entry.find_first_of(":<, -"));
-  source.entry = fmt::format("{}_{:010x}", name, Fingerprint().add(text, wrapped).value() >> 24);
-  // Kernels are told apart by their entries. OpenCL launches the user's own, and CUDA a wrapper.
-  text += fmt::format("\n#define {} {}\n{}", backend == Backend::cuda ? "TEXTUNE_WRAPPER" : name,
-                      source.entry, wrapped);
+  const WrappedKernel wrapped = wrapped_user_kernel(problem, variant, name, dialect);
+  // Kernels are told apart by their entries, so the entry gets a name that follows the code.
+  source.entry =
+      fmt::format("{}_{:010x}", name, Fingerprint().add(text, wrapped.text).value() >> 24);
+  text += fmt::format("\n#define {} {}\n{}", wrapped.launched_name, source.entry, wrapped.text);
   source.definitions = {{source.entry, std::move(text)}};
   return source;
 }

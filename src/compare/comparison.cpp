@@ -194,7 +194,7 @@ class CasePairing {
   }
 
   void judge() {
-    const std::vector<Judgement> judgements = judge_times(evidence_);
+    const std::vector<TimeJudgement> judgements = judge_times(evidence_);
     std::vector<double> drifts;
     for (std::size_t i = 0; i < judgements.size(); ++i) {
       const auto& [position, after] = judged_[i];

@@ -185,7 +185,7 @@ struct Findings {
   bool rose_with_device = false;
 };
 
-Judgement judgement_of(const Evidence& evidence, const TwoViews& views, const Findings& found) {
+TimeJudgement judgement_of(const Evidence& evidence, const TwoViews& views, const Findings& found) {
   using enum Outcome;
   const double base_ms = typical_over_runs(evidence, typical_ms);
   const double change = views.raw.change;
@@ -193,7 +193,7 @@ Judgement judgement_of(const Evidence& evidence, const TwoViews& views, const Fi
   const double low = std::min(views.interval()[0], change - step);
   const double high = std::max(views.interval()[1], change + step);
   const double calibration_ms = typical_over_runs(evidence, typical_calibration_ms);
-  const auto verdict = [&](Outcome outcome, std::string_view basis = "") -> Judgement {
+  const auto verdict = [&](Outcome outcome, std::string_view basis = "") -> TimeJudgement {
     return {outcome,
             {base_ms,
              typical_ms(evidence.candidate),
@@ -230,7 +230,7 @@ double scatter_of(const std::vector<Repeat>& repeats, bool calibrate) {
 
 }  // namespace
 
-std::vector<Judgement> judge_times(std::span<const Evidence> cases) {
+std::vector<TimeJudgement> judge_times(std::span<const Evidence> cases) {
   std::vector<Evidence> quiet;
   quiet.reserve(cases.size());
   for (const Evidence& evidence : cases) quiet.push_back(undisturbed(evidence));
@@ -255,7 +255,7 @@ std::vector<Judgement> judge_times(std::span<const Evidence> cases) {
   const std::vector<bool> stood_out = beyond_noise(relative, 1);
   const std::vector<bool> rose_with_device = beyond_drift(raw, wander);
 
-  std::vector<Judgement> judgements;
+  std::vector<TimeJudgement> judgements;
   judgements.reserve(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const bool far_from_siblings =

@@ -19,7 +19,7 @@ struct Evidence {
   const CaseSummary* problem = nullptr;  ///< The same for all the cases of one problem.
 };
 
-struct Judgement {
+struct TimeJudgement {
   Outcome outcome = Outcome::undecided;  ///< same, faster, slower or undecided
   TimeRatio times;
   double calibration_ratio = 0;  ///< New over base; 0 where there is none.
@@ -27,7 +27,7 @@ struct Judgement {
 };
 
 /// Judges the cases together: they share an estimate of the noise, and one risk of a false alarm.
-std::vector<Judgement> judge_times(std::span<const Evidence> cases);
+std::vector<TimeJudgement> judge_times(std::span<const Evidence> cases);
 
 /// Whether these repeats scatter so much that, against a run like them, the gate would often fail
 /// to show that an unchanged case is within its default threshold.

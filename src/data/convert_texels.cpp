@@ -15,7 +15,7 @@ double file_divisor(const FileArray& array, const ScalarTraits& target) {
   if (!target.normalized) return 1;
   if (array.white != 0) return array.white;
   // Nobody stores fractions in 32 or 64 bits: those are NumPy's default integers, holding codes.
-  if (array.element_bytes > 2) return target.max_code;
+  if (array.element_bytes > 2) return target.max_code();
   const int sign_bits = array.kind == ChannelKind::signed_integer ? 1 : 0;
   return std::ldexp(1.0, 8 * array.element_bytes - sign_bits) - 1;
 }
@@ -23,7 +23,7 @@ double file_divisor(const FileArray& array, const ScalarTraits& target) {
 bool holds_same_codes(const FileArray& array, Format format) {
   const ScalarTraits& target = traits(format.scalar);
   return array.kind == target.kind && array.element_bytes == target.bytes &&
-         file_divisor(array, target) == (target.normalized ? target.max_code : 1);
+         file_divisor(array, target) == (target.normalized ? target.max_code() : 1);
 }
 
 std::pair<double, double> value_range(const ScalarTraits& type) {
@@ -31,9 +31,9 @@ std::pair<double, double> value_range(const ScalarTraits& type) {
     const double wide = type.bytes == 4 ? FLT_MAX : DBL_MAX;
     return type.bytes == 2 ? std::pair(-65504.0, 65504.0) : std::pair(-wide, wide);
   }
-  const double unit = type.normalized ? type.max_code : 1;
-  return {type.kind == ChannelKind::signed_integer ? (-type.max_code - 1) / unit : 0,
-          type.max_code / unit};
+  const double unit = type.normalized ? type.max_code() : 1;
+  return {type.kind == ChannelKind::signed_integer ? (-type.max_code() - 1) / unit : 0,
+          type.max_code() / unit};
 }
 
 /// A type that takes every number of the array as it stands.
@@ -53,7 +53,7 @@ std::vector<int> channel_sources(const FileArray& array, int channels, Format fo
         "has {} channels, but image.format {} has {}; use {}, or "
         "leave the format out",
         channels, to_string(format), format.channels,
-        to_string(Format{format.scalar == Scalar::rgb10a2 ? natural_scalar(array) : format.scalar,
+        to_string(Format{traits(format.scalar).is_packed() ? natural_scalar(array) : format.scalar,
                          channels}));
   }
   std::vector<int> sources;
@@ -84,8 +84,7 @@ Scalar natural_scalar(const FileArray& array) {
 
 Bytes convert_texels(FileArray array, int channels, Format format,
                      const std::filesystem::path& file) {
-  const bool packed = format.scalar == Scalar::rgb10a2;
-  if (channels == (packed ? 1 : format.channels) && holds_same_codes(array, format)) {
+  if (channels == stored_words(format) && holds_same_codes(array, format)) {
     return std::move(array.elements);
   }
   const std::vector<int> sources = channel_sources(array, channels, format, file);
@@ -98,13 +97,15 @@ Bytes convert_texels(FileArray array, int channels, Format format,
   const double opaque = array.white == 0 ? 1 : array.white / divisor;
   Texel divisors;
   divisors.fill(divisor);
-  // Where the numbers are rgb10a2's own codes, alpha has two bits.
-  if (packed && array.white == 0 && divisor == target.max_code) divisors[3] = 3;
+  // Where the numbers are the format's own codes, each channel has its own largest one.
+  if (array.white == 0 && divisor == target.max_code()) {
+    for (int c = 0; c < format.channels; ++c) divisors[c] = target.max_code(c);
+  }
   const auto [lowest, highest] = value_range(target);
-  const double rounding = target.normalized ? 0.5 / target.max_code : 0.5;
+  const double rounding = target.normalized ? 0.5 / target.max_code() : 0.5;
 
   const std::size_t count = array.elements.size() / array.element_bytes / channels;
-  const auto size = static_cast<std::size_t>(texel_bytes(format));
+  const auto size = static_cast<std::size_t>(block_bytes(format));
   Bytes texels(count * size);
   Texel texel{};
   for (std::size_t i = 0; i < count; ++i) {

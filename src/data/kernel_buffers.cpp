@@ -34,14 +34,14 @@ Bytes encoded_numbers(const KernelArgument& argument, const std::vector<double>&
   const Format format = as_codes(argument.format);
   const bool exact =
       traits(format.scalar).kind != ChannelKind::floating && !traits(format.scalar).normalized;
-  check_host_memory(elements * texel_bytes(format), "kernel.arguments." + argument.name);
-  Bytes bytes(elements * texel_bytes(format));
+  check_host_memory(elements * block_bytes(format), "kernel.arguments." + argument.name);
+  Bytes bytes(elements * block_bytes(format));
   for (std::int64_t i = 0; i < elements; ++i) {
     Texel value{};
     for (int c = 0; c < format.channels; ++c) {
       value[c] = numbers[numbers.size() == 1 ? 0 : i * format.channels + c];
     }
-    std::byte* element = &bytes[i * texel_bytes(format)];
+    std::byte* element = &bytes[i * block_bytes(format)];
     encode(format, value, element);
     if (!exact || decode(format, element) == value) continue;
     throw InputError(fmt::format(

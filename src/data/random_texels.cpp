@@ -48,18 +48,22 @@ void fill_random_floats(Bytes& bytes, int float_bytes, std::uint64_t seed) {
 }  // namespace
 
 Bytes random_texels(Format format, std::int64_t count, std::uint64_t seed) {
-  Bytes bytes(static_cast<std::size_t>(count * texel_bytes(format)));
+  Bytes bytes(static_cast<std::size_t>(count * block_bytes(format)));
   const ScalarTraits& type = traits(format.scalar);
-  const auto highest = static_cast<std::uint64_t>(type.bytes == 4 ? 0x1p24 : type.max_code);
+  const auto highest = static_cast<std::uint64_t>(type.bytes == 4 ? 0x1p24 : type.max_code());
   const std::uint32_t sign_bit = type.kind == ChannelKind::signed_integer ? 1 : 0;
   const auto integer = [=](std::uint64_t bits) {
     const std::uint32_t negate = -(static_cast<std::uint32_t>(bits) & sign_bit);
     return (random_code(bits, highest) ^ negate) - negate;
   };
-  if (format.scalar == Scalar::rgb10a2) {
-    fill_random<std::uint32_t>(bytes, seed, [](std::uint64_t bits) {
-      return random_code(bits, 1023) | random_code(bits << 16, 1023) << 10 |
-             random_code(bits << 32, 1023) << 20 | random_code(bits << 48, 3) << 30;
+  if (const ScalarTraits& packed = traits(format.scalar); packed.is_packed()) {
+    fill_random<std::uint32_t>(bytes, seed, [&](std::uint64_t bits) {
+      std::uint32_t word = 0;
+      for (int c = format.channels; c-- > 0;) {
+        word = word << packed.bits[c] |
+               random_code(bits << (16 * c), static_cast<std::uint32_t>(packed.max_code(c)));
+      }
+      return word;
     });
   } else if (type.kind == ChannelKind::floating) {
     fill_random_floats(bytes, type.bytes, seed);

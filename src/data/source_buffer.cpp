@@ -18,7 +18,7 @@ constexpr std::byte gap_filling{0xff};
 /// both: rows, texels or channels.
 void for_each_piece(const Image& image, const SourceLayout& layout, const auto& visit) {
   const Extent box = level_box(image);
-  const int texel = texel_bytes(image.format);
+  const int texel = block_bytes(image.format);
   const int scalar = traits(image.format.scalar).bytes;
   const bool whole_texels = layout.channel_stride_bytes == scalar;
   const bool whole_rows = whole_texels && layout.axes[0] == AxisStride{texel};
@@ -38,7 +38,7 @@ void for_each_piece(const Image& image, const SourceLayout& layout, const auto& 
 std::int64_t used_bytes(const Image& image, const SourceLayout& layout) {
   const Extent box = level_box(image);
   const int scalar = traits(image.format.scalar).bytes;
-  const int last_channel = texel_bytes(image.format) / scalar - 1;
+  const int last_channel = block_bytes(image.format) / scalar - 1;
   Extent corner{};
   for (std::size_t i = 0; i < 3; ++i) corner[i] = layout.axes[i].stride_bytes < 0 ? 0 : box[i] - 1;
   return byte_offset(layout, corner, layout.channel_stride_bytes < 0 ? 0 : last_channel) + scalar;
@@ -67,7 +67,7 @@ Bytes read_raw_texels(const std::filesystem::path& file, const Image& image) {
   if (std::fread(buffer.data(), buffer.size(), 1, open_input(file).get()) != 1) {
     throw file_error(file, "can't be read to its end; write it again");
   }
-  Bytes texels(static_cast<std::size_t>(volume(level_box(image)) * texel_bytes(image.format)));
+  Bytes texels(static_cast<std::size_t>(dense_bytes(image.format, level_box(image))));
   for_each_piece(image, layout, [&](std::int64_t dense, std::int64_t placed, std::size_t bytes) {
     std::memcpy(texels.data() + dense, buffer.data() + placed, bytes);
   });

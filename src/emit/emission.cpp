@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "emit/cuda_namespace.hpp"
 #include "model/fingerprint.hpp"
 #include "space/variants.hpp"
 
@@ -27,16 +26,15 @@ std::string enclosed(const Emission& emission, const KernelText& text,
   std::vector<Definition> definitions = specialised(text, roots);
   std::erase_if(definitions,
                 [](const Definition& d) { return d.name == "Level" || d.name == "Descriptor"; });
-  const std::string code = emission.is_cuda() ? in_namespace(definitions, scope)
-                                              : in_scope(definitions, scope, text.parameter_names);
+  const std::string code = emission.language.enclose(definitions, scope, text);
   return renamed(code, {{"Level", "textune_level"}, {"Descriptor", "textune_descriptor"}});
 }
 
 EmittedKernel own_kernel(const Emission& emission, const KernelText& text, const std::string& entry,
                          const std::string& label) {
-  const std::string scope =
-      content_scope(text, entry, emission.is_cuda() ? label : emission.name + "_" + label);
-  return {emission.kernel_in(scope, entry), enclosed(emission, text, {entry}, scope)};
+  const std::string scope = content_scope(
+      text, entry, emission.language.has_namespaces ? label : emission.name + "_" + label);
+  return {emission.language.kernel_in(scope, entry), enclosed(emission, text, {entry}, scope)};
 }
 
 EmittedVariant planned_variant(const Tuned& tuned) {
@@ -56,7 +54,8 @@ void write_code(EmittedVariant& variant, const Emission& emission, std::size_t n
   for (std::size_t i = 0; i < variant.plans.size(); ++i) {
     const Input& input = problem.inputs[i];
     const std::string scope = fmt::format(
-        "{}_variant{}", emission.is_cuda() ? input.name : emission.scope_of(input), number);
+        "{}_variant{}", emission.language.has_namespaces ? input.name : emission.scope_of(input),
+        number);
     variant.scopes.push_back(scope);
     StoragePlan plan = variant.plans[i];
     std::vector<std::string> roots =
@@ -64,20 +63,20 @@ void write_code(EmittedVariant& variant, const Emission& emission, std::size_t n
     for (const SamplingCall& call : emission.calls_of(input)) roots.emplace_back(call.function);
     if (!problem.kernel) {
       const KernelText text =
-          pattern_text(problem, variant.tuned.variant, plan, {}, emission.language, most_units);
+          pattern_text(problem, variant.tuned.variant, plan, {}, emission.dialect(), most_units);
       if (plan.method.fetch != Fetch::tile) {
         roots.emplace_back("pattern_kernel");
         variant.code += enclosed(emission, text, roots, scope);
-        variant.kernel = emission.kernel_in(scope, "pattern_kernel");
+        variant.kernel = emission.language.kernel_in(scope, "pattern_kernel");
         continue;
       }
       // A tile doesn't fit behind a sampling call: it comes as the kernel, and the calls use loads.
       variant.code += enclosed(emission, text, {"pattern_kernel"}, scope + "_tiled");
-      variant.kernel = emission.kernel_in(scope + "_tiled", "pattern_kernel");
+      variant.kernel = emission.language.kernel_in(scope + "_tiled", "pattern_kernel");
       plan.method.fetch = Fetch::load;
     }
     variant.code += enclosed(
-        emission, sampler_text(input, plan, emission.language, false, most_units), roots, scope);
+        emission, sampler_text(input, plan, emission.dialect(), false, most_units), roots, scope);
   }
 }
 
@@ -120,20 +119,16 @@ DataCheck header_check(const Input& input, const StoragePlan& plan, DeviceInfo t
   return data_check(input, plan, target);
 }
 
-HeaderSteps header_steps(const Emission& emission, const EmittedVariant& variant,
-                         std::size_t input) {
-  const Input& tuned = variant.tuned.problem.inputs[input];
+SetupSteps header_steps(const EmittedVariant& variant, std::size_t input) {
   // Three levels that are built call for every kernel that builds one.
-  Input built = tuned;
+  Input built = variant.tuned.problem.inputs[input];
   if (built.image.levels > 1) built.image.levels = std::max(built.image.levels, 3);
   built.data.clear();
-  return {mip_steps(built, variant.tuned.target),
-          survey_steps(tuned, variant.plans[input], variant.checks[input], emission.language),
-          copy_steps(tuned, variant.plans[input], emission.language)};
+  return setup_steps(built, variant.plans[input], variant.checks[input], variant.tuned.target);
 }
 
 bool Emission::has_spare(const EmittedVariant& variant, std::size_t input) const {
-  return variant.checks[input].any() || is_constant_symbol(variant.plans[input], language);
+  return variant.checks[input].any() || is_constant_symbol(variant.plans[input], dialect());
 }
 
 bool Emission::has_spares(const EmittedVariant& variant) const {
@@ -151,11 +146,7 @@ std::string Emission::scope_of(const Input& input) const {
 }
 
 std::string Emission::name_in(const std::string& scope, const std::string& member) const {
-  return is_cuda() ? scope + "::" + member : scoped(scope, member);
-}
-
-std::string Emission::kernel_in(const std::string& scope, const std::string& entry) const {
-  return name_in(scope, is_cuda() ? kernel_name_in(scope, entry) : entry);
+  return language.has_namespaces ? scope + "::" + member : scoped(scope, member);
 }
 
 std::span<const SamplingCall> Emission::calls_of(const Input& input) const {
@@ -178,12 +169,13 @@ std::span<const SamplingCall> Emission::calls_of(const Input& input) const {
 
 std::vector<EmittedKernel> Emission::setup_kernels(const std::vector<SetupStep>& steps) const {
   std::vector<EmittedKernel> kernels;
-  for (std::size_t k = 0; k < steps.size() && k < 2; ++k)
-    kernels.push_back(own_kernel(*this, steps[k].text, steps[k].entry, "setup"));
+  kernels.reserve(steps.size());
+  for (const SetupStep& step : steps)
+    kernels.push_back(own_kernel(*this, step.text, step.entry, "setup"));
   return kernels;
 }
 
-Emission plan_emission(const std::vector<Tuned>& results, Backend language,
+Emission plan_emission(const std::vector<Tuned>& results, const HeaderLanguage& language,
                        const std::string& name) {
   Emission emission{.language = language, .name = name, .results = results};
   for (const Tuned& tuned : results) {
@@ -194,13 +186,12 @@ Emission plan_emission(const std::vector<Tuned>& results, Backend language,
         emission.variants, [&](const auto& other) { return is_same_variant(variant, other); });
     emission.variant_of.push_back(static_cast<int>(same - emission.variants.begin()));
     // Constant memory belongs to the general kernel's scope, which a second kernel would not share.
-    const bool fixes =
-        tuned.problem.fixed_sizes && !tuned.problem.kernel &&
-        !(emission.is_cuda() && tuned.variant.methods[0].storage == Storage::constant);
+    const bool fixes = tuned.problem.fixed_sizes && !tuned.problem.kernel &&
+                       !is_constant_symbol(variant.plans[0], language.dialect);
     emission.fixed_kernels.push_back(
         fixes ? own_kernel(emission,
                            pattern_text(tuned.problem, tuned.variant, variant.plans[0], tuned.model,
-                                        language),
+                                        language.dialect),
                            "pattern_kernel", "fixed")
               : EmittedKernel{});
     if (same == emission.variants.end()) emission.variants.push_back(std::move(variant));

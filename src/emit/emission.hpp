@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,7 @@ struct EmittedVariant {
 
 /// What the device code and the host's tables agree on.
 struct Emission {
-  Backend language = Backend::cuda;
+  const HeaderLanguage& language;
   std::string name;
   std::vector<Tuned> results;
   std::vector<int> variant_of;  ///< For each result.
@@ -42,47 +43,39 @@ struct Emission {
   std::vector<EmittedVariant> variants;  ///< The last is the fallback.
 
   [[nodiscard]] const Problem& problem() const { return results[0].problem; }
-  [[nodiscard]] bool is_cuda() const { return language == Backend::cuda; }
+  [[nodiscard]] const Dialect& dialect() const { return language.dialect; }
   /// The scope under which callers find an input's sampler, whatever the variant.
   [[nodiscard]] std::string scope_of(const Input& input) const;
-  /// A scope is a namespace in CUDA, and a prefix in OpenCL.
   [[nodiscard]] std::string name_in(const std::string& scope, const std::string& member) const;
-  [[nodiscard]] std::string kernel_in(const std::string& scope, const std::string& entry) const;
   [[nodiscard]] std::span<const SamplingCall> calls_of(const Input& input) const;
   /// Whether the fallback is set up beside this input, for data or kernels that it can't serve.
   [[nodiscard]] bool has_spare(const EmittedVariant& variant, std::size_t input) const;
   [[nodiscard]] bool has_spares(const EmittedVariant& variant) const;
   /// What the input's calls start with. Further inputs have their names in it.
   [[nodiscard]] std::string call_prefix(std::size_t input) const;
-  /// The kernels for the first of the steps, and for the rest.
   [[nodiscard]] std::vector<EmittedKernel> setup_kernels(const std::vector<SetupStep>& steps) const;
 };
 
-Emission plan_emission(const std::vector<Tuned>& results, Backend language,
+Emission plan_emission(const std::vector<Tuned>& results, const HeaderLanguage& language,
                        const std::string& name);
 
 /// The steps that a header must be able to run for one input, at any size.
-struct HeaderSteps {
-  std::vector<SetupStep> downsample;
-  std::vector<SetupStep> survey;
-  std::vector<SetupStep> convert;
-};
-HeaderSteps header_steps(const Emission& emission, const EmittedVariant& variant,
-                         std::size_t input);
+SetupSteps header_steps(const EmittedVariant& variant, std::size_t input);
 
-/// The samplers, their kernels, and the calls that a user's kernel makes.
-std::string device_code(const Emission& emission);
-/// One input's sampling calls in CUDA, which branch on the view's variant.
-std::string cuda_calls(const Emission& emission, std::size_t input);
-/// One input's sampler in OpenCL under its `scope_of`, for the variant that is compiled.
-std::string opencl_sampler(const Emission& emission, const EmittedVariant& variant,
-                           std::size_t input);
+/// One variant's samplers and kernels, less the set-up kernels that are in `written` already.
+std::string variant_code(const Emission& emission, std::size_t number,
+                         std::set<std::string>& written);
+/// Statements that copy the range of narrowed storage from a verdict into `descriptor`.
+std::string range_from_verdict(std::string_view indent, std::string_view verdict);
 /// The pattern's struct, and the values that kernels/emit/patterns/ is written with.
 std::string pattern_struct(const Emission& emission);
 Renaming pattern_constants(const Emission& emission);
 /// The host functions that give each input, method and choice.
 std::string host_tables(const Emission& emission);
-/// Assignments that fill `m.texture` in the API's own terms.
-std::string texture_settings(const Input& input, const StoragePlan& plan, Backend language);
+/// The line that sets one field of `m.texture`.
+template <class Value>
+std::string api_setting(std::string_view field, const Value& value) {
+  return fmt::format("    m.texture.{} = {};\n", field, value);
+}
 
 }  // namespace textune

@@ -8,7 +8,6 @@
 #include "codegen/tokens.hpp"
 #include "emit/c_text.hpp"
 #include "emit/emission.hpp"
-#include "emit/kernel_names.hpp"
 #include "space/variant_settings.hpp"
 
 namespace textune {
@@ -41,7 +40,7 @@ std::string opening_comment(const Emission& emission) {
   for (std::size_t k = 0; k < emission.variants.size(); ++k) text += variant_summary(emission, k);
   text += "//\n";
   for (const std::string_view line :
-       lines_of(kernel_file(fmt::format("emit/{}_usage.txt", name_of(emission.language))))) {
+       lines_of(kernel_file(fmt::format("emit/{}_usage.txt", emission.dialect().name)))) {
     text += fmt::format("//{}{}\n", line.empty() ? "" : " ", line);
   }
   return text + "\n";
@@ -67,13 +66,12 @@ std::string shared_structs(const Emission& emission) {
   text +=
       "#ifdef __OPENCL_C_VERSION__\ntypedef long textune_int64;\n#else\ntypedef long long "
       "textune_int64;\n#endif\n";
-  for (const Definition& definition : split_definitions(kernel_file("sampling/descriptor.h"))) {
-    if (definition.name == "Level" || definition.name == "Descriptor") text += definition.text;
-  }
+  for (const Definition& definition : split_definitions(kernel_file("host/descriptor.h")))
+    text += definition.text;
   return renamed(text, {{"i64", "textune_int64"},
                         {"Level", "textune_level"},
                         {"Descriptor", "textune_descriptor"}}) +
-         "\n" + std::string(kernel_file("emit/verdict.h")) + "\n";
+         "\n" + std::string(kernel_file("host/verdict.h")) + "\n";
 }
 
 // Which parts of the host code the header needs.
@@ -89,14 +87,14 @@ Defines host_features(const Emission& emission) {
   using Plan = const StoragePlan&;
   using Check = const DataCheck&;
   Defines defines;
-  defines.set("TEXTUNE_CUDA", emission.is_cuda());
+  defines.set("TEXTUNE_HAS_VIEWS", emission.language.has_views);
   defines.set("TEXTUNE_HAS_PATTERN", !emission.problem().kernel);
   defines.set("TEXTUNE_HAS_TEXTURES",
               any_input([](Plan p, Check) { return p.texture.has_value(); }));
   defines.set("TEXTUNE_HAS_ARRAYS", any_input([](Plan p, Check) { return p.in_array(); }));
   defines.set("TEXTUNE_HAS_COPIES", any_input([](Plan p, Check) { return p.copy.has_value(); }));
-  defines.set("TEXTUNE_HAS_CONSTANTS",
-              any_input([](Plan p, Check) { return p.method.storage == Storage::constant; }));
+  defines.set("TEXTUNE_HAS_SYMBOLS",
+              any_input([&](Plan p, Check) { return is_constant_symbol(p, emission.dialect()); }));
   defines.set("TEXTUNE_HAS_CHECKS", any_input([](Plan, Check c) { return c.any(); }));
   defines.set("TEXTUNE_HAS_SURVEYS",
               any_input([](Plan p, Check c) { return p.ranged() || c.filter; }));
@@ -108,21 +106,29 @@ Defines host_features(const Emission& emission) {
 }
 
 std::string host_code(const Emission& emission) {
-  const std::string api(name_of(emission.language));
+  const std::string api(emission.dialect().name);
   const auto file = [](const std::string& name) {
-    return "\n" + std::string(kernel_file("emit/" + name + ".h"));
+    return "\n" + std::string(kernel_file(name + ".h"));
   };
   const Problem& problem = emission.problem();
   Renaming constants = problem.kernel ? Renaming{} : pattern_constants(emission);
   Defines defines = host_features(emission);
   for (const auto& [name, value] : constants) defines.set(name, value);
-  std::string code = file(api + "_types") + (problem.kernel ? "" : pattern_struct(emission)) +
-                     file("types") + host_tables(emission) + file("levels") + file(api + "_host");
-  code += "#if TEXTUNE_HAS_MIPS || TEXTUNE_HAS_COPIES || TEXTUNE_HAS_CHECKS\n" + file("setup") +
-          "#endif\n#if TEXTUNE_HAS_CHECKS\n" + file("check") + "#endif\n" + file("update");
-  if (!problem.kernel)
-    code += file("geometry") + file("patterns/" + problem.pattern.name) + file("pattern");
-  code = resolve_conditionals(defines.text() + code + file("create") + file("run"));
+  std::string code = file("emit/" + api + "_types") + file("host/stage") +
+                     (problem.kernel ? "" : pattern_struct(emission)) + file("emit/types") +
+                     host_tables(emission) + file("host/levels") + file("emit/arguments") +
+                     file("emit/" + api + "_host");
+  code += "#if TEXTUNE_HAS_MIPS || TEXTUNE_HAS_COPIES || TEXTUNE_HAS_CHECKS\n" +
+          file("host/setup") + "#endif\n#if TEXTUNE_HAS_CHECKS\n" + file("host/check") +
+          "#endif\n" + file("host/storage") + file("emit/update");
+  if (!problem.kernel) {
+    code += file("emit/geometry") + file("emit/patterns/" + problem.pattern.name) +
+            file("emit/pattern");
+  }
+  code += file("emit/create") + file("emit/run");
+  if (const std::string_view further = emission.language.further_host_file; !further.empty())
+    code += file(std::string(further));
+  code = resolve_conditionals(defines.text() + code);
 
   std::string& fields = constants["TEXTUNE_OWN_PARAMETERS"];
   fields = "// The tuned values of your kernel's parameters.";
@@ -151,24 +157,10 @@ std::string with_prefix(std::string_view text, const std::string& name) {
 
 }  // namespace
 
-std::string emitted_header(const std::vector<Tuned>& results, Backend language,
+std::string emitted_header(const std::vector<Tuned>& results, const HeaderLanguage& language,
                            const std::string& name) {
   const Emission emission = plan_emission(results, language, name);
-  const std::string structs = shared_structs(emission);
-  std::string body;
-  if (emission.is_cuda()) {
-    body = structs + device_code(emission) + "\n#ifndef __CUDACC_RTC__\n\n" + host_code(emission) +
-           "\n#endif\n" + kernel_names(emission);
-  } else {
-    // One copy of the device code serves both compilers: OpenCL's reads it, and the host's takes it
-    // as a string.
-    body =
-        "#ifndef __OPENCL_C_VERSION__\nstatic const char textune_device_code[] = "
-        "R\"device(\n#endif\n\n" +
-        structs + device_code(emission) + kernel_names(emission) +
-        "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" + structs + host_code(emission) +
-        "\n#endif\n";
-  }
+  const std::string body = language.body(emission, shared_structs(emission), host_code(emission));
   return with_prefix(opening_comment(emission) +
                          "#ifndef TEXTUNE_INCLUDED\n#define TEXTUNE_INCLUDED\n\n" + body +
                          "\n#endif\n",

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "codegen/data_check.hpp"
+#include "emit/header_language.hpp"
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
@@ -38,7 +39,7 @@ struct Tuned {
 DataCheck header_check(const Input& input, const StoragePlan& plan, DeviceInfo target);
 
 /// The text of a header. The results all have one meaning, and `name` is a C identifier.
-std::string emitted_header(const std::vector<Tuned>& results, Backend language,
+std::string emitted_header(const std::vector<Tuned>& results, const HeaderLanguage& language,
                            const std::string& name);
 
 }  // namespace textune

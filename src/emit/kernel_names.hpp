@@ -1,30 +1,53 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include "emit/emission.hpp"
 
-// An emitted header shares a source file with the user's macros and with other headers. These
-// functions decide which names without the header's prefix it touches.
+// The names without the header's prefix that a user's own kernel is written with.
 namespace textune {
 
-/// The definitions that `code` names, and those that they need.
-std::vector<Definition> needed_by(const std::vector<Definition>& definitions,
-                                  std::string_view code);
+using NameSet = std::set<std::string, std::less<>>;
 
-/// CUDA code between lines that set aside the macros which could break it or that it defines, and
-/// lines that bring them back.
-std::string apart_from_macros(const std::string& code);
+/// How the user's kernel uses names. Where its file is gone, it may use any name in any way.
+class KernelUsage {
+ public:
+  explicit KernelUsage(const Tuned& tuned);
 
-/// The prefixed macro for a side of the block, or for a parameter of the user's kernel.
+  [[nodiscard]] bool uses(std::string_view name) const {
+    return !known_ || in_code_.contains(name) || in_directives_.contains(name);
+  }
+  /// Whether the preprocessor may need the name's value.
+  [[nodiscard]] bool preprocesses(std::string_view name) const {
+    return !known_ || in_directives_.contains(name) || (pastes_ && uses(name));
+  }
+  /// As TILE in the entry blur<TILE>: a macro would break the template's own `int TILE`.
+  [[nodiscard]] bool is_template_argument(std::string_view name) const {
+    return in_entry_.contains(name) && !(known_ && in_directives_.contains(name));
+  }
+
+ private:
+  bool known_;
+  bool pastes_ = false;
+  NameSet in_entry_;
+  NameSet in_code_;
+  NameSet in_directives_;
+};
+
+/// The macros for the block's sides and the kernel's parameters, with their values in a variant.
+std::vector<std::pair<std::string, std::int64_t>> block_and_parameters(const Variant& variant);
+/// The prefixed macro that holds one of those values.
 std::string tuned_value_macro(std::string_view name);
-/// Defines those macros for the variant that is compiled. It is empty for a pattern.
+/// Defines the prefixed macros for the variant that is compiled. It is empty for a pattern.
 std::string tuned_values(const Emission& emission);
 
-/// Of the names that the user's kernel is written with, those that need not be macros in CUDA.
-std::string cuda_kernel_declarations(const Emission& emission);
-/// The rest of those names, so that the kernel compiles after the header, unchanged.
-std::string kernel_names(const Emission& emission);
+std::string define_line(std::string_view name, std::string_view value);
+/// Defines SCOPED, through which the sampling calls find an input's names in this header.
+std::string scope_macro(const Emission& emission);
+
+inline constexpr std::string_view kernel_names_heading =
+    "\n// The names that your kernel was written with.\n";
 
 }  // namespace textune

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codegen/setup_kernels.hpp"
 #include "measure/probe.hpp"
 #include "reference/hard_fetches.hpp"
 #include "reference/mip_chain.hpp"
@@ -44,7 +45,10 @@ InputBench::InputBench(Device& device, KernelPool& kernels, const Input& input, 
 
 const HostImage& InputBench::image() {
   if (std::ssize(image_.levels) < image_.image.levels) {
-    source_.read_built_levels(image_);
+    const MemoryPlan source = source_plan(image_.image);
+    StagedInput in_place(source_, {.texel = source.texel, .source = source});
+    in_place.update();
+    in_place.read_upper_levels(image_);
     wrong_levels_ = judge_levels(image_);
   }
   return image_;
@@ -70,12 +74,10 @@ const std::vector<KernelSource>& InputBench::kernels_for(const StoragePlan& plan
   if (!kernels.empty()) return kernels;
   const DeviceInfo& info = source_.device().info();
   const Input& input = source_.input();
-  kernels.push_back(probe_kernel(input, plan, level_from, info.backend));
-  for (const auto& steps : {mip_steps(input, info),
-                            survey_steps(input, plan, data_check(input, plan, info), info.backend),
-                            copy_steps(input, plan, info.backend)}) {
-    // Only the first step reads the source's own layout. The rest share a kernel.
-    for (std::size_t k = 0; k < steps.size() && k < 2; ++k) kernels.push_back(steps[k].kernel());
+  kernels.push_back(probe_kernel(input, plan, level_from, source_.device().dialect()));
+  const SetupSteps steps = setup_steps(input, plan, data_check(input, plan, info), info);
+  for (const auto* list : {&steps.downsample, &steps.survey, &steps.convert}) {
+    for (const SetupStep& step : *list) kernels.push_back(step.kernel());
   }
   return kernels;
 }
@@ -94,7 +96,7 @@ std::shared_ptr<StagedInput> InputBench::stage(const StoragePlan& plan) {
       std::min(most_kept_bytes, source_.device().info().limits.memory_bytes / 4);
   for (; !kept_.empty() && kept_bytes > room_bytes; kept_.pop_front())
     kept_bytes -= kept_.front()->plan().extra_bytes;
-  auto staged = std::make_shared<StagedInput>(source_, plan, range_of(plan));
+  auto staged = std::make_shared<StagedInput>(source_, plan);
   staged->update();
   source_.device().finish();
   return kept_.emplace_back(std::move(staged));
@@ -106,13 +108,8 @@ SetupCost InputBench::setup_cost(StagedInput& staged, Source where) {
   Device& device = source_.device();
   SetupCost cost;
   if (staged.owns_objects()) {
-    const auto create_and_destroy = [&] {
-      const Stopwatch clock;
-      { const StagedInput twin(source_, staged.plan(), {}); }
-      return 1e3 * clock.elapsed_s();
-    };
     try {
-      cost.create_ms = median_of_rounds(create_and_destroy);
+      cost.create_ms = median_of_rounds([&] { return staged.time_twin_ms(); });
     } catch (const DeviceError& error) {
       // There is room for the storage, but not for a twin beside it: take the time of creation
       // alone.

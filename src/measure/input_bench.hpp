@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/judge.hpp"
+#include "reference/narrowing.hpp"
 #include "setup/staged_input.hpp"
 
 namespace textune {

@@ -33,7 +33,7 @@ KernelArguments::KernelArguments(Device& device, const Problem& problem)
     : device_(device), problem_(problem) {
   for (const KernelArgument& argument : problem.kernel.value().arguments) {
     if (argument.kind == ArgumentKind::scalar) continue;
-    const std::int64_t size = buffer_elements(problem, argument) * texel_bytes(argument.format);
+    const std::int64_t size = buffer_elements(problem, argument) * block_bytes(argument.format);
     BufferArgument buffer{.argument = &argument, .on_device = GuardedBuffer(device, size)};
     if (argument.kind != ArgumentKind::out) {
       buffer.initial = initial_contents(problem, argument);
@@ -51,7 +51,7 @@ void KernelArguments::complete(Trial& trial, const Variant& variant) {
   auto buffer = buffers_.begin();
   for (const KernelArgument& argument : problem_.kernel.value().arguments) {
     if (argument.kind == ArgumentKind::scalar) {
-      Bytes bytes(texel_bytes(argument.format));
+      Bytes bytes(block_bytes(argument.format));
       encode(argument.format, {evaluate_for_launch(argument.value, problem_, &variant)},
              bytes.data());
       arguments.emplace_back(std::move(bytes));
@@ -69,7 +69,7 @@ void KernelArguments::complete(Trial& trial, const Variant& variant) {
     trial.reset = [this] {
       for (const BufferArgument& each : buffers_) {
         if (!each.pristine) continue;
-        device_.copy(*each.pristine, each.on_device.inside(), each.on_device.size_bytes());
+        device_.copy(*each.pristine, each.on_device.inside(), 0, each.on_device.size_bytes());
       }
     };
   }
@@ -106,7 +106,7 @@ std::optional<std::string> KernelArguments::unwritten_output(const Launch& launc
     return fmt::format(
         "{} values of {} were never written or were read first, from element {} on; check "
         "kernel.threads, or give it the kind inout",
-        unwritten.size(), buffer->argument->name, unwritten.front() / texel_bytes(format));
+        unwritten.size(), buffer->argument->name, unwritten.front() / block_bytes(format));
   }
   return {};
 }
@@ -116,7 +116,7 @@ std::optional<std::string> KernelArguments::run_checked(const Launch& launch) {
   std::optional<std::string> misdeed;
   for (BufferArgument& buffer : buffers_) {
     const KernelArgument& argument = *buffer.argument;
-    const double element_bytes = texel_bytes(argument.format);
+    const double element_bytes = block_bytes(argument.format);
     if (const auto byte = buffer.on_device.trespass()) {
       misdeed = fmt::format(
           "the kernel wrote out of bounds, at element {} of {}, which has {}; check its indices, "

@@ -63,7 +63,7 @@ void PatternWorkload::run_poisoned(const Launch& launch, std::uint8_t poison) {
 }
 
 std::vector<std::size_t> PatternWorkload::texels_holding(std::uint8_t poison) const {
-  const std::size_t size = texel_bytes(problem_.output.format);
+  const std::size_t size = block_bytes(problem_.output.format);
   const std::size_t end = output_bytes(problem_);
   const Bytes texel(size, std::byte{poison});
   std::vector<std::size_t> found;

@@ -29,14 +29,14 @@ std::vector<Texel> probe_sampler(const DeviceSource& source, KernelPool& kernels
   }
   const Format format{staged.plan().double_precision ? Scalar::f64 : Scalar::f32,
                       source.input().image.format.channels};
-  Bytes bytes(probes.size() * texel_bytes(format));
+  Bytes bytes(probes.size() * block_bytes(format));
   const auto in = upload(device, std::as_bytes(std::span(probes)));
   const auto out = device.allocate(std::ssize(bytes));
   device.fill(*out, std::ssize(bytes), 0xff);
 
   constexpr int threads = 128;  // Four warps, so that a hybrid takes both its sides.
   const KernelSource kernel =
-      probe_kernel(source.input(), staged.plan(), coordinates[0].level_from, device.info().backend);
+      probe_kernel(source.input(), staged.plan(), coordinates[0].level_from, device.dialect());
   Launch launch{&kernels.program_of(kernel),
                 kernel.entry,
                 {ceil_div(std::ssize(probes), threads), 1, 1},
@@ -50,7 +50,7 @@ std::vector<Texel> probe_sampler(const DeviceSource& source, KernelPool& kernels
 
   std::vector<Texel> values;
   values.reserve(probes.size());
-  for (std::size_t at = 0; at < bytes.size(); at += texel_bytes(format))
+  for (std::size_t at = 0; at < bytes.size(); at += block_bytes(format))
     values.push_back(decode(format, &bytes[at]));
   return values;
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "backends/opencl/cache_repair.hpp"
+#include "backends/discovery.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/workbench.hpp"
 #include "measure/worker_process.hpp"

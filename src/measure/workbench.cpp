@@ -89,7 +89,7 @@ struct Workbench::State {
     if (!sources.contains(id)) {
       static const PatternModel no_model;
       const PatternModel& model = problem.kernel ? no_model : pattern().model();
-      sources[id] = timed_kernel(problem, variant, plans, model, device.info().backend);
+      sources[id] = timed_kernel(problem, variant, plans, model, device.dialect());
     }
     return sources[id];
   }
@@ -180,11 +180,11 @@ struct Workbench::State {
       result.max_error = std::max(result.max_error.value_or(0), accuracy.judgement.max_error);
       if (i == 0) result.supersampled_error = accuracy.supersampled_error;
       if (accuracy.leaks_holes && filters_in_hardware(plan.method.fetch)) {
-        fail_case(result, Status::unsupported, *accuracy.leaks_holes + "; use point fetches");
+        fail_case(result, Status::unsupported, *accuracy.leaks_holes + "; use texel fetches");
       } else if (would_leak_holes(i, plan)) {
         fail_case(result, Status::unsupported,
                   "the hardware filter takes in a NaN of weight 0, which sampler.skip_zero_weights "
-                  "forbids; use point fetches");
+                  "forbids; use texel fetches");
       } else if (accuracy.judgement.wrong) {
         fail_case(result, Status::wrong, *accuracy.judgement.wrong);
       } else if (auto reason = past_error_limit(problem.max_error, accuracy.judgement, plan)) {

@@ -72,7 +72,7 @@ double copy_gb_per_s(Device& device) {
       device, launch_of(device, *program, "copy_words", size_bytes / 16, {from.get(), to.get()}));
   const double driver_ms = shortest_ms(device, [&](int count) {
     return mean_of_timings(count, [&] {
-      return Timing{device.time_ms([&] { device.copy(*from, *to, size_bytes); })};
+      return Timing{device.time_ms([&] { device.copy(*from, *to, 0, size_bytes); })};
     });
   });
   return 2e-6 * static_cast<double>(size_bytes) / std::min(kernel_ms, driver_ms);

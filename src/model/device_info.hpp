@@ -10,9 +10,6 @@
 
 namespace textune {
 
-enum class Backend { cuda, opencl };
-constexpr auto names_of(Backend) { return std::to_array<std::string_view>({"cuda", "opencl"}); }
-
 enum class DeviceKind { gpu, cpu };
 constexpr auto names_of(DeviceKind) { return std::to_array<std::string_view>({"gpu", "cpu"}); }
 
@@ -76,7 +73,7 @@ struct Limits {
 struct DeviceInfo {
   std::string id;  ///< "cuda:0"
   std::string name;
-  Backend backend = Backend::cuda;
+  std::string backend;  ///< The name of its back end, which also starts its id.
   DeviceKind kind = DeviceKind::gpu;
   bool integrated = false;
   bool watchdog = false;     ///< A display limits how long a kernel may run.

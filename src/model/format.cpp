@@ -5,29 +5,12 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 namespace textune {
 namespace {
 
 using enum ChannelKind;
-constexpr auto scalar_table = std::to_array<ScalarTraits>({
-    {1, unsigned_integer, false, 255},           // u8
-    {1, signed_integer, false, 127},             // i8
-    {2, unsigned_integer, false, 65535},         // u16
-    {2, signed_integer, false, 32767},           // i16
-    {4, unsigned_integer, false, 4294967295.0},  // u32
-    {4, signed_integer, false, 2147483647},      // i32
-    {1, unsigned_integer, true, 255},            // unorm8
-    {1, signed_integer, true, 127},              // snorm8
-    {2, unsigned_integer, true, 65535},          // unorm16
-    {2, signed_integer, true, 32767},            // snorm16
-    {1, unsigned_integer, true, 255},            // srgb8
-    {2, floating, false, 0},                     // f16
-    {4, floating, false, 0},                     // f32
-    {8, floating, false, 0},                     // f64
-    {4, unsigned_integer, true, 1023},           // rgb10a2
-});
-static_assert(scalar_table.size() == names_of(Scalar{}).size());
 
 template <class T>
 T read_as(const std::byte* bytes) {
@@ -66,25 +49,49 @@ void write_code(const ScalarTraits& type, double code, std::byte* bytes) {
     if (type.bytes == 8) write_as(code, bytes);
     return;
   }
-  const double most_negative = type.normalized ? -type.max_code : -type.max_code - 1;
+  const double most_negative = type.normalized ? -type.max_code() : -type.max_code() - 1;
   const auto whole =
-      round_code(code, type.kind == signed_integer ? most_negative : 0, type.max_code);
+      round_code(code, type.kind == signed_integer ? most_negative : 0, type.max_code());
   std::memcpy(bytes, &whole, type.bytes);  // Little-endian, as every supported host is.
 }
 
-std::uint32_t packed_max_code(int channel) { return channel == 3 ? 3 : 1023; }
+/// The number of bits below a channel of a packed format.
+int packed_shift(const ScalarTraits& type, int channel) {
+  return std::accumulate(type.bits.begin(), type.bits.begin() + channel, 0);
+}
 
 }  // namespace
 
-const ScalarTraits& traits(Scalar scalar) { return scalar_table[static_cast<std::size_t>(scalar)]; }
+Format format_of(Scalar scalar, int channels) {
+  const ScalarTraits& type = traits(scalar);
+  return {scalar,
+          type.is_packed() ? 4 - static_cast<int>(std::ranges::count(type.bits, 0)) : channels};
+}
 
-int texel_bytes(Format format) {
-  return format.scalar == Scalar::rgb10a2 ? 4 : traits(format.scalar).bytes * format.channels;
+int stored_words(Format format) { return traits(format.scalar).is_packed() ? 1 : format.channels; }
+
+int block_bytes(Format format) { return traits(format.scalar).bytes * stored_words(format); }
+
+std::int64_t dense_bytes(Format format, const std::array<std::int64_t, 3>& box) {
+  const auto [width, height] = traits(format.scalar).block_extent;
+  return (box[0] + width - 1) / width * ((box[1] + height - 1) / height) * box[2] *
+         block_bytes(format);
+}
+
+std::vector<Format> texture_formats() {
+  std::vector<Format> formats;
+  for (const Scalar scalar : all_of<Scalar>()) {
+    for (const int channels : {1, 2, 4}) {
+      const Format format{scalar, channels};
+      if (scalar != Scalar::f64 && format == format_of(scalar, channels)) formats.push_back(format);
+    }
+  }
+  return formats;
 }
 
 std::string to_string(Format format) {
   std::string name(name_of(format.scalar));
-  if (format.channels == 1 || format.scalar == Scalar::rgb10a2) return name;
+  if (stored_words(format) == 1) return name;
   return name + "x" + std::to_string(format.channels);
 }
 
@@ -92,12 +99,11 @@ std::optional<Format> parse_format(std::string_view name) {
   const auto cross = name.find('x');
   const auto scalar = from_name<Scalar>(name.substr(0, cross));
   if (!scalar) return std::nullopt;
-  const bool packed = scalar == Scalar::rgb10a2;
-  if (cross == std::string_view::npos) return Format{*scalar, packed ? 4 : 1};
+  if (cross == std::string_view::npos) return format_of(*scalar, 1);
   int channels = 0;
   const char* end = name.data() + name.size();
   if (std::from_chars(name.data() + cross + 1, end, channels).ptr != end) return std::nullopt;
-  if (packed || channels < 1 || channels > max_channels) return std::nullopt;
+  if (traits(*scalar).is_packed() || channels < 1 || channels > max_channels) return std::nullopt;
   return Format{*scalar, channels};
 }
 
@@ -140,31 +146,28 @@ Texel decode(Format format, const std::byte* texel) {
   Texel value{};
   const ScalarTraits& type = traits(format.scalar);
   for (int c = 0; c < format.channels; ++c) {
-    if (format.scalar == Scalar::rgb10a2) {
-      const double code = (read_as<std::uint32_t>(texel) >> (10 * c)) & packed_max_code(c);
-      value[c] = code / packed_max_code(c);
-      continue;
-    }
-    value[c] = read_code(type, texel + static_cast<std::ptrdiff_t>(c) * type.bytes);
-    if (type.normalized) value[c] = std::max(value[c] / type.max_code, -1.0);
+    value[c] =
+        type.is_packed()
+            ? (read_as<std::uint32_t>(texel) >> packed_shift(type, c)) & ((1U << type.bits[c]) - 1)
+            : read_code(type, texel + static_cast<std::ptrdiff_t>(c) * type.bytes);
+    if (type.normalized) value[c] = std::max(value[c] / type.max_code(c), -1.0);
     if (is_srgb_channel(format, c)) value[c] = srgb_to_linear(value[c]);
   }
   return value;
 }
 
 void encode(Format format, const Texel& value, std::byte* texel) {
-  if (format.scalar == Scalar::rgb10a2) {
+  const ScalarTraits& type = traits(format.scalar);
+  if (type.is_packed()) {
     std::int64_t word = 0;
-    for (int c = 0; c < 4; ++c) {
-      word |= round_code(value[c] * packed_max_code(c), 0, packed_max_code(c)) << (10 * c);
-    }
+    for (int c = 0; c < format.channels; ++c)
+      word |= round_code(value[c] * type.max_code(c), 0, type.max_code(c)) << packed_shift(type, c);
     write_as(static_cast<std::uint32_t>(word), texel);
     return;
   }
-  const ScalarTraits& type = traits(format.scalar);
   for (int c = 0; c < format.channels; ++c) {
     const double stored = is_srgb_channel(format, c) ? linear_to_srgb(value[c]) : value[c];
-    write_code(type, type.normalized ? stored * type.max_code : stored,
+    write_code(type, type.normalized ? stored * type.max_code() : stored,
                texel + static_cast<std::ptrdiff_t>(c) * type.bytes);
   }
 }

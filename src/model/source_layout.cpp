@@ -12,9 +12,6 @@
 namespace textune {
 namespace {
 
-/// Of what one stride steps over: a packed texel has no channels of its own in memory.
-int stored_channels(Format format) { return texel_bytes(format) / traits(format.scalar).bytes; }
-
 std::int64_t pitch_or_dense(std::string_view key, std::int64_t pitch, std::int64_t count,
                             std::string_view unit, std::int64_t step_bytes) {
   const std::int64_t dense = checked_size("image.extent", count, step_bytes);
@@ -33,7 +30,7 @@ SourceLayout pitched_layout(const Image& image, const Extent& box) {
     throw InputError(fmt::format("image.slice_pitch: {} is not used by a {} image; leave it out",
                                  image.slice_pitch, name_of(image.type)));
   }
-  const std::int64_t texel = texel_bytes(image.format);
+  const std::int64_t texel = block_bytes(image.format);
   const auto row = pitch_or_dense("image.row_pitch", image.row_pitch, box[0], "texels", texel);
   const auto slice = pitch_or_dense("image.slice_pitch", image.slice_pitch, box[1], "rows", row);
   return {.offset_bytes = image.offset,
@@ -74,7 +71,7 @@ SourceLayout with_strides(SourceLayout layout, const std::vector<StridedAxis>& a
           cubes ? simplified({stride.stride_bytes, 6, outer.stride_bytes}, box[2]) : stride;
     }
   }
-  std::int64_t dense = texel_bytes(image.format);
+  std::int64_t dense = block_bytes(image.format);
   for (std::size_t i = 0; i < 3; ++i) {
     if (box[i] == 1) layout.axes[i] = {dense};
     dense = checked_size("image.extent", std::abs(layout.axes[i].stride_bytes), box[i]);
@@ -83,7 +80,7 @@ SourceLayout with_strides(SourceLayout layout, const std::vector<StridedAxis>& a
 }
 
 std::vector<StridedAxis> numpy_axes(const Image& image, const Extent& box) {
-  const int channels = stored_channels(image.format);
+  const int channels = stored_words(image.format);
   // Of a cube array's four strides, the last is for channels if there are several.
   std::vector<std::int64_t> shape(image.strides.size(), channels == 1 ? 6 : 1);
   const std::vector<ArrayAxis> axes = array_axes(image.type, shape);
@@ -111,7 +108,7 @@ SourceLayout strided_layout(const Image& image, const Extent& box) {
   std::ranges::sort(inner_first, {},
                     [](const StridedAxis& each) { return std::abs(each.stride.stride_bytes); });
   std::int64_t span = axes.back().axis == ArrayAxis::channel ? traits(image.format.scalar).bytes
-                                                             : texel_bytes(image.format);
+                                                             : block_bytes(image.format);
   std::int64_t padded_span = span;
   std::int64_t behind = 0;  // How far negative strides reach back from the first texel.
   for (const StridedAxis& each : inner_first) {
@@ -148,12 +145,12 @@ void fit_nd_layout(NdLayout& layout, const Image& image) {
                     fmt::join(level_box(described), " x "), fmt::join(level_box(image), " x ")));
   }
   const bool has_channels = layout.shape.channels != 0;
-  if (has_channels && layout.shape.channels != stored_channels(image.format)) {
+  if (has_channels && layout.shape.channels != stored_words(image.format)) {
     throw InputError(
         fmt::format("image.layout: has {} channels, but image.format {} has {}; make them agree",
-                    layout.shape.channels, to_string(image.format), stored_channels(image.format)));
+                    layout.shape.channels, to_string(image.format), stored_words(image.format)));
   }
-  const int needed = has_channels ? traits(image.format.scalar).bytes : texel_bytes(image.format);
+  const int needed = has_channels ? traits(image.format.scalar).bytes : block_bytes(image.format);
   if (layout.array.element_bytes != 0 && layout.array.element_bytes != needed) {
     throw InputError(fmt::format(
         "image.layout: its elements have {} bytes, but a {} of image.format {} has {}; make them "

@@ -13,7 +13,7 @@ std::string_view file_name_alone(std::string_view path) { return path.substr(pat
 
 Format as_codes(Format format) {
   const ScalarTraits& type = traits(format.scalar);
-  if (!type.normalized || format.scalar == Scalar::rgb10a2) return format;
+  if (!type.normalized || type.is_packed()) return format;
   const bool is_signed = type.kind == ChannelKind::signed_integer;
   if (type.bytes == 1) return {is_signed ? Scalar::i8 : Scalar::u8, format.channels};
   return {is_signed ? Scalar::i16 : Scalar::u16, format.channels};

@@ -19,7 +19,7 @@ double distance_between(double expected, double actual) {
 
 std::vector<double> buffer_numbers(Format format, std::span<const std::byte> bytes) {
   const Format stored = as_codes(format);
-  const auto step = static_cast<std::size_t>(texel_bytes(stored));
+  const auto step = static_cast<std::size_t>(block_bytes(stored));
   std::vector<double> numbers;
   numbers.reserve(bytes.size() / step * stored.channels);
   for (std::size_t at = 0; at < bytes.size(); at += step) {

@@ -37,7 +37,7 @@ double result_step(const Arithmetic& arithmetic, double size, int filtered_axes)
   const double scale = std::abs(arithmetic.scale);
   if (arithmetic.stored == Scalar::f16) return size * 0x1p-10 + scale * 0x1p-24;
   if (type.kind == ChannelKind::floating) return 0;
-  const double span = scale * (type.normalized ? 1 : type.max_code);
+  const double span = scale * (type.normalized ? 1 : type.max_code());
   const int bits = arithmetic.result_bits - (type.kind == ChannelKind::signed_integer ? 1 : 0);
   const int roundings = arithmetic.result_bits < 16 ? std::max(filtered_axes, 1) : 2;
   return roundings * span / ((1 << bits) - 1);
@@ -131,7 +131,7 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
       coarser += (1.1 * size + 0.01 * terms.gain) * 0x1p-7 + size * 0x1p-11;
     // The unit may blend in a stored 0 as its border, which the kernel then makes up for.
     coarser += misplaced * std::abs(arithmetic.bias) * terms.border;
-  } else if (arithmetic.stored == Scalar::snorm8 || arithmetic.stored == Scalar::rgb10a2) {
+  } else if (arithmetic.stored == Scalar::snorm8 || traits(arithmetic.stored).is_packed()) {
     // A gather widens texels too, and 16 bits don't hold these exactly.
     coarser += result_step(arithmetic, typical_size, filtered_axes) * terms.gain;
   }

@@ -75,8 +75,10 @@ class DefaultLimits {
   /// An integer may be off by one where it lies close to the next, and by more only through the
   /// coordinates of filtered fetches.
   double integer_rounding(std::size_t i, double distance) {
-    // The step of rgb10a2's alpha is 1/3, and that of its colours 1/1023.
-    const double step = format_.scalar != Scalar::rgb10a2 ? 1 : (i % 4 == 3 ? 341.5 : 1.5) / 1023;
+    // The channels of a packed format come as shares of their largest codes, not as codes.
+    const ScalarTraits& type = traits(format_.scalar);
+    const double step =
+        type.is_packed() ? 1.001 / type.max_code(static_cast<int>(i % format_.channels)) : 1;
     const bool close = moved_by(Disturbance::fetch_error, i) > 0;
     if (close && distance <= step) return step;
     const bool moves = close || moved_by(Disturbance::rounding, i) > 0;

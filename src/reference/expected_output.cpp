@@ -166,7 +166,7 @@ OutputJudgement ExpectedOutput::judge(const Arithmetic& arithmetic,
   values.reserve(state_->sample.positions.size());
   for (const Extent& at : state_->sample.positions) {
     const std::int64_t index = (at[2] * box[1] + at[1]) * box[0] + at[0];
-    values.push_back(decode(format, output.data() + index * texel_bytes(format)));
+    values.push_back(decode(format, output.data() + index * block_bytes(format)));
   }
   OutputJudgement judgement{.checked = std::ssize(values) * format.channels,
                             .unjudged = state_->values.unjudged(arithmetic, values)};

@@ -178,7 +178,7 @@ std::vector<Extent> some_holes(const HostImage& image) {
   const std::int64_t stretch = ceil_div(volume(box), stretches);
   std::vector<Extent> holes;
   for (std::int64_t n = 0; n < volume(box); ++n) {
-    if (!has_hole(decode(format, &image.levels[0][n * texel_bytes(format)]))) continue;
+    if (!has_hole(decode(format, &image.levels[0][n * block_bytes(format)]))) continue;
     holes.push_back({n % box[0], n / box[0] % box[1], n / box[0] / box[1]});
     n = round_up(n + 1, stretch) - 1;
   }

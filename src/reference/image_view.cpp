@@ -38,7 +38,7 @@ LevelReader::LevelReader(const ImageView& view, const Sampler& sampler, int leve
       size_(level_box(*view.image, level)),
       slice_(slice),
       texels_(view.pitched != nullptr ? view.pitched : view.levels[level].data()),
-      texel_bytes_(texel_bytes(format_)),
+      texel_bytes_(block_bytes(format_)),
       row_pitch_bytes_(view.pitched != nullptr ? view.row_pitch_bytes : size_[0] * texel_bytes_) {
   if (view.image->type != ImageType::d3) size_[2] = 1;
 }

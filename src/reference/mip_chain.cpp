@@ -36,7 +36,7 @@ class Reduction {
  public:
   Reduction(const HostImage& image, int level)
       : format_(image.image.format),
-        texel_bytes_(texel_bytes(format_)),
+        texel_bytes_(block_bytes(format_)),
         finer_(image.levels[level - 1].data()),
         finer_box_(level_box(image.image, level - 1)),
         box_(level_box(image.image, level)) {}
@@ -121,7 +121,7 @@ void build_levels(HostImage& image) {
   for (auto level = static_cast<int>(image.levels.size()); level < image.image.levels; ++level) {
     const Reduction reduction(image, level);
     const Extent& box = reduction.box();
-    Bytes texels(volume(box) * texel_bytes(format));
+    Bytes texels(dense_bytes(format, box));
     for (std::int64_t row = 0; row < box[1] * box[2]; ++row) {
       for (std::int64_t column = 0; column < box[0]; ++column) {
         encode(format, reduction.at(column, row).mean,

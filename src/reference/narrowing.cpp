@@ -12,7 +12,7 @@ constexpr double no_bound = std::numeric_limits<double>::infinity();
 template <class Visit>
 void visit_values(const HostImage& image, const Visit& visit) {
   const Format format = image.image.format;
-  const std::size_t step = texel_bytes(format);
+  const std::size_t step = block_bytes(format);
   for (const Bytes& level : image.levels) {
     for (std::size_t at = 0; at < level.size(); at += step) {
       const Texel texel = decode(format, &level[at]);
@@ -38,7 +38,7 @@ NarrowedRange spanning_range(const HostImage& image) {
 double as_stored(double value, Scalar stored, const NarrowedRange& range) {
   if (stored == Scalar::f32) return static_cast<float>(value);
   if (stored == Scalar::f16) return half_to_double(double_to_half(value));
-  const double codes = traits(stored).max_code;
+  const double codes = traits(stored).max_code();
   const double share = std::fmin(std::fmax((value - range.bias) / range.scale, 0.0), 1.0);
   return std::rint(share * codes) / codes * range.scale + range.bias;
 }

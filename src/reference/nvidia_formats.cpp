@@ -59,8 +59,8 @@ NvidiaFormat::NvidiaFormat(Format format) : format_(format), type_(traits(format
     if (is_signed) codes_ = 32767;
   } else if (type_.kind != ChannelKind::floating) {
     // Integers are filtered as unorm, the signed ones biased, and scaled back.
-    lowest_ = is_signed ? -type_.max_code - 1 : 0;
-    span_ = type_.max_code - lowest_;
+    lowest_ = is_signed ? -type_.max_code() - 1 : 0;
+    span_ = type_.max_code() - lowest_;
   }
 }
 
@@ -78,8 +78,7 @@ double NvidiaFormat::border(double colour, int channel) const {
       std::clamp(colour, type_.kind == ChannelKind::signed_integer ? -1. : 0., 1.);
   if (std::isnan(inside)) return 0;
   if (is_srgb_channel(format_, channel)) return srgb_to_linear(srgb_code(inside) / 255.0);
-  const bool two_bits = format_.scalar == Scalar::rgb10a2 && channel == 3;
-  const double max_code = two_bits ? 3 : type_.max_code;
+  const double max_code = type_.max_code(channel);
   // It keeps four bits more than a code has, and then rounds with ties toward zero.
   const double steps = 16 * (max_code + 1);
   const double kept = std::trunc(std::abs(to_float32(inside)) * steps);
@@ -104,7 +103,7 @@ double NvidiaFormat::widen(double value, int channel, double largest) const {
   if (is_srgb_channel(format_, channel))
     return aligned_to(srgb_table(srgb_code(largest) | 7), 7, srgb_table(srgb_code(value)));
   if (format_.scalar == Scalar::snorm8) return std::round(127 * value);
-  if (format_.scalar == Scalar::rgb10a2 && channel < 3) {
+  if (type_.bits_of(channel) == 10) {
     const auto code = static_cast<int>(std::lround(1023 * value));
     return (code << 6) | (code >> 4);
   }

@@ -42,7 +42,7 @@ ValueScale scale_of(const HostImage& image) {
   const Format format = image.image.format;
   const Bytes& texels = image.levels.front();
   ValueScale scale;
-  for (std::size_t at = 0; at < texels.size(); at += texel_bytes(format)) {
+  for (std::size_t at = 0; at < texels.size(); at += block_bytes(format)) {
     const Texel value = decode(format, &texels[at]);
     for (int c = 0; c < format.channels; ++c) scale.add(value[c]);
   }

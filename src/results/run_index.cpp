@@ -5,7 +5,7 @@
 namespace textune {
 
 std::string device_model(const DeviceInfo& device) {
-  return fmt::format("{} ({} {})", device.name, name_of(device.backend), name_of(device.kind));
+  return fmt::format("{} ({} {})", device.name, device.backend, name_of(device.kind));
 }
 
 RunIndex::RunIndex(const RunSummary& run, const std::map<std::string, std::string>& aliases) {

@@ -36,7 +36,7 @@ std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Va
   const bool reads_model = problem.fixed_sizes && !problem.kernel;
   const PatternModel model =
       reads_model ? pattern_model(problem, load_tables(problem)) : PatternModel{};
-  const bool is_cuda = device.backend == Backend::cuda;
+  const Backend& backend = backend_of(device);
   const auto write = [&](const std::string& name, std::string_view text) {
     OutputGuard(guard).writes(folder / name);  // A variant that a spec lists twice has one name.
     write_file_atomically(folder / name, text);
@@ -44,14 +44,15 @@ std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Va
   std::vector<std::string> failures;
   for (const Variant& variant : variants) {
     const KernelSource kernel = timed_kernel(
-        problem, variant, plan_storages(problem, variant, device), model, device.backend);
-    const std::string source = program_source(device.backend, {&kernel, 1});
+        problem, variant, plan_storages(problem, variant, device), model, backend.dialect);
+    const std::string source = program_source(backend.dialect, {&kernel, 1});
     const std::string stem =
         file_part(problem_id(problem)) + "_" + file_part(variant_id(problem, variant));
-    write(stem + (is_cuda ? ".cu" : ".cl"), source);
-    if (!is_cuda) continue;
+    write(stem + std::string(backend.dialect.source_extension), source);
+    if (backend.offline == nullptr) continue;
     try {
-      write(stem + ".ptx", compile_to_ptx(source, kernel.options, device.architecture));
+      write(stem + std::string(backend.offline->listing_extension),
+            backend.offline->compile(source, kernel.options, device.architecture));
     } catch (const CompileError& error) {
       failures.push_back(fmt::format("{}: {}", stem, error.what()));
     }

@@ -7,7 +7,6 @@
 #include <limits>
 #include <set>
 
-#include "backends/discovery.hpp"
 #include "data/input_file.hpp"
 #include "data/problem_data.hpp"
 #include "data/user_source.hpp"
@@ -40,22 +39,6 @@ Problem without_sizes(Problem problem) {
           .reuse = problem.reuse,
           .cache = problem.cache,
           .fixed_sizes = problem.fixed_sizes};
-}
-
-// The device to plan for: the one that was measured, or else a modest one of the language's kind.
-DeviceInfo target_for(const DeviceInfo& measured, Backend language) {
-  if (measured.backend == language) return measured;
-  DeviceInfo target = cuda_target("sm_75");
-  target.backend = language;
-  if (language == Backend::cuda) return target;
-  for (const Feature feature :
-       {Feature::mipmaps, Feature::cubemaps, Feature::gather, Feature::surfaces,
-        Feature::border_colour, Feature::address_per_axis, Feature::texture_offset}) {
-    target.lacks[feature] = fmt::format("OpenCL has no {}", name_of(feature));
-  }
-  for (const char* format : {"srgb8", "srgb8x2", "srgb8x4", "rgb10a2"})
-    target.lacks_formats[format] = "OpenCL 1.2 has no such images";
-  return target;
 }
 
 // A case that is past its limit was asked for by its id, so it is held to about its own error.
@@ -132,27 +115,28 @@ std::optional<std::string> kernel_text(const UserKernel& kernel,
   }
 }
 
-Tuned tuned_result(const Results& results, const Case& measured, Problem problem, Backend language,
-                   std::vector<std::string>& warnings) {
+Tuned tuned_result(const Results& results, const Case& measured, Problem problem,
+                   const Backend& backend, std::vector<std::string>& warnings) {
   const auto device = std::ranges::find(results.devices, measured.device,
                                         [](const DeviceRecord& d) { return d.info.id; });
   if (device == results.devices.end())
     throw InputError(fmt::format("case {} names no device of the file", in_quotes(measured.id)));
   const DeviceInfo& info = device->info;
+  const bool is_native = info.backend == backend.name();
   Tuned tuned{.problem = std::move(problem),
               .measured_on = info,
-              .target = target_for(info, language),
+              .target = is_native ? info : backend.modest_device(),
               .case_id = measured.id,
               .time_ms = measured.time_ms};
   tuned.variant = parse_variant(tuned.problem, measured.variant);
-  if (info.backend != language) {
+  if (!is_native) {
     warnings.push_back(fmt::format(
         "these results come from another kind of device ({}, {}, {}): the winner may not be the "
         "fastest under {}; tune on the device that will run it",
-        in_quotes(info.name), name_of(info.backend), name_of(info.kind), name_of(language)));
+        in_quotes(info.name), info.backend, name_of(info.kind), backend.name()));
   }
   if (const auto refusal = refusal_of(tuned.problem, tuned.variant, tuned.target);
-      refusal && info.backend != language) {
+      refusal && !is_native) {
     warnings.push_back(fmt::format("the header uses global loads in place of {}: {}",
                                    in_quotes(measured.id), refusal->message()));
     tuned.variant = complete_variant(tuned.problem, {}, tuned.target);
@@ -196,7 +180,8 @@ std::vector<const Case*> chosen_cases(const Results& results, const std::string&
 
 }  // namespace
 
-Selection select_for_header(const Results& results, const std::string& case_id, Backend language) {
+Selection select_for_header(const Results& results, const std::string& case_id,
+                            const Backend& backend) {
   Selection selection;
   std::size_t others = 0;
   for (const Case* measured : chosen_cases(results, case_id)) {
@@ -209,7 +194,7 @@ Selection select_for_header(const Results& results, const std::string& case_id, 
     if (measured->status == Status::over_error)
       selection.warnings.push_back("this case is past its limit: " + measured->reason);
     selection.results.push_back(
-        tuned_result(results, *measured, std::move(problem), language, selection.warnings));
+        tuned_result(results, *measured, std::move(problem), backend, selection.warnings));
   }
   if (others > 0) {
     selection.warnings.push_back(

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/backend.hpp"
 #include "emit/header.hpp"
 #include "results/results.hpp"
 
@@ -15,6 +16,7 @@ struct Selection {
 
 /// What a header should hold: the case `case_id` on every device that ran it, or else the winners
 /// of the first problem at all its sizes and on all devices. Throws InputError.
-Selection select_for_header(const Results& results, const std::string& case_id, Backend language);
+Selection select_for_header(const Results& results, const std::string& case_id,
+                            const Backend& backend);
 
 }  // namespace textune

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <string>
 
+#include "backends/backend.hpp"
 #include "measure/file_descriptor.hpp"
 #include "model/error.hpp"
 
@@ -31,7 +32,11 @@ void require_room_in(const std::string& folder) {
 void require_scratch_space() {
   const char* temporary = std::getenv("TMPDIR");
   require_room_in(temporary != nullptr && *temporary != '\0' ? temporary : "/tmp");
-  if (const char* cache = std::getenv("POCL_CACHE_DIR")) require_room_in(cache);
+  for (const Backend* backend : all_backends()) {
+    const char* variable = backend->compiler_folder_variable;
+    if (const char* folder = variable == nullptr ? nullptr : std::getenv(variable))
+      require_room_in(folder);
+  }
 }
 
 }  // namespace textune

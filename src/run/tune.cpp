@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/backend.hpp"
 #include "measure/workbench.hpp"
 #include "results/named_files.hpp"
 #include "run/best.hpp"
@@ -24,8 +25,9 @@ constexpr std::int64_t smallest_batch = 4;
 constexpr std::int64_t largest_batch = 12;
 
 /// A user's kernels share no program, so a batch need only keep the compiler's threads busy.
-std::int64_t own_kernel_batch(Backend backend) {
-  return std::max<std::int64_t>(2, static_cast<std::int64_t>(compile_threads(backend)));
+std::int64_t own_kernel_batch(const DeviceInfo& device) {
+  return std::max<std::int64_t>(
+      2, static_cast<std::int64_t>(compile_threads(backend_of(device).dialect)));
 }
 
 class ProblemTune {
@@ -110,7 +112,7 @@ class ProblemTune {
       affordable = done * (search_s / log_.elapsed_s() - 1);
     }
     const std::int64_t wanted = run_.problem.kernel
-                                    ? own_kernel_batch(device_.backend)
+                                    ? own_kernel_batch(device_)
                                     : std::clamp(log_.count() / 6, smallest_batch, largest_batch);
     return static_cast<std::size_t>(
         std::clamp(affordable - static_cast<double>(under_way), 0.0, static_cast<double>(wanted)));

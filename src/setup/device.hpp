@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "codegen/dialect.hpp"
 #include "model/device_info.hpp"
 #include "model/problem_data.hpp"
 #include "model/texture_state.hpp"
@@ -112,6 +113,7 @@ struct Timing {
 class Device : public Resource {
  public:
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  [[nodiscard]] virtual const Dialect& dialect() const = 0;
   /// Other processes on the device, where the driver tells.
   virtual std::vector<std::string> other_tenants() = 0;
 
@@ -123,7 +125,8 @@ class Device : public Resource {
                      std::span<const std::byte> from) = 0;
   virtual void read(const Buffer& from, std::int64_t offset_bytes, std::span<std::byte> to) = 0;
   virtual void fill(const Buffer& buffer, std::int64_t size_bytes, std::uint8_t value) = 0;
-  virtual void copy(const Buffer& from, const Buffer& to, std::int64_t size_bytes) = 0;
+  virtual void copy(const Buffer& from, const Buffer& to, std::int64_t to_offset_bytes,
+                    std::int64_t size_bytes) = 0;
 
   virtual std::unique_ptr<Array> create_array(const ArrayShape& shape) = 0;
   /// Fills one whole level. Layers and faces are slices, in a 1D array too.

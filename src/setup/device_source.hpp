@@ -3,37 +3,21 @@
 #include <memory>
 #include <vector>
 
-#include "codegen/setup_kernels.hpp"
-#include "reference/narrowing.hpp"
-#include "setup/device.hpp"
 #include "setup/kernel_pool.hpp"
 
 namespace textune {
 
-/// The buffers of one storage that set-up kernels write.
-struct SetupTargets {
-  const Buffer* copy = nullptr;
-  const Buffer* surveys = nullptr;
-  const Buffer* verdict = nullptr;  ///< It starts with the flag for a value that narrowing spoils.
-};
-
-/// An input as the user has it in device memory, with its further mip levels in a dense chain.
+/// An input as the user has it in device memory: level 0, and any further levels that files gave.
 class DeviceSource {
  public:
   DeviceSource(Device& device, KernelPool& kernels, const Input& input, const HostImage& image);
 
   [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] KernelPool& kernels() const { return kernels_; }
   [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] const Buffer& buffer() const { return *buffer_; }
-  [[nodiscard]] const Buffer* chain() const { return chain_.get(); }
-
-  /// Launches for set-up steps that write the chain or `targets`. Throws CompileError.
-  [[nodiscard]] std::vector<Launch> launches(const std::vector<SetupStep>& steps,
-                                             const SetupTargets& targets,
-                                             const NarrowedRange& range) const;
-
-  /// Builds the chain, unless it was given, and appends its levels to `image`.
-  void read_built_levels(HostImage& image) const;
+  /// One buffer for each level from 1 on. It is empty where the device builds them.
+  [[nodiscard]] const std::vector<const Buffer*>& upper_levels() const { return upper_levels_; }
 
   /// Sends level 0 from the host again, and returns how long that took.
   [[nodiscard]] double time_upload_ms(const HostImage& image) const;
@@ -43,9 +27,8 @@ class DeviceSource {
   KernelPool& kernels_;
   const Input& input_;
   std::unique_ptr<Buffer> buffer_;
-  std::unique_ptr<Buffer> chain_;
+  std::vector<std::unique_ptr<Buffer>> owned_levels_;
+  std::vector<const Buffer*> upper_levels_;
 };
-
-KernelDescriptor kernel_descriptor(const KernelLevel& base, int levels, const NarrowedRange& range);
 
 }  // namespace textune

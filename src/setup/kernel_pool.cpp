@@ -9,10 +9,10 @@
 
 namespace textune {
 
-std::size_t compile_threads(Backend backend) {
+std::size_t compile_threads(const Dialect& dialect) {
   constexpr int most_threads = 4;  // More would leave each too few kernels to share a start-up.
   cpu_set_t cores;
-  if (backend != Backend::cuda || sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
+  if (!dialect.compiles_in_parallel || sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
   return std::clamp(CPU_COUNT(&cores), 1, most_threads);
 }
 
@@ -41,13 +41,12 @@ void KernelPool::start_compiling(const Batches& batches) {
   compiling_.clear();
   const std::size_t threads = std::min(std::max<std::size_t>(threads_ - 1, 1), batches.size());
   for (std::size_t first = 0; first < threads; ++first) {
-    compiling_.push_back(
-        std::async(std::launch::async, [&device = device_, batches, first, threads] {
-          for (std::size_t i = first; i < batches.size(); i += threads) {
-            device.compile_ahead(program_source(device.info().backend, batches[i]),
-                                 batches[i][0].options);
-          }
-        }));
+    compiling_.push_back(std::async(std::launch::async, [&device = device_, batches, first,
+                                                         threads] {
+      for (std::size_t i = first; i < batches.size(); i += threads) {
+        device.compile_ahead(program_source(device.dialect(), batches[i]), batches[i][0].options);
+      }
+    }));
   }
 }
 
@@ -55,7 +54,7 @@ void KernelPool::build_batch(std::span<const KernelSource> batch) {
   Built built;
   try {
     const TraceRange range("compile", batch[0].entry);
-    built.program = device_.build(program_source(device_.info().backend, batch), batch[0].options);
+    built.program = device_.build(program_source(device_.dialect(), batch), batch[0].options);
   } catch (const CompileError& error) {
     built.log = error.what();
   }

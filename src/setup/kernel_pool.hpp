@@ -11,14 +11,13 @@
 
 namespace textune {
 
-/// How many programs are worth compiling side by side. PoCL's compiler takes one at a time.
-std::size_t compile_threads(Backend backend);
+/// How many programs are worth compiling side by side.
+std::size_t compile_threads(const Dialect& dialect);
 
 /// The kernels that have been built on one device, and the logs of those that failed.
 class KernelPool {
  public:
-  explicit KernelPool(Device& device)
-      : KernelPool(device, compile_threads(device.info().backend)) {}
+  explicit KernelPool(Device& device) : KernelPool(device, compile_threads(device.dialect())) {}
   KernelPool(Device& device, std::size_t threads) : device_(device), threads_(threads) {}
 
   /// Builds those that are new, in a batch for each thread. A batch that fails is halved until the

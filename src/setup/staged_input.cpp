@@ -1,140 +1,94 @@
 #include "setup/staged_input.hpp"
 
-#include <algorithm>
-
+#include "setup/device_host.hpp"
+#include "setup/stage_table.hpp"
 #include "setup/stopwatch.hpp"
 
 namespace textune {
-namespace {
 
-constexpr std::int64_t surveys_bytes = most_survey_blocks * 3 * sizeof(float);
-constexpr std::int64_t verdict_bytes = 16;
-
-}  // namespace
-
-StagedInput::StagedInput(const DeviceSource& source, StoragePlan plan, const NarrowedRange& range)
-    : source_(source),
-      plan_(std::move(plan)),
-      range_(range),
-      check_(data_check(source.input(), plan_, source.device().info())) {
-  const Stopwatch clock;
-  const Input& input = source.input();
-  if (plan_.copy) copy_ = source.device().allocate(plan_.copy->size_bytes);
-  if (plan_.ranged() || check_.filter) surveys_ = source.device().allocate(surveys_bytes);
-  if (check_.any()) verdict_ = source.device().allocate(verdict_bytes);
-  if (input.image.levels > 1) {
-    std::vector<KernelLevel> levels;
-    for (int level = 0; level < input.image.levels; ++level)
-      levels.push_back(sampled_level(input, plan_, level));
-    level_table_ = upload(source.device(), std::as_bytes(std::span(levels)));
+struct StagedInput::Created {
+  explicit Created(const StagedInput& staged)
+      : objects{staged.source_.device(), staged.source_.kernels(), staged.source_.input(),
+                staged.plan_},
+        stage(staged.table_) {
+    host::textune_create_storage(&context, &stage);
   }
-  if (plan_.texture) create_textures();
+
+  host::Objects objects;
+  host::textune_context context{&objects};
+  host::textune_stage stage;
+};
+
+StagedInput::StagedInput(const DeviceSource& source, StoragePlan plan)
+    : source_(source), plan_(std::move(plan)) {
+  const Input& input = source.input();
+  const Device& device = source.device();
+  const DataCheck check = data_check(input, plan_, device.info());
+  table_ = stage_table(input, plan_, check, device.dialect());
+  table_.source.data = &source.buffer();
+  if (!source.upper_levels().empty()) table_.source.upper_levels = source.upper_levels().data();
+  // The judge rules on this data's error, so the check runs for its cost, and never falls back.
+  table_.limit = {.max_error = FLT_MAX, .familiar_bound = HUGE_VAL};
+  const SetupSteps steps = setup_steps(input, plan_, check, device.info());
+  const auto hand_over = [&](const std::vector<SetupStep>& list, host::textune_kernel* handles) {
+    for (const SetupStep& step : list) *handles++ = &kernels_.emplace_back(step.kernel());
+  };
+  hand_over(steps.downsample, table_.method.downsample);
+  hand_over(steps.survey, table_.method.survey);
+  hand_over(steps.convert, table_.method.convert);
+  const Stopwatch clock;
+  created_ = std::make_unique<Created>(*this);
   creation_ms_ = 1e3 * clock.elapsed_s();
 }
 
-BufferView StagedInput::view_of(int level, int plane) const {
-  const SourceLayout layout = plan_.copy   ? plan_.copy->levels[level]
-                              : level == 0 ? plan_.source.levels[0]
-                                           : chain_plan(source_.input().image).levels[level];
-  BufferView view{
-      .buffer = plan_.copy   ? copy_.get()
-                : level == 0 ? &source_.buffer()
-                             : source_.chain(),
-      .offset_bytes = layout.offset_bytes + plane * layout.channel_stride_bytes,
-      .row_pitch_bytes = layout.axes[plan_.texture->slice_axis == 1 ? 2 : 1].stride_bytes};
-  if (plan_.texture->shape.box[2] > 1) view.slice_pitch_bytes = layout.axes[2].stride_bytes;
-  return view;
-}
+StagedInput::~StagedInput() = default;
 
-void StagedInput::create_textures() {
-  Device& device = source_.device();
-  const ArrayShape& shape = plan_.texture->shape;
-  if (plan_.method.storage == Storage::linear) {
-    const BufferView view = view_of(0, 0);
-    const std::int64_t texels =
-        (plan_.memory().size_bytes - view.offset_bytes) / texel_bytes(shape.format);
-    textures_.push_back(
-        device.linear_texture({view.buffer, view.offset_bytes}, shape.format, texels));
-    return;
-  }
-  for (int plane = 0; plane < plan_.texel.pieces; ++plane) {
-    const TextureState state =
-        state_of_plane(*plan_.texture, source_.input().sampler, plan_.texel, plane);
-    if (!plan_.in_array()) {
-      textures_.push_back(
-          device.pitched_texture(view_of(0, plane), shape.format, shape.box, state));
-      continue;
-    }
-    const Array& array = *arrays_.emplace_back(device.create_array(shape));
-    textures_.push_back(shape.surface ? device.surface(array) : device.array_texture(array, state));
-  }
-}
-
-bool StagedInput::needs_updates() const {
-  return copy_ || verdict_ || !arrays_.empty() || source_.input().builds_levels();
-}
-
-void StagedInput::update() {
-  Device& device = source_.device();
-  const Input& input = source_.input();
-  if (!update_launches_) {
-    std::vector<SetupStep> steps = mip_steps(input, device.info());
-    const Backend backend = device.info().backend;
-    std::ranges::move(survey_steps(input, plan_, check_, backend), std::back_inserter(steps));
-    std::ranges::move(copy_steps(input, plan_, backend), std::back_inserter(steps));
-    update_launches_ =
-        source_.launches(steps, {copy_.get(), surveys_.get(), verdict_.get()}, range_);
-  }
-  for (const Launch& launch : *update_launches_) device.launch(launch);
-  for (int plane = 0; plane < std::ssize(arrays_); ++plane) {
-    for (int level = 0; level < input.image.levels; ++level)
-      device.copy_to_array(view_of(level, plane), *arrays_[plane], level);
-  }
-}
-
-double StagedInput::time_exchanges_ms() const {
-  if (!verdict_) return 0;
-  Device& device = source_.device();
-  Bytes surveys(surveys_bytes);
-  Bytes verdict(verdict_bytes);
+double StagedInput::time_twin_ms() const {
   const Stopwatch clock;
-  if (surveys_) device.read(*surveys_, 0, surveys);
-  device.write(*verdict_, 0, verdict);
-  if (check_.narrows) device.read(*verdict_, 0, verdict);
+  { const Created twin(*this); }
   return 1e3 * clock.elapsed_s();
 }
 
+bool StagedInput::owns_objects() const {
+  return !created_->objects.buffers.empty() || !created_->objects.textures.empty();
+}
+
+bool StagedInput::needs_updates() const {
+  return !created_->objects.buffers.empty() || !created_->objects.arrays.empty();
+}
+
+void StagedInput::update() {
+  created_->objects.next_exchange = 0;
+  host::textune_update_storage(&created_->context, &created_->stage, {});
+}
+
+double StagedInput::time_exchanges_ms() const {
+  std::vector<host::Exchange> exchanges = created_->objects.exchanges;
+  if (exchanges.empty()) return 0;
+  const Stopwatch clock;
+  for (host::Exchange& exchange : exchanges) carry_out(source_.device(), exchange);
+  return 1e3 * clock.elapsed_s();
+}
+
+void StagedInput::read_upper_levels(HostImage& image) const {
+  const host::textune_stage& stage = created_->stage;
+  for (int number = 1; number < image.image.levels; ++number) {
+    Bytes& level =
+        image.levels.emplace_back(dense_bytes(image.image.format, level_box(image.image, number)));
+    source_.device().read(*stage.chain, stage.given[number].offset, level);
+  }
+}
+
 std::vector<Argument> StagedInput::arguments(const std::string& scope) const {
-  const Input& input = source_.input();
-  const Buffer* memory = plan_.copy && !plan_.in_array() ? copy_.get() : &source_.buffer();
-  const Backend backend = source_.device().info().backend;
-  std::vector<Argument> arguments;
-  auto texture = textures_.begin();
-  for (const SourceParameter& parameter : source_parameters(input, plan_, backend)) {
-    using Kind = SourceParameter::Kind;
-    switch (parameter.kind) {
-      case Kind::descriptor:
-        arguments.push_back(by_value(
-            kernel_descriptor(sampled_level(input, plan_, 0), input.image.levels, range_)));
-        break;
-      case Kind::memory:
-        arguments.emplace_back(memory);
-        break;
-      case Kind::upper_levels:
-        arguments.emplace_back(source_.chain());
-        break;
-      case Kind::level_table:
-        arguments.emplace_back(level_table_.get());
-        break;
-      case Kind::texture:
-        arguments.emplace_back((texture++)->get());
-    }
+  host::textune_arguments arguments{};
+  host::textune_add_input(&created_->stage, &arguments);
+  for (const auto& texture : created_->objects.textures) arguments.list.emplace_back(texture.get());
+  if (is_constant_symbol(plan_, source_.device().dialect())) {
+    arguments.list.emplace_back(ConstantArgument{scoped(scope, "constant_memory"),
+                                                 created_->stage.binding.memory,
+                                                 plan_.memory().size_bytes});
   }
-  if (is_constant_symbol(plan_, backend)) {
-    arguments.emplace_back(
-        ConstantArgument{scoped(scope, "constant_memory"), memory, plan_.memory().size_bytes});
-  }
-  return arguments;
+  return std::move(arguments.list);
 }
 
 }  // namespace textune

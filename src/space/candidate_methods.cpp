@@ -13,7 +13,7 @@ std::vector<Layout> useful_layouts(const Image& image, Storage storage) {
   std::vector layouts{Layout::source};
   if (storage != Storage::global && storage != Storage::linear) return layouts;
   const MemoryPlan source = source_plan(image);
-  const int bytes = texel_bytes(image.format);
+  const int bytes = block_bytes(image.format);
   if (source.levels[0].axes != chain_plan(image).levels[0].axes || source.texel.pieces > 1 ||
       source.unit_bytes != chain_plan(image).unit_bytes) {
     layouts.push_back(Layout::row_major);

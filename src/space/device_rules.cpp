@@ -33,7 +33,7 @@ Ruling device_has_features(const RuleSubject& s) {
     if (feature == Feature::skip_zero_weights) {
       return Refusal{"device-skip_zero_weights", "variant.fetch",
                      lack->second + ", which sampler.skip_zero_weights forbids",
-                     "use point fetches or global loads"};
+                     "use texel fetches or global loads"};
     }
     const bool is_format = feature == Feature::f64;
     return Refusal{fmt::format("device-{}", name_of(feature)),
@@ -48,7 +48,7 @@ Ruling device_has_format(const RuleSubject& s) {
   const auto lack = s.device.lacks_formats.find(to_string(s.plan.texture->shape.format));
   if (lack == s.device.lacks_formats.end()) return std::nullopt;
   return Refusal{"device-format", "image.format", fmt::format("{}: {}", lack->first, lack->second),
-                 "use another packing, point fetches or global loads"};
+                 "use another packing, texel fetches or global loads"};
 }
 
 // Kernels hold a position along one axis in 32 bits, and a mirror's period is twice the size.
@@ -99,7 +99,7 @@ Ruling extent_fits(const RuleSubject& s) {
   if (s.method.storage == Storage::linear) {
     const MemoryPlan& memory = s.plan.memory();
     const std::int64_t texels =
-        (memory.size_bytes - memory.levels[0].offset_bytes) / texel_bytes(memory.texel.piece);
+        (memory.size_bytes - memory.levels[0].offset_bytes) / block_bytes(memory.texel.piece);
     if (texels <= limit->second[0]) return std::nullopt;
     return Refusal{"texture-extent", "image.extent",
                    fmt::format("{} texels exceed the limit of {} for a linear texture", texels,

@@ -66,9 +66,9 @@ bool fits_an_int(double count) { return count > 0 && count <= std::numeric_limit
 std::optional<Refusal> scalar_refusal(const KernelArgument& argument, const LaunchValues& known) {
   const double value = evaluate_with(argument.value, known);
   const ScalarTraits& type = traits(argument.format.scalar);
-  const double lowest = type.kind == ChannelKind::signed_integer ? -type.max_code - 1 : 0;
+  const double lowest = type.kind == ChannelKind::signed_integer ? -type.max_code() - 1 : 0;
   if (type.kind == ChannelKind::floating) return {};
-  if (value == std::floor(value) && value >= lowest && value <= type.max_code) return {};
+  if (value == std::floor(value) && value >= lowest && value <= type.max_code()) return {};
   return Refusal{.rule = "kernel-scalar",
                  .key = "kernel.arguments." + argument.name,
                  .why = fmt::format("{} is {}, which no {} holds", in_quotes(argument.value), value,

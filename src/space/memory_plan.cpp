@@ -7,7 +7,7 @@ namespace textune {
 namespace {
 
 int widest_unit(const MemoryPlan& plan) {
-  std::int64_t unit = std::gcd(16, texel_bytes(plan.texel.piece));
+  std::int64_t unit = std::gcd(16, block_bytes(plan.texel.piece));
   for (const SourceLayout& level : plan.levels) {
     unit = std::gcd(unit, level.offset_bytes);
     if (plan.texel.pieces > 1) unit = std::gcd(unit, level.channel_stride_bytes);
@@ -18,22 +18,21 @@ int widest_unit(const MemoryPlan& plan) {
   return static_cast<int>(unit);
 }
 
-SourceLayout arranged_level(const Extent& box, const StoredTexel& texel,
-                            const Arrangement& arrangement) {
-  const std::int64_t piece_bytes = texel_bytes(texel.piece);
-  const auto& block = arrangement.block;
-  SourceLayout level;
-  std::int64_t outer_bytes = piece_bytes * block[0] * block[1] * block[2];
-  std::int64_t inner_bytes = piece_bytes;
-  for (const int axis : arrangement.order) {
-    level.axes[axis] = block[axis] == 1 ? AxisStride{outer_bytes, 0, 0}
-                                        : AxisStride{inner_bytes, block[axis], outer_bytes};
-    inner_bytes *= arrangement.morton != 0 ? 2 : block[axis];
-    outer_bytes *=
-        round_up(ceil_div(box[axis], block[axis]), axis == 0 ? arrangement.row_multiple : 1);
+/// The level at `offset_bytes` in a copy, with the strides that the set-up code gives it.
+SourceLayout arranged_level(const Extent& box, const MemoryPlan& plan, std::int64_t offset_bytes) {
+  const host::textune_layout layout = layout_table(plan);
+  host::Level placed{};
+  std::ranges::copy(box, std::begin(placed.size));
+  SourceLayout level{.offset_bytes = offset_bytes};
+  level.size_bytes = host::textune_arrange(&placed, &layout, 0);
+  level.channel_stride_bytes = placed.piece_stride;
+  std::int64_t inner_bytes = layout.piece_bytes;
+  for (const int axis : layout.order) {
+    const int block = layout.block[axis];
+    level.axes[axis] = block == 1 ? AxisStride{placed.stride[axis], 0, 0}
+                                  : AxisStride{inner_bytes, block, placed.stride[axis]};
+    inner_bytes *= plan.arrangement.morton != 0 ? 2 : block;
   }
-  level.channel_stride_bytes = round_up(outer_bytes, copy_alignment_bytes);
-  level.size_bytes = level.channel_stride_bytes * texel.pieces;
   return level;
 }
 
@@ -62,8 +61,8 @@ Arrangement arrangement_of(Layout layout, ImageType type, int piece_bytes) {
 MemoryPlan source_plan(const Image& image) {
   const SourceLayout layout = source_layout(image);
   const Format format = image.format;
-  const bool interleaved = format.channels == 1 || format.scalar == Scalar::rgb10a2 ||
-                           layout.channel_stride_bytes == traits(format.scalar).bytes;
+  const bool interleaved =
+      stored_words(format) == 1 || layout.channel_stride_bytes == traits(format.scalar).bytes;
   MemoryPlan plan{
       .texel = interleaved ? StoredTexel{format} : StoredTexel{{format.scalar, 1}, format.channels},
       .levels = {layout},
@@ -81,7 +80,7 @@ std::optional<MemoryPlan> regrouped(const MemoryPlan& source, const StoredTexel&
   }
   MemoryPlan plan = source;
   plan.texel = texel;
-  plan.levels[0].channel_stride_bytes = texel_bytes(texel.piece);
+  plan.levels[0].channel_stride_bytes = block_bytes(texel.piece);
   plan.unit_bytes = widest_unit(plan);
   return plan;
 }
@@ -90,8 +89,7 @@ MemoryPlan copy_plan(const Image& image, const StoredTexel& texel, const Arrange
                      int first_level) {
   MemoryPlan plan{.texel = texel, .arrangement = arrangement};
   for (int number = 0; number < image.levels; ++number) {
-    SourceLayout level = arranged_level(stored_box(image, texel, number), texel, arrangement);
-    level.offset_bytes = plan.size_bytes;
+    const SourceLayout level = arranged_level(level_box(image, number), plan, plan.size_bytes);
     if (number >= first_level) plan.size_bytes += level.size_bytes;
     plan.levels.push_back(level);
   }
@@ -101,9 +99,20 @@ MemoryPlan copy_plan(const Image& image, const StoredTexel& texel, const Arrange
 
 MemoryPlan chain_plan(const Image& image) { return copy_plan(image, {image.format}, {}, 1); }
 
+host::textune_layout layout_table(const MemoryPlan& plan) {
+  host::textune_layout layout{.piece_bytes = block_bytes(plan.texel.piece),
+                              .pieces = plan.texel.pieces,
+                              .slices = plan.texel.slices,
+                              .unit_bytes = plan.unit_bytes,
+                              .row_multiple = plan.arrangement.row_multiple};
+  std::ranges::copy(plan.arrangement.block, std::begin(layout.block));
+  std::ranges::copy(plan.arrangement.order, std::begin(layout.order));
+  return layout;
+}
+
 bool has_plain_rows(const MemoryPlan& plan) {
   const auto& axes = plan.levels[0].axes;
-  return axes[0].stride_bytes == texel_bytes(plan.texel.piece) &&
+  return axes[0].stride_bytes == block_bytes(plan.texel.piece) &&
          std::ranges::all_of(
              axes, [](const AxisStride& axis) { return axis.group == 0 && axis.stride_bytes > 0; });
 }

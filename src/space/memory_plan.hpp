@@ -7,6 +7,7 @@
 #include "model/image.hpp"
 #include "model/source_layout.hpp"
 #include "model/variant.hpp"
+#include "space/host_code.hpp"
 
 namespace textune {
 
@@ -36,9 +37,6 @@ struct MemoryPlan {
   std::int64_t size_bytes = 0;
 };
 
-/// Each level and piece of a copy starts on a multiple of this, as textures need.
-constexpr std::int64_t copy_alignment_bytes = 512;
-
 /// Level 0 as the user has it.
 MemoryPlan source_plan(const Image& image);
 /// The same memory read as other pieces, where it can be.
@@ -48,6 +46,9 @@ MemoryPlan copy_plan(const Image& image, const StoredTexel& texel, const Arrange
                      int first_level = 0);
 /// The levels after the first, dense and in the image's format.
 MemoryPlan chain_plan(const Image& image);
+
+/// The plan's arrangement, as the set-up code takes it.
+host::textune_layout layout_table(const MemoryPlan& plan);
 
 /// Whether texels are adjacent along x, and no axis is grouped or runs backwards.
 bool has_plain_rows(const MemoryPlan& plan);

@@ -84,7 +84,7 @@ Ruling narrowing_narrows(const RuleSubject& s) {
   // 32-bit integers gain hardware filtering as f32.
   const bool helps = traits(stored).bytes < traits(given).bytes ||
                      (stored == Scalar::f32 && (given == Scalar::u32 || given == Scalar::i32));
-  if (s.method.narrow == Narrowing::none || (helps && given != Scalar::rgb10a2))
+  if (s.method.narrow == Narrowing::none || (helps && !traits(given).is_packed()))
     return std::nullopt;
   return Refusal{"narrowing", "variant.narrow",
                  fmt::format("{} is no narrower than {}", name_of(stored), name_of(given)),
@@ -128,7 +128,7 @@ Ruling seamless_is_possible(const RuleSubject& s) {
   }
   return Refusal{"seamless-layers", "sampler.seamless",
                  "the hardware blends across faces only in a whole cube fetch",
-                 "use array storage with one filter, or point fetches"};
+                 "use array storage with one filter, or texel fetches"};
 }
 
 Ruling format_can_be_filtered(const RuleSubject& s) {
@@ -137,20 +137,20 @@ Ruling format_can_be_filtered(const RuleSubject& s) {
   if (s.plan.texel.piece.scalar == Scalar::srgb8) {
     return Refusal{"srgb-alpha", "variant.packing",
                    "repacked sRGB would have the wrong channels decoded",
-                   "keep the packing as given, or use point fetches"};
+                   "keep the packing as given, or use texel fetches"};
   }
   return Refusal{
       "filterable-format", "image.format",
       fmt::format(
           "the hardware can't filter {}: only floats of up to 32 bits and integers of up to 16",
           name_of(s.plan.texel.piece.scalar)),
-      "use point fetches blended in software, or narrow to f32"};
+      "use texel fetches blended in software, or narrow to f32"};
 }
 
 Ruling gather_applies(const RuleSubject& s) {
   if (s.method.fetch != Fetch::gather) return std::nullopt;
   const auto refuse = [](const char* key, std::string why) {
-    return Refusal{"gather", key, std::move(why), "use point fetches"};
+    return Refusal{"gather", key, std::move(why), "use texel fetches"};
   };
   if (s.image.type != ImageType::d2) {
     return refuse("image.type",
@@ -162,7 +162,7 @@ Ruling gather_applies(const RuleSubject& s) {
                   "a gather serves bilinear fetches, and this pattern and filter make none");
   }
   if (s.plan.texel.piece.scalar == Scalar::f64 ||
-      (!s.plan.texture->float_lanes && s.plan.texel.piece.scalar == Scalar::rgb10a2)) {
+      (!s.plan.texture->float_lanes && traits(s.plan.texel.piece.scalar).is_packed())) {
     return refuse("image.format",
                   fmt::format("a gather can't reassemble {}", to_string(s.image.format)));
   }

@@ -15,7 +15,7 @@ bool is_buffer_storage(Storage storage) {
 StoredTexel stored_texel(const Image& image, const Method& method, const MemoryPlan& source) {
   const Scalar scalar = stored_scalar(image.format.scalar, method.narrow);
   const int channels = image.format.channels;
-  if (scalar == Scalar::rgb10a2) return {image.format};
+  if (traits(scalar).is_packed()) return {image.format};
   if (method.packing == Packing::slices) return {{scalar, 4}, 1, 4};
   if (method.packing == Packing::planes || method.layout == Layout::planar) {
     return {{scalar, 1}, channels};
@@ -88,7 +88,7 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
   // No padding would help here, so the alignments go unmentioned.
   if (!(is_linear ? ascends(layout) : has_plain_rows(plan.source)))
     return {scattered_source(image)};
-  const int piece_bytes = texel_bytes(plan.texel.piece);
+  const int piece_bytes = block_bytes(plan.texel.piece);
   const std::int64_t row_pitch = layout.axes[plan.texture->slice_axis == 1 ? 2 : 1].stride_bytes;
   std::vector<Refusal> obstacles;
   const auto note = [&](const std::optional<Refusal>& obstacle) {
@@ -140,11 +140,11 @@ bool binds_source(const Image& image, StoragePlan& plan, const DeviceInfo& devic
   return true;
 }
 
-std::int64_t dense_bytes(const Image& image, const StoredTexel& texel) {
-  std::int64_t texels = 0;
+std::int64_t bytes_of_all_levels(const Image& image, const StoredTexel& texel) {
+  std::int64_t bytes = 0;
   for (int level = 0; level < image.levels; ++level)
-    texels += volume(stored_box(image, texel, level));
-  return texels * texel_bytes(texel.piece) * texel.pieces;
+    bytes += dense_bytes(texel.piece, stored_box(image, texel, level));
+  return bytes * texel.pieces;
 }
 
 /// A float holds 24 bits of an integer. A pattern needs more only where its output keeps them, but
@@ -164,7 +164,7 @@ Scalar stored_scalar(Scalar given, Narrowing narrow) {
 }
 
 std::int64_t output_bytes(const Problem& problem) {
-  return volume(problem.output.box) * texel_bytes(problem.output.format);
+  return dense_bytes(problem.output.format, problem.output.box);
 }
 
 StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method& method,
@@ -178,7 +178,7 @@ StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method
     plan.texture = plan_texture(problem.inputs[input], method, plan.texel, access, device);
   }
   if (!binds_source(image, plan, device)) {
-    const int piece_bytes = texel_bytes(plan.texel.piece);
+    const int piece_bytes = block_bytes(plan.texel.piece);
     Arrangement arrangement = arrangement_of(method.layout, image.type, piece_bytes);
     if (method.storage == Storage::pitch2d) {
       const auto alignment = static_cast<int>(device.limits.pitch_alignment_for(piece_bytes));
@@ -186,11 +186,10 @@ StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method
     }
     plan.copy = copy_plan(image, plan.texel, arrangement);
   }
-  plan.stored_bytes = dense_bytes(image, plan.texel);
+  plan.stored_bytes = bytes_of_all_levels(image, plan.texel);
   plan.extra_bytes =
       (plan.copy ? plan.copy->size_bytes : 0) + (plan.in_array() ? plan.stored_bytes : 0);
-  const bool builds_levels = problem.inputs[input].builds_levels();
-  if (builds_levels) plan.extra_bytes += chain_plan(image).size_bytes;
+  if (image.levels > 1) plan.extra_bytes += chain_plan(image).size_bytes;
   if (problem.source == Source::host) plan.extra_bytes += plan.source.size_bytes;
   return plan;
 }

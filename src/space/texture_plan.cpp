@@ -10,9 +10,8 @@ bool uses_levels(Access access) { return access >= Access::lod; }
 
 Format code_format(Format piece) {
   if (piece.scalar == Scalar::f64) return {Scalar::u32, 2 * piece.channels};
-  if (piece.scalar == Scalar::rgb10a2) return {Scalar::u32, 1};
   const int bytes = traits(piece.scalar).bytes;
-  return {bytes == 1 ? Scalar::u8 : bytes == 2 ? Scalar::u16 : Scalar::u32, piece.channels};
+  return {bytes == 1 ? Scalar::u8 : bytes == 2 ? Scalar::u16 : Scalar::u32, stored_words(piece)};
 }
 
 // The hardware decodes sRGB in every channel but the last of two or four.
@@ -30,8 +29,8 @@ void choose_format(const Input& input, const Method& method, const StoredTexel& 
   plan.shape.format = texel.piece;
   if (is_integer && plan.state.linear && stored.bytes <= 2) {
     plan.shape.format.scalar = stored.bytes == 1 ? Scalar::unorm8 : Scalar::unorm16;
-    plan.scale = traits(plan.shape.format.scalar).max_code;
-    plan.bias = stored.kind == ChannelKind::signed_integer ? -(stored.max_code + 1) : 0;
+    plan.scale = traits(plan.shape.format.scalar).max_code();
+    plan.bias = stored.kind == ChannelKind::signed_integer ? -(stored.max_code() + 1) : 0;
     return;
   }
   // A gather does not return snorm8 and sRGB exactly, and exactness is its purpose.
@@ -164,12 +163,17 @@ void choose_whole_fetches(const Input& input, const Method& method, Access acces
   plan.state.anisotropy = plan.hardware_gradients ? sampler.anisotropy : 1;
   if (!uses_levels(access)) return;  // Every fetch is a plain one, of level 0.
   plan.state.lod_bias = static_cast<float>(sampler.lod_bias);
-  const double last = input.image.levels - 1;
-  plan.state.min_lod = static_cast<float>(std::clamp(sampler.min_lod, 0.0, last));
-  plan.state.max_lod = static_cast<float>(std::clamp(sampler.max_lod, 0.0, last));
+  clamp_levels(plan, input, access);
 }
 
 }  // namespace
+
+void clamp_levels(TexturePlan& plan, const Input& input, Access access) {
+  if (!plan.hardware_levels || !uses_levels(access)) return;
+  const double last = input.image.levels - 1;
+  plan.state.min_lod = static_cast<float>(std::clamp(input.sampler.min_lod, 0.0, last));
+  plan.state.max_lod = static_cast<float>(std::clamp(input.sampler.max_lod, 0.0, last));
+}
 
 Access access_of(LevelFrom level_from) {
   return level_from == LevelFrom::base  ? Access::base_level

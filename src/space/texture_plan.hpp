@@ -45,6 +45,9 @@ constexpr bool filters_in_hardware(Fetch fetch) {
 TexturePlan plan_texture(const Input& input, const Method& method, const StoredTexel& texel,
                          Access access, const DeviceInfo& device);
 
+/// Sets the state's limits on the level of detail, for as many levels as the input has.
+void clamp_levels(TexturePlan& plan, const Input& input, Access access);
+
 /// The state for one plane, which has its own channels' border colour.
 TextureState state_of_plane(const TexturePlan& plan, const Sampler& sampler,
                             const StoredTexel& texel, int plane);

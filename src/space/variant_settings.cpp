@@ -147,12 +147,15 @@ std::string describe_method(const Problem& problem, const Input& input, const Me
                                                 "read-only loads",
                                                 "shared tile",
                                                 blends ? "hardware filter" : "hardware fetch",
-                                                blends ? "point fetch + lerp" : "point fetch",
+                                                blends ? "texel fetches + lerp" : "texel fetches",
                                                 "gather + lerp",
                                                 "hybrid"};
   const Format stored{stored_scalar(input.image.format.scalar, method.narrow),
                       input.image.format.channels};
-  std::string text = fmt::format("{} {}", name_of(method.storage), to_string(stored));
+  // In a spec, "linear" and "point" also name filters, so people are shown other words.
+  const std::string_view storage =
+      method.storage == Storage::linear ? "texel buffer" : name_of(method.storage);
+  std::string text = fmt::format("{} {}", storage, to_string(stored));
   if (method.layout != Layout::source) text += fmt::format(" {}", name_of(method.layout));
   if (method.packing != Packing::given) text += fmt::format(" {}", name_of(method.packing));
   text += fmt::format(", {}", fetches[static_cast<std::size_t>(method.fetch)]);

@@ -61,8 +61,9 @@ Format format_named(const Field& field) {
   if (const auto scalar = scalar_named(element)) {
     if (const auto format = parse_format(std::string(name_of(*scalar)) + count)) return *format;
     field.fail(fmt::format("{} has no such channel count; {}", field.shown(),
-                           scalar == Scalar::rgb10a2 ? "rgb10a2 always has four, so write it bare"
-                                                     : fmt::format("use x1 to x{}", max_channels)));
+                           traits(*scalar).is_packed()
+                               ? fmt::format("{} has its own, so write it bare", name_of(*scalar))
+                               : fmt::format("use x1 to x{}", max_channels)));
   }
   if (const auto format = vector_type_named(name)) return *format;
   if (const auto format = graphics_format_named(name)) return *format;
@@ -111,8 +112,12 @@ Format format_described(const Field& field) {
       field.require("f"), {"cudachannelformatkind", "hipchannelformatkind"}, {});
   const bool is_unsigned =
       kind == DescriptorKind::unsigned_integer || kind == DescriptorKind::unorm;
-  if (is_unsigned && bits == std::array<std::int64_t, 4>{10, 10, 10, 2})
-    return {Scalar::rgb10a2, 4};
+  for (const Scalar scalar : all_of<Scalar>()) {
+    const ScalarTraits& type = traits(scalar);
+    if (type.is_packed() && std::ranges::equal(type.bits, bits) &&
+        is_unsigned == (type.kind == ChannelKind::unsigned_integer))
+      return format_of(scalar, 1);
+  }
 
   const auto channels = std::ranges::find(bits, 0) - bits.begin();
   const std::string given = fmt::format("bits {}", fmt::join(bits, ", "));

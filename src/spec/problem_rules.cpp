@@ -120,7 +120,7 @@ void check_sampler(const Blame& blame, const Input& input) {
 
 /// In floating point, so that it can be compared with the limits before it can overflow.
 double box_bytes(const Extent& box, Format format) {
-  double bytes = texel_bytes(format);
+  double bytes = block_bytes(format);
   for (const std::int64_t side : box) bytes *= static_cast<double>(side);
   return bytes;
 }
@@ -177,7 +177,7 @@ void check_work(const Blame& blame, const Draft& draft, const Problem& problem) 
 void check_sizes(const Blame& blame, const Problem& problem, const DeviceInfo* device) {
   const Output& output = problem.output;
   const Image& first = problem.inputs.front().image;
-  const int channels = output.format.scalar == Scalar::rgb10a2 ? 4 : output.format.channels;
+  const int channels = format_of(output.format.scalar, output.format.channels).channels;
   if (channels != first.format.channels) {
     blame(
         Key::output_format,

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import jsonschema
+import kernel_tuner
 import pytest
 from invented_results import CPU, GPU, bare_case, results
 
@@ -76,9 +77,6 @@ def test_google_benchmark_has_a_repetition_for_each_sample_of_the_ok_cases(expor
 
 
 def test_compare_py_sees_the_slowdown(export, tmp_path):
-    pytest.importorskip("scipy")
-    if not COMPARE_PY.exists():
-        pytest.skip("libbenchmark-tools is not installed")
     export(three_cases(), "google-benchmark", "base.json")
     export(three_cases(slowdown=1.5), "google-benchmark", "new.json")
     command = [
@@ -130,7 +128,7 @@ def test_t4_gives_each_status_its_invalidity(export):
 
 
 def test_t4_passes_its_schema(export):
-    package = Path(pytest.importorskip("kernel_tuner").__file__).parent
+    package = Path(kernel_tuner.__file__).parent
     schema = json.loads((package / "schema/T4/1.0.0/results-schema.json").read_text())
     assert jsonschema.Draft202012Validator(schema).is_valid(json.loads(export(three_cases(), "t4")))
 
@@ -150,13 +148,12 @@ def test_the_kernel_tuner_cache_comes_last_and_is_keyed_by_the_values(export):
 
 
 def test_kernel_tuner_reopens_the_cache_and_finds_the_winner_in_it(export, tmp_path):
-    tuner = pytest.importorskip("kernel_tuner")
     file = json.loads(export(three_cases(), "kernel-tuner", "cache.json"))
     path = str(tmp_path / "cache.json")
     for _ in range(2):
-        assert len(tuner.util.read_cache(path)["cache"]) == 3
-        tuner.util.close_cache(path)
-    _, environment = tuner.tune_kernel(
+        assert len(kernel_tuner.util.read_cache(path)["cache"]) == 3
+        kernel_tuner.util.close_cache(path)
+    _, environment = kernel_tuner.tune_kernel(
         file["kernel_name"],
         "__global__ void warp() {}",
         tuple(file["problem_size"]),

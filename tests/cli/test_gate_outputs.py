@@ -45,9 +45,10 @@ def test_an_output_never_replaces_an_input(textune, tmp_path):
 
 
 def test_the_example_workflow_passes_actionlint(root):
-    if shutil.which("actionlint") is None:
-        pytest.skip("actionlint is not on PATH; conda-forge has it")
-    subprocess.run(["actionlint", root / "docs/github-workflow.yml"], check=True)
+    program = shutil.which("actionlint") or shutil.which(root / ".venv/conda/bin/actionlint")
+    if program is None:
+        pytest.skip("scripts/setup needs micromamba or conda to install actionlint")
+    subprocess.run([program, root / "docs/github-workflow.yml"], check=True)
 
 
 @pytest.mark.parametrize("flags", [("-o", "."), ("--markdown", "base.json")])

@@ -8,6 +8,10 @@ def test_the_include_check_names_each_line_that_points_the_wrong_way(root, tmp_p
         "src/model/a.hpp": '#include <vector>\n#include "results/results.hpp"\n',
         "src/data/b.cpp": '#include "model/a.hpp"\n#include <cuda.h>\n',
         "src/backends/cuda/c.cpp": "#include <cuda.h>\n#include <CL/cl.h>\n",
+        "src/backends/opencl/e.cpp": '#include <CL/cl.h>\n#include "backends/cuda/c.hpp"\n',
+        "src/run/f.cpp": 'say("use cuda:0");  // Or OpenCL.\nif (backend == "cuda") return;\n',
+        "src/emit/g.cpp": "bool has_views;\nbool is_opencl;\n",
+        "kernels/emit/h.h": "#if TEXTUNE_HAS_VIEWS\n#if TEXTUNE_CUDA\n",
         "tuner/d.cpp": '#include "tuner/d.hpp"\n#include "model/a.hpp"\n',
     }
     for name, text in sources.items():

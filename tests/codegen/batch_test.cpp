@@ -1,6 +1,7 @@
 // Kernels in one program share what they have in common, and must compile as they do alone.
 #include <gmock/gmock.h>
 
+#include "backends/cuda/backend.hpp"
 #include "backends/discovery.hpp"
 #include "codegen/content_names.hpp"
 #include "codegen/timed_kernel.hpp"
@@ -57,24 +58,24 @@ std::vector<std::string> opcodes_of(const std::string& ptx, const std::string& e
 }
 
 TEST(Batches, GiveEachKernelTheInstructionsThatItHasAlone) {
-  const DeviceInfo target = cuda_target("sm_90");
+  const DeviceInfo target = offline_target("sm_90");
   const Problem problem = Spec::load("warp").problems(&target)[0].problem;
   std::vector<KernelSource> kernels;
   std::size_t separate_bytes = 0;
   for (const Variant& variant : sweep_variants(problem, {}, target)) {
     if (refusal_of(problem, variant, target)) continue;
     kernels.push_back(
-        timed_kernel(problem, variant, plan_storages(problem, variant, target), {}, Backend::cuda));
+        timed_kernel(problem, variant, plan_storages(problem, variant, target), {}, cuda::dialect));
     separate_bytes += joined(kernels.back().definitions).size();
   }
   ASSERT_GE(kernels.size(), 8);
-  const std::string program = program_source(Backend::cuda, kernels);
+  const std::string program = program_source(cuda::dialect, kernels);
   EXPECT_LT(program.size(), separate_bytes / 2);
 
-  const std::string together = compile_to_ptx(program, {}, "sm_90");
+  const std::string together = cuda::compile_to_ptx(program, {}, "sm_90");
   for (const KernelSource& kernel : kernels) {
     const std::string alone =
-        compile_to_ptx(program_source(Backend::cuda, {&kernel, 1}), {}, "sm_90");
+        cuda::compile_to_ptx(program_source(cuda::dialect, {&kernel, 1}), {}, "sm_90");
     EXPECT_THAT(opcodes_of(alone, kernel.entry), testing::Contains("\tst.global.f32"));
     EXPECT_EQ(opcodes_of(together, kernel.entry), opcodes_of(alone, kernel.entry));
   }

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "backends/discovery.hpp"
+#include "backends/opencl/backend.hpp"
 #include "emit/header.hpp"
 #include "model/pattern_shapes.hpp"
 #include "space/variants.hpp"
@@ -63,8 +63,7 @@ SizedPattern sized_pattern(const FitRow& row, bool normalized, int grown) {
 /// What tests/emit/fitted.h prints with a header that was tuned on `tuned_on`.
 std::string fitted_by_header(const FitRow& row, const SizedPattern& tuned_on,
                              const SizedPattern& used) {
-  DeviceInfo target = cuda_target("sm_75");
-  target.backend = Backend::opencl;
+  const DeviceInfo target = opencl::backend.modest_device();
   const Tuned tuned{.problem = tuned_on.problem,
                     .variant = complete_variant(tuned_on.problem, {}, target),
                     .measured_on = target,
@@ -76,7 +75,7 @@ std::string fitted_by_header(const FitRow& row, const SizedPattern& tuned_on,
   std::ofstream(path + ".cpp") << fmt::format(
       "{}\nconst int in[] = {{{}}}, out[] = {{{}}};\nconst float numbers[] = {{{}}}, *given = {};\n"
       "{}\n#include \"tests/emit/fitted.h\"\n",
-      emitted_header({tuned}, Backend::opencl, "tuned"),
+      emitted_header({tuned}, opencl::header_language, "tuned"),
       fmt::join(level_box(used.problem.inputs[0].image), ", "),
       fmt::join(used.problem.output.box, ", "), fmt::join(given, ", "),
       row.file_parameter != nullptr ? "numbers" : "nullptr",

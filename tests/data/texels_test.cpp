@@ -16,9 +16,9 @@ TEST(RandomTexels, AreFiniteVariedAndNeverZero) {
   for (const Scalar scalar : all_of<Scalar>()) {
     const Format format{scalar, 4};
     const Bytes texels = random_texels(format, count, 7);
-    ASSERT_EQ(std::ssize(texels), count * texel_bytes(format));
+    ASSERT_EQ(std::ssize(texels), count * block_bytes(format));
     std::set<double> seen;
-    for (std::size_t at = 0; at < texels.size(); at += texel_bytes(format)) {
+    for (std::size_t at = 0; at < texels.size(); at += block_bytes(format)) {
       const Texel texel = decode(format, &texels[at]);
       seen.insert(texel.begin(), texel.begin() + 4);
     }

@@ -17,7 +17,7 @@ bool tells_parameters(const DeviceInfo& info) {
 
 TEST_F(BackEnd, DescribesItself) {
   const DeviceInfo& info = device->info();
-  EXPECT_THAT(info.id, testing::StartsWith(std::string(name_of(info.backend))));
+  EXPECT_THAT(info.id, testing::StartsWith(info.backend));
   EXPECT_FALSE(info.name.empty() || info.driver.empty() || info.compiler.empty());
   EXPECT_GT(info.compute_units, 0);
   EXPECT_GE(info.limits.memory_bytes, info.limits.max_allocation_bytes);
@@ -29,7 +29,7 @@ TEST_F(BackEnd, FillsCopiesAndWritesOnlyTheBytesAskedFor) {
   const auto to = device->allocate(7);
   device->fill(*to, 7, 9);
   device->fill(*from, 3, 0);
-  device->copy(*from, *to, 5);
+  device->copy(*from, *to, 0, 5);
   device->write(*to, 1, Bytes{std::byte{8}});
   EXPECT_THAT(download<std::uint8_t>(*to, 7), ElementsAre(0, 8, 0, 4, 5, 9, 9));
   Bytes one(1);

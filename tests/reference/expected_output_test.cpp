@@ -19,7 +19,7 @@ class JudgedOutput {
   /// With each fetch moved by `shift` texels in x.
   [[nodiscard]] Bytes computed(double shift = 0) const {
     const Extent& box = problem_.output.box;
-    const int step = texel_bytes(problem_.output.format);
+    const int step = block_bytes(problem_.output.format);
     Bytes output(volume(box) * step);
     for (std::int64_t n = 0; n < volume(box); ++n) {
       Texel sum{};

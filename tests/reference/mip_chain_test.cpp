@@ -12,7 +12,7 @@ using testing::Optional;
 
 std::vector<double> level_values(const HostImage& image, int level) {
   std::vector<double> values;
-  const int step = texel_bytes(image.image.format);
+  const int step = block_bytes(image.image.format);
   for (std::size_t at = 0; at < image.levels[level].size(); at += step) {
     values.push_back(decode(image.image.format, &image.levels[level][at])[0]);
   }

@@ -12,11 +12,11 @@ namespace textune {
 inline HostImage image_holding(const Image& image, const std::vector<double>& values) {
   const Format format = image.format;
   const std::int64_t texels = volume(level_box(image));
-  HostImage host{image, {Bytes(texels * texel_bytes(format))}};
+  HostImage host{image, {Bytes(texels * block_bytes(format))}};
   for (std::int64_t i = 0; i < texels; ++i) {
     Texel texel{};
     for (int c = 0; c < format.channels; ++c) texel[c] = values.at(i * format.channels + c);
-    encode(format, texel, host.levels[0].data() + i * texel_bytes(format));
+    encode(format, texel, host.levels[0].data() + i * block_bytes(format));
   }
   build_levels(host);
   return host;

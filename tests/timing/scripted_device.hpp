@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include "setup/device.hpp"
+#include "backends/cuda/backend.hpp"
 
 namespace textune {
 
@@ -12,12 +12,14 @@ namespace textune {
 class ScriptedDevice : public Device {
  public:
   DeviceInfo description;
+  Dialect language = cuda::dialect;
   double step_ms = 0;
   /// Given the number of times that the entry was timed before.
   std::map<std::string, std::function<Timing(int)>> scripts;
   std::vector<std::string> calls;
 
   [[nodiscard]] const DeviceInfo& info() const override { return description; }
+  [[nodiscard]] const Dialect& dialect() const override { return language; }
   void launch(const Launch& launch) override { calls.push_back("launch " + launch.entry); }
   void flush_cache() override { calls.emplace_back("flush"); }
   Timing time_together(const Launch& launch, int count) override {
@@ -42,7 +44,7 @@ class ScriptedDevice : public Device {
   void write(const Buffer&, std::int64_t, std::span<const std::byte>) override {}
   void read(const Buffer&, std::int64_t, std::span<std::byte>) override {}
   void fill(const Buffer&, std::int64_t, std::uint8_t) override {}
-  void copy(const Buffer&, const Buffer&, std::int64_t) override {}
+  void copy(const Buffer&, const Buffer&, std::int64_t, std::int64_t) override {}
   std::unique_ptr<Array> create_array(const ArrayShape&) override { return {}; }
   void copy_to_array(const BufferView&, const Array&, int) override {}
   std::unique_ptr<Texture> array_texture(const Array&, const TextureState&) override { return {}; }

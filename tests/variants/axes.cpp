@@ -117,7 +117,7 @@ class RowReader {
 
   void add_memory(std::map<std::string, std::string>& keys) const {
     const std::string memory = value("memory", "dense");
-    const std::int64_t texel = texel_bytes(image_.format);
+    const std::int64_t texel = block_bytes(image_.format);
     const std::int64_t scalar = traits(image_.format.scalar).bytes;
     const std::int64_t row = image_.extent[0] * texel;
     const char* pitch =

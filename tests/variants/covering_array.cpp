@@ -38,14 +38,12 @@ std::string describe_pair(const ValuePair& pair) {
   return text(pair[0]) + " with " + text(pair[1]);
 }
 
-CoveringArray::CoveringArray(DeviceInfo device, std::size_t most_rows, unsigned seed)
-    : device_(std::move(device)), random_(seed) {
+CoveringArray::CoveringArray(DeviceInfo device) : device_(std::move(device)), random_(1) {
   std::vector<ValuePair> pairs = every_pair();
   std::shuffle(pairs.begin(), pairs.end(), random_);
   // A second round tries again with the contexts that the first has found since.
   for (int round = 0; round < 2; ++round) {
     for (const ValuePair& pair : pairs) {
-      if (rows_.size() == most_rows) return;
       if (covered_.contains(pair)) continue;
       if (std::optional<AxisRow> row = plainest_row_with(pair)) {
         fill_in(*row);

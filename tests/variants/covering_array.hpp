@@ -25,8 +25,8 @@ std::string describe_pair(const ValuePair& pair);
 /// one refusal would otherwise hide every other pair in its row.
 class CoveringArray {
  public:
-  /// Takes the pairs in a seeded order, until there are `most_rows` rows or no pair is left.
-  CoveringArray(DeviceInfo device, std::size_t most_rows, unsigned seed);
+  /// Takes the pairs in a shuffled order, which is the same in every run.
+  explicit CoveringArray(DeviceInfo device);
 
   [[nodiscard]] const std::vector<AxisRow>& rows() const { return rows_; }
   [[nodiscard]] std::size_t covered() const { return covered_.size(); }

@@ -55,7 +55,7 @@ std::string trace_text(const Problem& problem, std::span<const Coordinate> coord
 /// Random texels of both signs and very different sizes, and a NaN and an infinity of each sign.
 std::string hostile_texels(const Image& image) {
   Bytes bytes = load_input({.image = image}, 1).levels[0];
-  const std::size_t step = texel_bytes(image.format);
+  const std::size_t step = block_bytes(image.format);
   const std::array<double, 3> hostile{NAN, HUGE_VAL, -HUGE_VAL};
   for (std::size_t n = 0; n * step < bytes.size(); ++n) {
     Texel texel = decode(image.format, &bytes[n * step]);
@@ -97,7 +97,7 @@ TEST_F(OnDevice, EveryMethodAgreesWithTheReferenceForAnyDescriptor) {
     const LevelFrom level_from = any_level_from(input.image, input.sampler);
     Problem problem = fetching_problem({.inputs = {input}, .max_error = 1e30}, level_from);
     auto coordinates = edgy_and_hostile_coordinates(input.image, input.sampler, level_from, 100);
-    if (device->info().backend == Backend::opencl) keep_within_int_range(coordinates);
+    if (device->info().backend == "opencl") keep_within_int_range(coordinates);
     problem.pattern.parameters["coordinates"] = trace.holding(trace_text(problem, coordinates));
     problem.output.box = {std::ssize(coordinates), 1, 1};
     RC_PRE(!refusal_of(problem, Variant{}, device->info()));

@@ -1,7 +1,9 @@
-// Every pair of axis values compiles and runs, or is refused by a named rule. By default a seeded
-// part of them is tried; with TEXTUNE_TEST_ALL_PAIRS=1, all.
+// Every pair of axis values compiles and runs, or is refused by a named rule. A run tries one slice
+// of the rows, which scripts/test picks by the commit's hash.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <sstream>
 
 #include "codegen/setup_kernels.hpp"
 #include "codegen/timed_kernel.hpp"
@@ -15,35 +17,45 @@ namespace textune {
 namespace {
 
 const CoveringArray& covering_array() {
-  const auto setting = [](const char* name, std::size_t fallback) {
-    const char* text = std::getenv(name);
-    return text == nullptr ? fallback : std::stoul(text);
-  };
-  static const CoveringArray array(
-      cuda_target("sm_90"),
-      setting("TEXTUNE_TEST_ALL_PAIRS", 0) != 0 ? SIZE_MAX : setting("TEXTUNE_TEST_CASES", 6),
-      setting("TEXTUNE_TEST_SEED", 1));
+  static const CoveringArray array(offline_target("sm_90"));
   return array;
+}
+
+/// TEXTUNE_TEST_SLICE=I/N takes every Nth row from the Ith, so 0/1 takes them all.
+/// TEXTUNE_TEST_CASES keeps only that many of those.
+std::vector<AxisRow> rows_of_this_run() {
+  std::size_t first = 0;
+  std::size_t step = 32;
+  char slash = 0;
+  if (const char* slice = std::getenv("TEXTUNE_TEST_SLICE"))
+    std::istringstream(slice) >> first >> slash >> step;
+  const char* most = std::getenv("TEXTUNE_TEST_CASES");
+  const std::vector<AxisRow>& all = covering_array().rows();
+  std::vector<AxisRow> rows;
+  for (std::size_t i = first; i < all.size() && step > 0; i += step) rows.push_back(all[i]);
+  if (most != nullptr) rows.resize(std::min(rows.size(), std::stoul(most)));
+  fmt::print("slice {}/{}: {} of {} covering rows\n", first, step, rows.size(), all.size());
+  EXPECT_FALSE(rows.empty());
+  return rows;
 }
 
 std::string cuda_program(const RowCase& row, const DeviceInfo& target) {
   const std::vector<StoragePlan> plans = plan_storages(row.problem, row.variant, target);
   const PatternModel model = pattern_model(row.problem, load_problem_data(row.problem));
-  std::vector kernels{timed_kernel(row.problem, row.variant, plans, model, Backend::cuda)};
+  std::vector kernels{timed_kernel(row.problem, row.variant, plans, model, cuda::dialect)};
   const Input& input = row.problem.inputs[0];
-  for (const auto& steps : {mip_steps(input, target), copy_steps(input, plans[0], Backend::cuda)}) {
+  const SetupSteps all = setup_steps(input, plans[0], data_check(input, plans[0], target), target);
+  for (const auto& steps : {all.downsample, all.survey, all.convert}) {
     for (const SetupStep& step : steps) {
       KernelSource kernel = step.kernel();
       if (std::ranges::count(kernels, kernel.entry, &KernelSource::entry) > 0) continue;
       kernels.push_back(std::move(kernel));
     }
   }
-  return program_source(Backend::cuda, kernels);
+  return program_source(cuda::dialect, kernels);
 }
 
 TEST(AxisPairs, ThoseThatNoRowHoldsAreRefusedByARuleOrAKey) {
-  if (std::getenv("TEXTUNE_TEST_ALL_PAIRS") == nullptr)
-    GTEST_SKIP() << "set TEXTUNE_TEST_ALL_PAIRS=1";
   for (const auto& [pair, reason] : covering_array().refused()) {
     // A legality rule's name, or the spec's complaint about a key.
     EXPECT_THAT(reason, testing::MatchesRegex("[a-z0-9_-]+|.*(image|sampler|pattern|output)\\..*"))
@@ -56,12 +68,12 @@ TEST(AxisPairs, ThoseThatNoRowHoldsAreRefusedByARuleOrAKey) {
 
 TEST(AxisPairs, CompileForTuringAndHopper) {
   for (const char* architecture : {"sm_75", "sm_90"}) {
-    const DeviceInfo target = cuda_target(architecture);
-    for (const AxisRow& values : covering_array().rows()) {
+    const DeviceInfo target = offline_target(architecture);
+    for (const AxisRow& values : rows_of_this_run()) {
       const RowCase row = row_case(values, target);
       ASSERT_EQ(row.refused_by, std::nullopt) << row.command;
       try {
-        EXPECT_THAT(compile_to_ptx(cuda_program(row, target), {}, architecture),
+        EXPECT_THAT(cuda::compile_to_ptx(cuda_program(row, target), {}, architecture),
                     testing::HasSubstr(fmt::format(".target {}", architecture)));
       } catch (const CompileError& error) {
         ADD_FAILURE() << row.command << "\n" << error.what();
@@ -71,8 +83,8 @@ TEST(AxisPairs, CompileForTuringAndHopper) {
 }
 
 TEST_F(OnDevice, AxisPairsGiveTheRightOutput) {
-  const bool cuda = device->info().backend == Backend::cuda;
-  for (const AxisRow& values : covering_array().rows()) {
+  const bool cuda = device->info().backend == "cuda";
+  for (const AxisRow& values : rows_of_this_run()) {
     const RowCase row = row_case(values, device->info());
     EXPECT_TRUE(!row.refused_by || !cuda) << row.command << "\n" << row.refused_by.value_or("");
     if (row.refused_by) continue;

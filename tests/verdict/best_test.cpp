@@ -31,7 +31,7 @@ class Verdict : public ::testing::Test {
 
   const Pins global{{"storage", "global"}};
   const Pins array{{"storage", "array"}};
-  DeviceInfo device = cuda_target("sm_90");
+  DeviceInfo device = offline_target("sm_90");
   Problem problem =
       Spec::parse(
           R"({"image": {"extent": 64}, "sampler": {"filter": "linear"}, "pattern": "warp"})",

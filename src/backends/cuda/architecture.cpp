@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include "backends/cuda/backend.hpp"
 #include "backends/cuda/compiler.hpp"
-#include "backends/discovery.hpp"
 #include "model/error.hpp"
 
 // Figures from the CUDA C++ Programming Guide's tables of compute capabilities.
-namespace textune {
+namespace textune::cuda {
 namespace {
 
 struct Architecture {
@@ -73,16 +73,17 @@ std::map<std::string, Extent> documented_boxes(const Architecture& architecture)
 
 }  // namespace
 
-std::int64_t cuda::l1_bytes_of(int sm) {
+std::int64_t l1_bytes_of(int sm) {
   const auto* found = std::ranges::find(architecture_table, sm, &Architecture::sm);
   return found == architecture_table.end() ? 0 : std::int64_t{found->l1_kib} << 10;
 }
 
-DeviceInfo cuda_target(const std::string& architecture) {
+DeviceInfo target(const std::string& architecture) {
   const Architecture& known = parse_architecture(architecture);
   DeviceInfo info;
+  info.backend = dialect.name;
   info.id = info.name = info.architecture = fmt::format("sm_{}", known.sm);
-  info.l1_bytes = cuda::l1_bytes_of(known.sm);
+  info.l1_bytes = l1_bytes_of(known.sm);
   info.limits.max_box = documented_boxes(known);
   info.limits.max_pitch_bytes = 2097120;
   // Memory belongs to a card, not to an architecture: refuse only what fits no card.
@@ -94,7 +95,7 @@ DeviceInfo cuda_target(const std::string& architecture) {
 
 std::string compile_to_ptx(const std::string& source, const std::vector<std::string>& options,
                            const std::string& architecture) {
-  return cuda::Compiler::for_ptx(parse_architecture(architecture).sm).compile(source, options);
+  return Compiler::for_ptx(parse_architecture(architecture).sm).compile(source, options);
 }
 
-}  // namespace textune
+}  // namespace textune::cuda

@@ -6,7 +6,7 @@
 #include <array>
 #include <mutex>
 
-#include "backends/backend.hpp"
+#include "backends/cuda/backend.hpp"
 #include "backends/cuda/driver.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/nvrtc_search.hpp"
@@ -103,10 +103,10 @@ std::string Compiler::compile(const std::string& source,
   return code;
 }
 
-}  // namespace textune::cuda
-
-std::string textune::missing_nvrtc() {
-  if (cuda::find_nvrtc([](const cuda::Nvrtc&) { return true; }) != nullptr) return {};
+std::string missing_nvrtc() {
+  if (find_nvrtc([](const Nvrtc&) { return true; }) != nullptr) return {};
   return fmt::format("NVRTC, which NVIDIA GPUs and `check --dump` need: {}; {}",
-                     cuda::nvrtc_search_report(), cuda::how_to_install(false));
+                     nvrtc_search_report(), how_to_install(false));
 }
+
+}  // namespace textune::cuda

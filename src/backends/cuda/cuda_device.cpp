@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backends/clock_ramp.hpp"
+#include "backends/cuda/backend.hpp"
 #include "backends/cuda/gpu.hpp"
 #include "backends/cuda/module.hpp"
 #include "backends/cuda/monitor.hpp"
@@ -21,6 +22,7 @@ class CudaDevice final : public Device {
       : gpu_(gpu), monitor_(gpu.pci_bus_id), ramp_(gpu.info.clock_mhz), stream_(gpu.handle) {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return gpu_.info; }
+  [[nodiscard]] const Dialect& dialect() const override { return cuda::dialect; }
   std::vector<std::string> other_tenants() override { return monitor_.other_tenants(); }
 
   std::unique_ptr<Buffer> allocate(std::int64_t size_bytes) override {
@@ -59,10 +61,11 @@ class CudaDevice final : public Device {
           "filling a buffer");
   }
 
-  void copy(const Buffer& from, const Buffer& to, std::int64_t size_bytes) override {
+  void copy(const Buffer& from, const Buffer& to, std::int64_t to_offset_bytes,
+            std::int64_t size_bytes) override {
     if (size_bytes == 0) return;
-    check(cu().MemcpyDtoDAsync(address_in(to, 0, size_bytes), address_in(from, 0, size_bytes),
-                               size_bytes, stream_.for_queueing()),
+    check(cu().MemcpyDtoDAsync(address_in(to, to_offset_bytes, size_bytes),
+                               address_in(from, 0, size_bytes), size_bytes, stream_.for_queueing()),
           "copying a buffer");
   }
 

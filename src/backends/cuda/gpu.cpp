@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "backends/cuda/architecture.hpp"
+#include "backends/cuda/backend.hpp"
 #include "backends/cuda/monitor.hpp"
 #include "model/error.hpp"
 
@@ -101,6 +102,7 @@ std::string text_of(CUdevice device, Function get, std::string_view call) {
 
 DeviceInfo queried_info(CUdevice device, int sm) {
   DeviceInfo info;
+  info.backend = dialect.name;
   info.integrated = TEXTUNE_ASK(INTEGRATED) != 0;
   info.watchdog = TEXTUNE_ASK(KERNEL_EXEC_TIMEOUT) != 0;
   CUuuid uuid{};

@@ -7,22 +7,6 @@
 namespace textune::cuda {
 namespace {
 
-CUDA_ARRAY3D_DESCRIPTOR array_descriptor(const ArrayShape& shape) {
-  const bool sliced = has_slices(shape.type);
-  CUDA_ARRAY3D_DESCRIPTOR descriptor{};
-  // An extent of 0, not 1, marks an axis as absent.
-  descriptor.Width = shape.box[0];
-  descriptor.Height = dimensions(shape.type) > 1 ? shape.box[1] : 0;
-  descriptor.Depth = sliced ? shape.box[2] : 0;
-  descriptor.Format = array_format(shape.format);
-  descriptor.NumChannels = shape.format.channels;
-  if (has_layers(shape.type)) descriptor.Flags |= CUDA_ARRAY3D_LAYERED;
-  if (is_cube(shape.type)) descriptor.Flags |= CUDA_ARRAY3D_CUBEMAP;
-  if (shape.surface) descriptor.Flags |= CUDA_ARRAY3D_SURFACE_LDST;
-  if (shape.gather) descriptor.Flags |= CUDA_ARRAY3D_TEXTURE_GATHER;
-  return descriptor;
-}
-
 Extent box_at_level(const ArrayShape& shape, int level) {
   Extent box = shape.box;
   for (int axis = 0; axis < dimensions(shape.type); ++axis) {
@@ -32,22 +16,6 @@ Extent box_at_level(const ArrayShape& shape, int level) {
 }
 
 }  // namespace
-
-CUarray_format array_format(Format format) {
-  const ScalarTraits& type = traits(format.scalar);
-  if (format.scalar == Scalar::f64) refuse_call("no texture holds f64");
-  // CU_AD_FORMAT_UNORM_INT_101010_2, which early CUDA 12 headers lack.
-  if (format.scalar == Scalar::rgb10a2) return static_cast<CUarray_format>(0x50);
-  if (type.kind == ChannelKind::floating)
-    return type.bytes == 2 ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_FLOAT;
-  // Not the UNORM and SNORM formats, which drivers take for arrays only: these read the same.
-  constexpr std::array unsigned_formats{CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_UNSIGNED_INT16,
-                                        CU_AD_FORMAT_UNSIGNED_INT32};
-  constexpr std::array signed_formats{CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_SIGNED_INT16,
-                                      CU_AD_FORMAT_SIGNED_INT32};
-  return (type.kind == ChannelKind::signed_integer ? signed_formats
-                                                   : unsigned_formats)[type.bytes / 2];
-}
 
 CudaBuffer::CudaBuffer(Stream& stream, std::int64_t size_bytes)
     : memory_(stream, cu().MemFree), size_bytes_(size_bytes) {
@@ -114,7 +82,7 @@ void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) c
   copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
   copy.dstArray = this->level(level);
   const auto [width, height, slices] = box_at_level(shape_, level);
-  const std::int64_t row_bytes = width * texel_bytes(shape_.format);
+  const std::int64_t row_bytes = dense_bytes(shape_.format, {width, 1, 1});
   const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, height, slices);
   if (row_pitch < row_bytes || slice_pitch % row_pitch != 0) {
     refuse_call(fmt::format("pitches of {} and {} bytes can't describe rows of {}", row_pitch,

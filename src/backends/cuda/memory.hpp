@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/cuda/descriptors.hpp"
 #include "backends/cuda/stream.hpp"
 #include "setup/device.hpp"
 
@@ -41,8 +42,6 @@ class CudaArray : public Array {
   Owned<CUmipmappedArray> mipmapped_;
   std::vector<CUarray> levels_;
 };
-
-CUarray_format array_format(Format format);
 
 /// Reserved bytes in the union must be 0, and `{}` clears only its first member.
 inline CUDA_RESOURCE_DESC zeroed_resource(CUresourcetype type) {

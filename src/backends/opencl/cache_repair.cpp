@@ -10,7 +10,7 @@
 #include "backends/disk_cache.hpp"
 #include "backends/opencl/pocl.hpp"
 
-namespace textune {
+namespace textune::opencl {
 namespace {
 
 /// Nothing where the file ends first.
@@ -72,13 +72,13 @@ bool repair_program(const std::filesystem::path& program) {
 
 }  // namespace
 
-bool repair_runtime_cache(const DeviceInfo& device) {
-  if (!opencl::is_pocl(device)) return false;
+bool repair_pocl_cache(const DeviceInfo& device) {
+  if (!is_pocl(device)) return false;
   bool repaired = false;
-  for (const auto& bucket : children_of(opencl::configure_pocl().folder)) {
+  for (const auto& bucket : children_of(configure_pocl().folder)) {
     for (const auto& program : children_of(bucket)) repaired = repair_program(program) || repaired;
   }
   return repaired;
 }
 
-}  // namespace textune
+}  // namespace textune::opencl

@@ -2,12 +2,12 @@
 
 #include "model/device_info.hpp"
 
-namespace textune {
+namespace textune::opencl {
 
 /// PoCL loads what it finds in its cache unchecked, and so dies of a file that a full disk, a power
 /// cut or a broken copy has cut short. This removes such files, which PoCL then compiles again, and
 /// says whether there were any. It visits the whole cache, so a process that outlives a crash calls
 /// it only after one.
-bool repair_runtime_cache(const DeviceInfo& device);
+bool repair_pocl_cache(const DeviceInfo& device);
 
-}  // namespace textune
+}  // namespace textune::opencl

@@ -1,38 +1,11 @@
 #include "backends/opencl/images.hpp"
 
 #include <algorithm>
-#include <map>
+
+#include "backends/opencl/formats.hpp"
 
 namespace textune::opencl {
 namespace {
-
-cl_mem_object_type object_type(ImageType type) {
-  if (is_cube(type)) refuse_call("OpenCL has no cube maps");
-  static const std::map<ImageType, cl_mem_object_type> types{
-      {ImageType::d1, CL_MEM_OBJECT_IMAGE1D},
-      {ImageType::d1_buffer, CL_MEM_OBJECT_IMAGE1D_BUFFER},
-      {ImageType::d1_array, CL_MEM_OBJECT_IMAGE1D_ARRAY},
-      {ImageType::d2, CL_MEM_OBJECT_IMAGE2D},
-      {ImageType::d2_array, CL_MEM_OBJECT_IMAGE2D_ARRAY},
-      {ImageType::d3, CL_MEM_OBJECT_IMAGE3D}};
-  return types.at(type);
-}
-
-// rgb10a2 is left out: OpenCL's packed type holds its channels in the opposite order.
-cl_image_format image_format(Format format) {
-  using enum Scalar;
-  static const std::map<Scalar, cl_channel_type> types{
-      {u8, CL_UNSIGNED_INT8},    {i8, CL_SIGNED_INT8},     {u16, CL_UNSIGNED_INT16},
-      {i16, CL_SIGNED_INT16},    {u32, CL_UNSIGNED_INT32}, {i32, CL_SIGNED_INT32},
-      {unorm8, CL_UNORM_INT8},   {snorm8, CL_SNORM_INT8},  {unorm16, CL_UNORM_INT16},
-      {snorm16, CL_SNORM_INT16}, {f16, CL_HALF_FLOAT},     {f32, CL_FLOAT}};
-  static const std::map<int, cl_channel_order> orders{{1, CL_R}, {2, CL_RG}, {4, CL_RGBA}};
-  if (format == Format{srgb8, 4}) return {CL_sRGBA, CL_UNORM_INT8};
-  if (!types.contains(format.scalar) || !orders.contains(format.channels)) {
-    refuse_call("OpenCL has no such image format");
-  }
-  return {orders.at(format.channels), types.at(format.scalar)};
-}
 
 bool is_listed(cl_context context, cl_mem_object_type type, cl_image_format wanted) {
   cl_uint count = 0;
@@ -49,14 +22,15 @@ bool is_listed(cl_context context, cl_mem_object_type type, cl_image_format want
 Handle<cl_mem> make_image(cl_context context, ImageType type, Format format, const Extent& box,
                           cl_mem buffer = nullptr, std::int64_t row_pitch_bytes = 0) {
   cl_image_desc description{};
-  description.image_type = object_type(type);
+  description.image_type = object_type(type).value;
   description.image_width = box[0];
   description.image_height = dimensions(type) > 1 ? box[1] : 0;
   description.image_depth = type == ImageType::d3 ? box[2] : 0;
   description.image_array_size = has_layers(type) ? box[2] : 0;
   description.image_row_pitch = row_pitch_bytes;
   description.buffer = buffer;
-  const cl_image_format channels = image_format(format);
+  const auto [order, channel_type] = image_format(format);
+  const cl_image_format channels{order.value, channel_type.value};
   // Runtimes answer an unlisted format with misleading errors, and some print to stderr.
   if (!is_listed(context, description.image_type, channels)) {
     refuse_call("the runtime doesn't offer this image format");
@@ -66,14 +40,9 @@ Handle<cl_mem> make_image(cl_context context, ImageType type, Format format, con
 }
 
 Handle<cl_sampler> make_sampler(cl_context context, const TextureState& state) {
-  // OpenCL's CLAMP is what everyone else calls border.
-  constexpr auto modes = std::to_array<cl_addressing_mode>(
-      {CL_ADDRESS_REPEAT, CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_MIRRORED_REPEAT, CL_ADDRESS_CLAMP});
-  const Address address = state.address[0];
-  require_hardware_address(address, state.normalized);
-  return create("clCreateSampler", cl().CreateSampler, context, state.normalized,
-                modes[static_cast<std::size_t>(address)],
-                state.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
+  const auto [normalized, addressing, filter] = sampler_settings(state);
+  return create("clCreateSampler", cl().CreateSampler, context, normalized.value, addressing.value,
+                filter.value);
 }
 
 }  // namespace
@@ -108,7 +77,7 @@ std::unique_ptr<Texture> view_array(cl_context context, const Array& array,
 std::unique_ptr<Texture> view_buffer(cl_context context, const BufferView& view, ImageType type,
                                      Format format, const Extent& extent,
                                      const TextureState& state) {
-  const std::int64_t row_bytes = extent[0] * texel_bytes(format);
+  const std::int64_t row_bytes = dense_bytes(format, {extent[0], 1, 1});
   const std::int64_t pitch_bytes =
       type == ImageType::d2 ? std::max(view.row_pitch_bytes, row_bytes) : 0;
   auto texture = std::make_unique<ClTexture>();

@@ -7,6 +7,7 @@
 
 #include "backends/clock_ramp.hpp"
 #include "backends/device_kernels.hpp"
+#include "backends/opencl/backend.hpp"
 #include "backends/opencl/images.hpp"
 #include "backends/opencl/program.hpp"
 
@@ -44,6 +45,7 @@ class ClDevice final : public Device {
   ~ClDevice() override { cl().Finish(queue_.get()); }
 
   [[nodiscard]] const DeviceInfo& info() const override { return listed_.info; }
+  [[nodiscard]] const Dialect& dialect() const override { return opencl::dialect; }
   std::vector<std::string> other_tenants() override { return {}; }
 
   std::unique_ptr<Buffer> allocate(std::int64_t size_bytes) override {
@@ -87,9 +89,11 @@ class ClDevice final : public Device {
           "clEnqueueFillBuffer");
   }
 
-  void copy(const Buffer& from, const Buffer& to, std::int64_t size_bytes) override {
+  void copy(const Buffer& from, const Buffer& to, std::int64_t to_offset_bytes,
+            std::int64_t size_bytes) override {
     if (size_bytes == 0) return;
-    check(enqueue(cl().EnqueueCopyBuffer, memory_of(from), memory_of(to), 0, 0, size_bytes),
+    check(enqueue(cl().EnqueueCopyBuffer, memory_of(from), memory_of(to), 0, to_offset_bytes,
+                  size_bytes),
           "clEnqueueCopyBuffer");
   }
 
@@ -100,7 +104,7 @@ class ClDevice final : public Device {
   void copy_to_array(const BufferView& from, const Array& to, int /*level*/) override {
     const auto& array = static_cast<const ClArray&>(to);
     const auto [width, height, slices] = array.shape.box;
-    const int texel = texel_bytes(array.shape.format);
+    const int texel = block_bytes(array.shape.format);
     const auto packed = pack(from, width * texel, height, slices, texel);
     const Sizes origin{};
     const Sizes region = array.shape.type == ImageType::d1_array ? sizes(width, slices, 1)

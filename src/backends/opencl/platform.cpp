@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "backends/backend.hpp"
+#include "backends/opencl/backend.hpp"
 #include "backends/opencl/cache_size.hpp"
 #include "backends/opencl/pocl.hpp"
 #include "backends/opencl/vendors.hpp"
@@ -39,29 +39,21 @@ bool has_extension(cl_device_id device, std::string_view name) {
   return ask_text(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
 }
 
-std::map<std::string, Extent> image_boxes(cl_device_id device) {
+ImageLimits image_limits(cl_device_id device) {
   const auto side = [&](cl_device_info name) { return ask_count<std::size_t>(device, name); };
-  const auto width = side(CL_DEVICE_IMAGE2D_MAX_WIDTH);
-  const auto height = side(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
-  const auto layers = side(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
-  const Extent linear{side(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), 1, 1};
-  return {{"linear", linear},
-          {"1d_buffer", linear},
-          {"pitch2d", {width, height, 1}},
-          {"1d", {width, 1, 1}},
-          {"1d_array", {width, 1, layers}},
-          {"2d", {width, height, 1}},
-          {"2d_array", {width, height, layers}},
-          {"3d",
-           {side(CL_DEVICE_IMAGE3D_MAX_WIDTH), side(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
-            side(CL_DEVICE_IMAGE3D_MAX_DEPTH)}}};
+  return {side(CL_DEVICE_IMAGE2D_MAX_WIDTH),
+          side(CL_DEVICE_IMAGE2D_MAX_HEIGHT),
+          side(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
+          side(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE),
+          {side(CL_DEVICE_IMAGE3D_MAX_WIDTH), side(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+           side(CL_DEVICE_IMAGE3D_MAX_DEPTH)}};
 }
 
 Limits limits_of(cl_device_id device) {
   constexpr std::int64_t widest_texel_bytes = 16;
   constexpr std::int64_t most_blocks = 2147483647;
   Limits limits;
-  limits.max_box = image_boxes(device);
+  limits.max_box = image_boxes(image_limits(device));
   limits.memory_bytes = ask_count<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   limits.max_allocation_bytes = ask_count<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   limits.max_pitch_bytes = limits.max_allocation_bytes;
@@ -84,13 +76,7 @@ Limits limits_of(cl_device_id device) {
 }
 
 std::map<Feature, std::string> declared_lacks(cl_device_id device) {
-  std::map<Feature, std::string> lacks{
-      {Feature::mipmaps, "core OpenCL has no mipmapped or anisotropic images"},
-      {Feature::cubemaps, "OpenCL has no cube maps"},
-      {Feature::gather, "OpenCL has no gather fetch"},
-      {Feature::surfaces, "OpenCL has no surface loads"},
-      {Feature::border_colour, "OpenCL's border colour is always 0"},
-      {Feature::address_per_axis, "an OpenCL sampler has one address mode for all axes"}};
+  std::map<Feature, std::string> lacks = lacks_of_every_device();
   if (ask<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE) {
     lacks[Feature::textures] = "the device has no image support";
   }
@@ -109,7 +95,7 @@ ListedDevice describe(cl_platform_id platform, cl_device_id device) {
       1e-6 * static_cast<double>(ask<std::size_t>(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
   DeviceInfo& info = listed.info;
   info.name = ask_text(device, CL_DEVICE_NAME);
-  info.backend = Backend::opencl;
+  info.backend = dialect.name;
   // Simulators claim every type at once, and must not pass for a GPU.
   const bool simulator = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) != 0;
   const bool gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !simulator;
@@ -190,39 +176,51 @@ std::string why_unusable(cl_device_id device) {
 
 const ListedDevice& listed_device(int index) { return all_listed().at(index); }
 
-}  // namespace textune::opencl
+std::map<std::string, Extent> image_boxes(const ImageLimits& limits) {
+  const auto& [width, height, layers, buffer_texels, largest_volume] = limits;
+  return {{"linear", {buffer_texels, 1, 1}},     {"1d_buffer", {buffer_texels, 1, 1}},
+          {"pitch2d", {width, height, 1}},       {"1d", {width, 1, 1}},
+          {"1d_array", {width, 1, layers}},      {"2d", {width, height, 1}},
+          {"2d_array", {width, height, layers}}, {"3d", largest_volume}};
+}
 
-namespace textune {
+std::map<Feature, std::string> lacks_of_every_device() {
+  return {{Feature::mipmaps, "core OpenCL has no mipmapped or anisotropic images"},
+          {Feature::cubemaps, "OpenCL has no cube maps"},
+          {Feature::gather, "OpenCL has no gather fetch"},
+          {Feature::surfaces, "OpenCL has no surface loads"},
+          {Feature::border_colour, "OpenCL's border colour is always 0"},
+          {Feature::address_per_axis, "an OpenCL sampler has one address mode for all axes"}};
+}
 
-Survey survey_opencl() {
+Survey survey() {
   Survey found;
   try {
-    opencl::cl();
+    cl();
     // Without a cache PoCL may offer no device at all, so this is said either way.
-    const auto& cache = opencl::configure_pocl();
-    const bool has_pocl =
-        std::ranges::any_of(opencl::all_listed(), opencl::is_pocl, &opencl::ListedDevice::info);
-    if (cache.folder.empty() && (has_pocl || opencl::all_listed().empty())) {
+    const auto& cache = configure_pocl();
+    const bool has_pocl = std::ranges::any_of(all_listed(), is_pocl, &ListedDevice::info);
+    if (cache.folder.empty() && (has_pocl || all_listed().empty())) {
       found.unusable.push_back(fmt::format(
           "OpenCL: PoCL compiles through a cache, and neither its own ({}) nor one in the "
           "temporary folder can be written; set TEXTUNE_CACHE_DIR to a folder that can",
           cache.obstacle));
     }
-    for (const auto& device : opencl::all_listed()) {
-      if (cache.folder.empty() && opencl::is_pocl(device.info)) continue;
-      if (const auto why = opencl::why_unusable(device.handle); !why.empty()) {
+    for (const auto& device : all_listed()) {
+      if (cache.folder.empty() && is_pocl(device.info)) continue;
+      if (const auto why = why_unusable(device.handle); !why.empty()) {
         found.unusable.push_back(
             fmt::format("{} ({}) can't be used: {}", device.info.id, device.info.name, why));
       } else {
         found.devices.push_back(device.info);
       }
     }
-    if (const std::string& loader = opencl::cl().loader; !loader.empty())
-      opencl::explain_drivers(loader, opencl::all_listed().empty(), found);
+    if (const std::string& loader = cl().loader; !loader.empty())
+      explain_drivers(loader, all_listed().empty(), found);
   } catch (const UnavailableError& error) {
     found.missing.emplace_back(error.what());
   }
   return found;
 }
 
-}  // namespace textune
+}  // namespace textune::opencl

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "backends/backend.hpp"
 #include "backends/opencl/api.hpp"
-#include "model/device_info.hpp"
 
 namespace textune::opencl {
 
@@ -24,6 +24,18 @@ struct ListedDevice {
   }
 };
 
+Survey survey();
 const ListedDevice& listed_device(int index);
+/// The device with what its probes found, which come from the disk cache where they can.
+ListedDevice probed_device(int index);
+
+struct ImageLimits {
+  std::int64_t width, height, layers, buffer_texels;
+  Extent volume;
+};
+/// Those limits in the form of `Limits::max_box`.
+std::map<std::string, Extent> image_boxes(const ImageLimits& limits);
+/// The features that core OpenCL doesn't have, each with the reason.
+std::map<Feature, std::string> lacks_of_every_device();
 
 }  // namespace textune::opencl

@@ -5,7 +5,6 @@
 #include <set>
 #include <sstream>
 
-#include "backends/backend.hpp"
 #include "backends/device_kernels.hpp"
 #include "backends/disk_cache.hpp"
 #include "backends/opencl/opencl_device.hpp"
@@ -34,7 +33,7 @@ class Prober {
       const auto got = read_row(format, stored, {}, {0.5F, 1.5F});
       const double tolerance = format.scalar == Scalar::srgb8 ? 4e-3 : 1e-5 * unit;
       for (std::size_t i = 0; i < got.size(); ++i) {
-        const Texel wanted = decode(format, &stored[i * texel_bytes(format)]);
+        const Texel wanted = decode(format, &stored[i * block_bytes(format)]);
         for (int c = 0; c < format.channels; ++c) {
           if (std::abs(got[i][c] - wanted[c]) <= tolerance) continue;
           return fmt::format("the runtime lists the format, but reads {:g} where {:g} is stored",
@@ -63,15 +62,14 @@ class Prober {
 
   /// Blends two neighbouring codes of a normalised format, and counts the results between them.
   int result_bits(Format format) {
-    const double codes = format.scalar == Scalar::rgb10a2 ? 1023 : traits(format.scalar).max_code;
+    const double codes = traits(format.scalar).max_code();
     const auto got = read_row(format, encoded(format, {{100 / codes}, {101 / codes}}),
                               {.linear = true}, awkward_fractions());
     std::set<float> results;
     for (const Float4& value : got) results.insert(value[0]);
     const auto steps = static_cast<double>(std::max<std::size_t>(results.size(), 2) - 1);
     if (steps > 32) return 16;
-    const int code_bits = format.scalar == Scalar::rgb10a2 ? 10 : 8 * traits(format.scalar).bytes;
-    return std::min(code_bits + static_cast<int>(std::log2(steps)), 16);
+    return std::min(traits(format.scalar).bits[0] + static_cast<int>(std::log2(steps)), 16);
   }
 
   /// Reads the centre of a texel that has a NaN on one side, and then on the other.
@@ -112,9 +110,9 @@ class Prober {
   }
 
   static Bytes encoded(Format format, const std::vector<Texel>& texels) {
-    Bytes bytes(texels.size() * texel_bytes(format));
+    Bytes bytes(texels.size() * block_bytes(format));
     for (std::size_t i = 0; i < texels.size(); ++i) {
-      encode(format, texels[i], &bytes[i * texel_bytes(format)]);
+      encode(format, texels[i], &bytes[i * block_bytes(format)]);
     }
     return bytes;
   }
@@ -153,22 +151,19 @@ std::string probe_images(Device& device) {
   Prober prober(device);
   std::string findings;
   int weight_bits = 23;
-  for (const Scalar scalar : all_of<Scalar>()) {
-    for (const int channels : {1, 2, 4}) {
-      if (scalar == Scalar::f64 || (scalar == Scalar::rgb10a2 && channels != 4)) continue;
-      const Format format{scalar, channels};
-      if (const auto fault = prober.format_fault(format); !fault.empty()) {
-        findings += fmt::format("format {} {}\n", to_string(format), fault);
-        continue;
-      }
-      // sRGB is blended after it is decoded, so that its results lie on no grid of codes.
-      const bool on_grid = traits(scalar).normalized && scalar != Scalar::srgb8;
-      const int bits = on_grid ? prober.result_bits(format) : 16;
-      if (bits < 16) findings += fmt::format("result_bits {} {}\n", name_of(scalar), bits);
-      if (scalar != Scalar::f32 && scalar != Scalar::unorm8) continue;
-      const double result_step = bits < 16 ? 1.0 / ((1 << bits) - 1) : 0;
-      weight_bits = std::min(weight_bits, prober.weight_bits(format, result_step));
+  for (const Format format : texture_formats()) {
+    const Scalar scalar = format.scalar;
+    if (const auto fault = prober.format_fault(format); !fault.empty()) {
+      findings += fmt::format("format {} {}\n", to_string(format), fault);
+      continue;
     }
+    // sRGB is blended after it is decoded, so that its results lie on no grid of codes.
+    const bool on_grid = traits(scalar).normalized && scalar != Scalar::srgb8;
+    const int bits = on_grid ? prober.result_bits(format) : 16;
+    if (bits < 16) findings += fmt::format("result_bits {} {}\n", name_of(scalar), bits);
+    if (scalar != Scalar::f32 && scalar != Scalar::unorm8) continue;
+    const double result_step = bits < 16 ? 1.0 / ((1 << bits) - 1) : 0;
+    weight_bits = std::min(weight_bits, prober.weight_bits(format, result_step));
   }
   if (!prober.skips_zero_weights()) {
     findings += "feature skip_zero_weights the hardware filter takes in a NaN of weight 0\n";
@@ -224,6 +219,8 @@ ListedDevice with_findings(ListedDevice listed, const std::string& findings) {
   return listed;
 }
 
+}  // namespace
+
 ListedDevice probed_device(int index) {
   const ListedDevice& listed = listed_device(index);
   const DiskCache cache = DiskCache::from_environment();
@@ -242,15 +239,4 @@ ListedDevice probed_device(int index) {
   }
 }
 
-}  // namespace
 }  // namespace textune::opencl
-
-namespace textune {
-
-DeviceInfo probed_opencl_info(int index) { return opencl::probed_device(index).info; }
-
-std::unique_ptr<Device> open_opencl(int index) {
-  return opencl::make_device(opencl::probed_device(index));
-}
-
-}  // namespace textune

@@ -94,7 +94,7 @@ ClProgram::ClProgram(cl_context context, const ListedDevice& device, const std::
     try {
       program_ = from_source(context, device.handle, source, line);
     } catch (const CompileError&) {
-      if (!repair_runtime_cache(device.info)) throw;
+      if (!repair_pocl_cache(device.info)) throw;
       program_ = from_source(context, device.handle, source, line);
     }
     return;

@@ -82,7 +82,7 @@ std::shared_ptr<ArrayStore> make_store(Context& context, const CUDA_ARRAY3D_DESC
   image.levels = std::clamp(static_cast<int>(levels), 1, textune::full_levels(image.extent));
   store->flags = shape.Flags;
   const auto level_bytes = [&](int level) {
-    return textune::volume(level_box(image, level)) * texel_bytes(image.format);
+    return textune::volume(level_box(image, level)) * block_bytes(image.format);
   };
   std::size_t total_bytes = 0;
   for (int level = 0; level < image.levels; ++level) total_bytes += level_bytes(level);
@@ -137,7 +137,7 @@ struct CopyEnd {
   void resolve_array(const Array& target, const CUDA_MEMCPY3D& copy) {
     textune::HostImage& texels = target.store->texels;
     const Extent box = level_box(texels.image, target.level);
-    const std::size_t texel = texel_bytes(texels.image.format);
+    const std::size_t texel = block_bytes(texels.image.format);
     pitch = box[0] * texel;
     height = box[1];
     require(x_bytes % texel == 0 && copy.WidthInBytes % texel == 0, "the copy splits a texel");

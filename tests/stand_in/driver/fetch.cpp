@@ -50,7 +50,7 @@ textune::Coordinate coordinate_of(const Texture& texture, const Fetch& fetch) {
 }
 
 Texel fetch_element(const Texture& texture, std::int64_t index) {
-  const std::int64_t offset = index * texel_bytes(texture.image.format);
+  const std::int64_t offset = index * block_bytes(texture.image.format);
   if (index < 0 || offset >= texture.pitch_bytes) return {};
   return sample_nvidia({texture.image, texture.first_texel + offset, texture.pitch_bytes},
                        texture.sampler, {.at = {0.5, 0.5, 0.5}});
@@ -94,7 +94,7 @@ const std::byte* surface_bytes(const Context& context, CUsurfObject handle, Geom
                                int x_bytes, int y, int z, int size) {
   const Texture& surface = live_object(context, handle, geometry, true);
   const textune::Extent box = level_box(surface.image);
-  const std::int64_t row_bytes = box[0] * texel_bytes(surface.image.format);
+  const std::int64_t row_bytes = box[0] * block_bytes(surface.image.format);
   require(x_bytes % size == 0, "a surface read is misaligned: x counts bytes",
           CUDA_ERROR_MISALIGNED_ADDRESS);
   kernel_must(

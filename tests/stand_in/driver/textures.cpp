@@ -32,19 +32,19 @@ void view_memory(Texture& texture, const Context& context, CUdeviceptr start,
 void view_linear(Texture& texture, const Context& context, const CUDA_RESOURCE_DESC& resource) {
   const auto& linear = resource.res.linear;
   const textune::Format format = checked_format(linear.format, linear.numChannels);
-  const std::size_t texels = linear.sizeInBytes / texel_bytes(format);
+  const std::size_t texels = linear.sizeInBytes / block_bytes(format);
   require(texels > 0 && texels <= limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH),
           "a linear texture is empty or too long");
   view_memory(texture, context, linear.devPtr, linear.sizeInBytes);
   texture.geometry = Geometry::linear;
   texture.image = {.type = textune::ImageType::d1, .extent = {1, 1, 1}, .format = format};
-  texture.pitch_bytes = static_cast<std::int64_t>(texels) * texel_bytes(format);
+  texture.pitch_bytes = static_cast<std::int64_t>(texels) * block_bytes(format);
 }
 
 void view_pitched(Texture& texture, const Context& context, const CUDA_RESOURCE_DESC& resource) {
   const auto& plane = resource.res.pitch2D;
   const textune::Format format = checked_format(plane.format, plane.numChannels);
-  const std::size_t row_bytes = plane.width * texel_bytes(format);
+  const std::size_t row_bytes = plane.width * block_bytes(format);
   require(plane.width > 0 &&
               plane.width <= limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH) &&
               plane.height > 0 &&

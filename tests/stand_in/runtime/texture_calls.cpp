@@ -148,7 +148,7 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
             "the stand-in copies from a pointer to an array");
     CUDA_RESOURCE_DESC target{.resType = CU_RESOURCE_TYPE_ARRAY};
     target.res.array.hArray = reinterpret_cast<CUarray>(p->dstArray);
-    const std::size_t texel = texel_bytes(format_behind(target));
+    const std::size_t texel = block_bytes(format_behind(target));
     const CUDA_MEMCPY3D copy{.srcXInBytes = p->srcPos.x,
                              .srcY = p->srcPos.y,
                              .srcZ = p->srcPos.z,

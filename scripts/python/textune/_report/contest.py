@@ -14,6 +14,8 @@ Outcome = Literal["texture", "global", "tie", "noisy", "alone"]
 # The tuner's rule: times this close are a tie, and the second limit holds where intervals overlap.
 TIE_RATIO = 1.01
 OVERLAPPING_TIE_RATIO = 1.04
+# In a spec these two also name filters, so people are shown other words.
+LABELS = {"linear": "texel buffer", "point": "texel fetches"}
 
 
 def positive(value: object) -> float | None:
@@ -64,7 +66,11 @@ class Case:
         keys = ("storage", "fetch", "layout", "packing", "narrow")
         unremarkable = (None, "source", "given", "none")
         return " + ".join(
-            ", ".join(str(method[key]) for key in keys if method.get(key) not in unremarkable)
+            ", ".join(
+                LABELS.get(str(method[key]), str(method[key]))
+                for key in keys
+                if method.get(key) not in unremarkable
+            )
             for method in self.methods
         )
 

@@ -14,7 +14,7 @@ static inline textune_level textune_sized_level(const textune_stage* stage, int 
     const int halved = base[a] >> number > 0 ? base[a] >> number : 1;
     const int size = a < stage->input.dimensions ? halved : base[a];
     const double period =
-        (double)stage->input.period_factor[a] * size - stage->input.period_less[a];
+        (double)stage->input.period_factor[a] * size - stage->input.period_shortfall[a];
     level.size[a] = size;
     level.to_texels[a] = (float)(stage->input.normalized ? size : (double)size / base[a]);
     level.inverse_size[a] = (float)(1.0 / size);
@@ -36,7 +36,7 @@ static inline textune_int64 textune_arrange(textune_level* level, const textune_
     bytes *= textune_ceil_div(textune_ceil_div(size, layout->block[a]), multiple) * multiple;
   }
   level->offset = offset;
-  level->piece_stride = textune_ceil_div(bytes, 512) * 512;
+  level->piece_stride = textune_ceil_div(bytes, 512) * 512;  // A texture must start on this.
   return offset + level->piece_stride * layout->pieces;
 }
 
@@ -45,6 +45,22 @@ static inline textune_level textune_in_units(textune_level level, int unit_bytes
   level.piece_stride /= unit_bytes;
   for (int a = 0; a < 3; ++a) level.stride[a] /= unit_bytes;
   return level;
+}
+
+// The bytes from the start of the source's buffer to the end of its last texel.
+static inline textune_int64 textune_end_of_source(const textune_stage* stage) {
+  const textune_input* input = &stage->input;
+  const textune_level* base = &stage->given[0];
+  const textune_int64 channel_pitch = stage->source.channel_pitch;
+  textune_int64 end =
+      base->offset + input->dense.piece_bytes / (channel_pitch ? input->channels : 1);
+  if (channel_pitch > 0) end += (input->channels - 1) * channel_pitch;
+  for (int a = 0; a < 3; ++a) {
+    const textune_int64 group = input->group[a] > 0 ? input->group[a] : 1;
+    if (base->stride[a] > 0) end += (base->size[a] - 1) / group * base->stride[a];
+    if (input->pitch_in_group[a] > 0) end += (group - 1) * input->pitch_in_group[a];
+  }
+  return end;
 }
 
 // Fills in the source's defaults, and places every level.
@@ -73,11 +89,7 @@ static inline void textune_place_levels(textune_stage* stage) {
   base->stride[0] = source->texel_pitch;
   base->stride[1] = source->row_pitch;
   base->stride[2] = source->slice_pitch;
-  stage->source_bytes = source->offset + stage->input.dense.piece_bytes;
-  if (source->channel_pitch > 0)
-    stage->source_bytes += (stage->input.channels - 1) * source->channel_pitch;
-  for (int a = 0; a < 3; ++a)
-    stage->source_bytes += base->stride[a] > 0 ? (base->size[a] - 1) * base->stride[a] : 0;
+  stage->source_bytes = textune_end_of_source(stage);
 }
 
 // One plane of one level, as a texture or an array's copy sees it.
@@ -90,7 +102,7 @@ typedef struct {
 static inline textune_texels textune_texels_of(const textune_stage* stage, int number, int plane) {
   const textune_method* method = &stage->method;
   const textune_level* level = method->copies ? &stage->copied[number] : &stage->given[number];
-  const int along_y = method->texture.layers_along_y;
+  const int along_y = method->layers_along_y;
   const int slices = (int)textune_ceil_div(level->size[2], method->layout.slices);
   textune_texels texels;
   texels.data = method->copies ? stage->copy : number == 0 ? stage->source.data : stage->chain;
@@ -102,4 +114,13 @@ static inline textune_texels textune_texels_of(const textune_stage* stage, int n
   texels.box[1] = along_y ? slices : level->size[1];
   texels.box[2] = along_y ? 1 : slices;
   return texels;
+}
+
+// The level as the sampler's kernels take it.
+static inline textune_level textune_sampled_level(const textune_stage* stage, int number) {
+  const textune_method* method = &stage->method;
+  const int reads_copy = method->copies && method->storage != TEXTUNE_ARRAY;
+  textune_level level = reads_copy ? stage->copied[number] : stage->given[number];
+  if (method->storage == TEXTUNE_LINEAR && !reads_copy) level.offset = 0;  // It is bound there.
+  return textune_in_units(level, method->unit_bytes);
 }

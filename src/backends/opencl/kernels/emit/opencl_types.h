@@ -26,7 +26,6 @@ typedef struct {
   cl_bool normalized;
   cl_addressing_mode addressing;
   cl_filter_mode filter;
-  int layers_along_y;
 } textune_texture_method;
 
 typedef struct {

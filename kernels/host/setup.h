@@ -12,13 +12,12 @@ typedef struct {
 } textune_setup;
 
 // Reads level `from` of the source or the chain, and writes `level` of `to`.
-static inline textune_setup textune_setup_of(const textune_image* image, int slot, int from,
+static inline textune_setup textune_setup_of(const textune_stage* stage, int from,
                                              textune_buffer to, textune_level level,
                                              const textune_layout* layout) {
-  const textune_stage* stage = &image->stage[slot];
   textune_setup setup;
   memset(&setup, 0, sizeof setup);
-  setup.descriptor = image->binding[slot].descriptor;
+  setup.descriptor = stage->binding.descriptor;
   setup.descriptor.base =
       textune_in_units(stage->given[from],
                        from == 0 ? stage->method.setup_unit_bytes : stage->input.dense.unit_bytes);
@@ -34,18 +33,18 @@ static inline textune_setup textune_setup_of(const textune_image* image, int slo
   return setup;
 }
 
-static inline textune_error textune_run_setup(const textune_image* image, textune_kernel kernel,
+static inline textune_error textune_run_setup(const textune_context* context, textune_kernel kernel,
                                               const textune_setup* setup, textune_stream stream) {
   textune_arguments arguments;
   arguments.count = 0;
   textune_add(&arguments, &setup->descriptor, sizeof setup->descriptor);
-  textune_add(&arguments, &setup->from, sizeof(textune_pointer));
-  textune_add(&arguments, &setup->to, sizeof(textune_buffer));
+  textune_add_buffer(&arguments, &setup->from);
+  textune_add_buffer(&arguments, &setup->to);
   textune_add(&arguments, &setup->level, sizeof setup->level);
   if (setup->verdict) {
-    textune_add(&arguments, &setup->verdict, sizeof(textune_buffer));
+    textune_add_buffer(&arguments, &setup->verdict);
     textune_add(&arguments, &setup->room, sizeof setup->room);
   }
   const textune_int64 grid[3] = {setup->blocks, 1, 1};
-  return textune_launch(image, kernel, grid, setup->block, &arguments, stream);
+  return textune_launch(context, kernel, grid, setup->block, &arguments, stream);
 }

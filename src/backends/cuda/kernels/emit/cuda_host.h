@@ -14,42 +14,46 @@ static inline textune_error textune_identify(textune_image* image, textune_strea
 
 static inline size_t textune_address(textune_pointer data) { return (size_t)data; }
 
-static inline textune_error textune_allocate(textune_image* image, textune_buffer* buffer,
+static inline textune_error textune_allocate(const textune_context* context, textune_buffer* buffer,
                                              textune_int64 bytes, const void* content) {
-  (void)image;
+  (void)context;
   TEXTUNE_TRY(cudaMalloc(buffer, (size_t)bytes));
   return content ? cudaMemcpy(*buffer, content, (size_t)bytes, cudaMemcpyHostToDevice)
                  : cudaSuccess;
 }
 
 #if TEXTUNE_HAS_MIPS
-static inline textune_error textune_copy(textune_buffer to, textune_int64 offset,
-                                         textune_pointer from, textune_int64 bytes,
-                                         textune_stream stream) {
+static inline textune_error textune_copy(const textune_context* context, textune_buffer to,
+                                         textune_int64 offset, textune_pointer from,
+                                         textune_int64 bytes, textune_stream stream) {
+  (void)context;
   return cudaMemcpyAsync((char*)to + offset, from, (size_t)bytes, cudaMemcpyDeviceToDevice, stream);
 }
 #endif
 
 #if TEXTUNE_HAS_CHECKS
 // These two wait for the stream.
-static inline textune_error textune_read(void* to, textune_pointer from, size_t bytes,
+static inline textune_error textune_read(const textune_context* context, void* to,
+                                         textune_pointer from, size_t bytes,
                                          textune_stream stream) {
+  (void)context;
   TEXTUNE_TRY(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream));
   return cudaStreamSynchronize(stream);
 }
 
-static inline textune_error textune_write(textune_buffer to, const void* from, size_t bytes,
-                                          textune_stream stream) {
+static inline textune_error textune_write(const textune_context* context, textune_buffer to,
+                                          const void* from, size_t bytes, textune_stream stream) {
+  (void)context;
   TEXTUNE_TRY(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream));
   return cudaStreamSynchronize(stream);
 }
 #endif
 
-static inline textune_error textune_launch(const textune_image* image, textune_kernel kernel,
+static inline textune_error textune_launch(const textune_context* context, textune_kernel kernel,
                                            const textune_int64 grid[3], const int block[3],
                                            const textune_arguments* arguments,
                                            textune_stream stream) {
-  (void)image;
+  (void)context;
   return cudaLaunchKernel(kernel, dim3((unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2]),
                           dim3(block[0], block[1], block[2]), (void**)arguments->values, 0, stream);
 }
@@ -77,11 +81,12 @@ static inline textune_error textune_create_array(textune_stage* stage, int plane
 }
 
 // A texture of one plane. Where it lies in a buffer, `texels` says where.
-static inline textune_error textune_create_texture(textune_image* image, int slot, int plane,
+static inline textune_error textune_create_texture(const textune_context* context,
+                                                   textune_stage* stage, int plane,
                                                    textune_texels texels) {
-  textune_stage* stage = &image->stage[slot];
   const textune_texture_method* texture = &stage->method.texture;
   cudaResourceDesc resource;
+  (void)context;
   memset(&resource, 0, sizeof resource);
   void* start = (char*)texels.data + texels.offset;
   if (stage->method.storage == TEXTUNE_LINEAR) {
@@ -99,7 +104,7 @@ static inline textune_error textune_create_texture(textune_image* image, int slo
   } else {
     TEXTUNE_TRY(textune_create_array(stage, plane, texels.box, &resource));
   }
-  unsigned long long* handle = &image->binding[slot].planes[plane];
+  unsigned long long* handle = &stage->binding.planes[plane];
   if (texture->flags & cudaArraySurfaceLoadStore) return cudaCreateSurfaceObject(handle, &resource);
   cudaTextureDesc state = texture->state;
   memcpy(state.borderColor, texture->border[plane], sizeof state.borderColor);
@@ -110,10 +115,11 @@ static inline textune_error textune_create_texture(textune_image* image, int slo
 #endif
 
 #if TEXTUNE_HAS_ARRAYS
-static inline textune_error textune_fill_array(textune_image* image, int slot, int level, int plane,
-                                               textune_texels texels, textune_stream stream) {
-  const textune_stage* stage = &image->stage[slot];
+static inline textune_error textune_fill_array(const textune_context* context, textune_stage* stage,
+                                               int level, int plane, textune_texels texels,
+                                               textune_stream stream) {
   cudaMemcpy3DParms copy;
+  (void)context;
   memset(&copy, 0, sizeof copy);
   copy.dstArray = stage->textures.arrays[plane];
   if (!copy.dstArray)
@@ -129,7 +135,7 @@ static inline textune_error textune_fill_array(textune_image* image, int slot, i
 }
 #endif
 
-#if TEXTUNE_HAS_CONSTANTS
+#if TEXTUNE_HAS_SYMBOLS
 // Each source file has the variant's constant memory once on each device, and one image may hold
 // it. The claim's address goes with the texels, and tells a kernel whether its own file has them.
 static inline textune_error textune_claim_constant(textune_stage* stage) {
@@ -151,9 +157,8 @@ static inline textune_error textune_fill_constant(const textune_stage* stage, te
 }
 #endif
 
-static inline void textune_add_textures(const textune_image* image, int slot,
-                                        textune_arguments* arguments) {
-  const textune_binding* binding = &image->binding[slot];
+static inline void textune_add_textures(const textune_stage* stage, textune_arguments* arguments) {
+  const textune_binding* binding = &stage->binding;
   for (int plane = 0; plane < TEXTUNE_PLANES && binding->planes[plane]; ++plane) {
     textune_add(arguments, &binding->planes[plane], sizeof binding->planes[plane]);
   }
@@ -164,12 +169,12 @@ static inline textune_error textune_finish_creating(textune_image* image) {
     const textune_stage* stage = &image->stage[input];
     textune_view* view = &image->view[input];
     view->variant = image->choice.variant;
-    view->chosen = view->plain = image->binding[input];
+    view->chosen = view->plain = stage->binding;
 #if TEXTUNE_HAS_SPARES
-    if (stage->method.has_spare) view->plain = image->binding[TEXTUNE_INPUTS + input];
+    if (stage->method.has_spare) view->plain = image->stage[TEXTUNE_INPUTS + input].binding;
 #endif
     view->verdict = (const textune_verdict*)stage->verdict;
-#if TEXTUNE_HAS_CONSTANTS
+#if TEXTUNE_HAS_SYMBOLS
     view->claim = stage->textures.claim;
 #endif
   }
@@ -188,7 +193,7 @@ static inline void textune_destroy(textune_image* image) {
     textune_stage* stage = &image->stage[slot];
     const int is_surface = (stage->method.texture.flags & cudaArraySurfaceLoadStore) != 0;
     for (int plane = 0; plane < TEXTUNE_PLANES; ++plane) {
-      const unsigned long long handle = image->binding[slot].planes[plane];
+      const unsigned long long handle = stage->binding.planes[plane];
       if (handle) is_surface ? cudaDestroySurfaceObject(handle) : cudaDestroyTextureObject(handle);
       if (stage->textures.arrays[plane]) cudaFreeArray(stage->textures.arrays[plane]);
       if (stage->textures.mipmapped[plane])
@@ -199,7 +204,7 @@ static inline void textune_destroy(textune_image* image) {
     for (int k = 0; k < 5; ++k) {
       if (buffers[k]) cudaFree(buffers[k]);
     }
-#if TEXTUNE_HAS_CONSTANTS
+#if TEXTUNE_HAS_SYMBOLS
     if (stage->textures.claim) stage->textures.claim->store(false);
 #endif
   }

@@ -1,10 +1,11 @@
+#include "backends/cuda/backend.hpp"
+
 #include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
-#include "backends/backend.hpp"
 #include "backends/cuda/gpu.hpp"
 #include "model/error.hpp"
 
@@ -52,19 +53,14 @@ void survey_gpus(Survey& found) {
   }
 }
 
-}  // namespace
-}  // namespace textune::cuda
-
-namespace textune {
-
-Survey survey_cuda() {
+Survey survey() {
   Survey found;
   try {
-    cuda::survey_gpus(found);
-  } catch (const cuda::BadDriverError& error) {
+    survey_gpus(found);
+  } catch (const BadDriverError& error) {
     found.unusable.push_back(fmt::format("CUDA: {}", error.what()));
   } catch (const UnavailableError& error) {
-    if (cuda::nvidia_gpu_is_on_the_bus()) {
+    if (nvidia_gpu_is_on_the_bus()) {
       found.unusable.push_back(
           fmt::format("CUDA: an NVIDIA GPU is present but can't be used: {}", error.what()));
     } else {
@@ -74,8 +70,17 @@ Survey survey_cuda() {
   return found;
 }
 
-std::unique_ptr<Device> open_cuda(int index) {
-  return cuda::make_device(cuda::describe_gpu(index));
-}
+constexpr OfflineCompiler nvrtc_alone{target, compile_to_ptx, ".ptx", missing_nvrtc};
 
-}  // namespace textune
+}  // namespace
+
+const Backend backend{
+    .dialect = dialect,
+    .header_language = header_language,
+    .survey = survey,
+    .open = [](int index) { return make_device(describe_gpu(index)); },
+    .modest_device = [] { return target("sm_75"); },
+    .offline = &nvrtc_alone,
+};
+
+}  // namespace textune::cuda

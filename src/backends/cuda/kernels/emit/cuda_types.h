@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#if TEXTUNE_HAS_CONSTANTS
+#if TEXTUNE_HAS_SYMBOLS
 
 #include <atomic>
 
@@ -17,14 +17,15 @@ typedef void* textune_buffer;
 typedef const void* textune_kernel;
 #define TEXTUNE_SUCCESS cudaSuccess
 #define TEXTUNE_INVALID cudaErrorInvalidValue
+#define TEXTUNE_UNSUPPORTED cudaErrorNotSupported
 
 typedef struct {
   cudaChannelFormatDesc format;
   cudaTextureDesc state;
   float border[16][4];  // For each plane.
   unsigned flags;       // Of the array.
-  int dimensions, mipmapped, layers_along_y;
-#if TEXTUNE_HAS_CONSTANTS
+  int dimensions, mipmapped;
+#if TEXTUNE_HAS_SYMBOLS
   const void *symbol, *claim_symbol;  // Constant memory for the texels, and for their claim.
   std::atomic<bool>* claims;          // For each device, whether an image holds that memory.
 #endif
@@ -33,7 +34,7 @@ typedef struct {
 typedef struct {
   cudaArray_t arrays[16];
   cudaMipmappedArray_t mipmapped[16];
-#if TEXTUNE_HAS_CONSTANTS
+#if TEXTUNE_HAS_SYMBOLS
   std::atomic<bool>* claim;
 #endif
 } textune_textures;

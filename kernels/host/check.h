@@ -6,19 +6,20 @@ typedef struct {
   float lowest, highest, step;
 } textune_survey;
 
-static inline textune_error textune_survey_data(const textune_image* image, int slot,
-                                                textune_stream stream, textune_survey* whole) {
-  const textune_stage* stage = &image->stage[slot];
+static inline textune_error textune_survey_data(const textune_context* context,
+                                                textune_stage* stage, textune_stream stream,
+                                                textune_survey* whole) {
   textune_survey parts[TEXTUNE_SURVEY_BLOCKS];
   textune_int64 count = 0;
   for (int number = 0; number < stage->source.levels; ++number) {
-    textune_setup setup = textune_setup_of(image, slot, number, stage->surveys,
-                                           stage->given[number], &stage->input.dense);
+    textune_setup setup =
+        textune_setup_of(stage, number, stage->surveys, stage->given[number], &stage->input.dense);
     if (setup.blocks > TEXTUNE_SURVEY_BLOCKS) setup.blocks = TEXTUNE_SURVEY_BLOCKS;
     if (number == 0) count = setup.blocks;
-    TEXTUNE_TRY(textune_run_setup(image, stage->method.survey[number > 0], &setup, stream));
+    TEXTUNE_TRY(textune_run_setup(context, stage->method.survey[number > 0], &setup, stream));
   }
-  TEXTUNE_TRY(textune_read(parts, stage->surveys, (size_t)count * sizeof parts[0], stream));
+  TEXTUNE_TRY(
+      textune_read(context, parts, stage->surveys, (size_t)count * sizeof parts[0], stream));
   *whole = parts[0];
   for (int i = 1; i < count; ++i) {
     whole->lowest = fminf(whole->lowest, parts[i].lowest);
@@ -57,22 +58,22 @@ static inline double textune_filter_error(const textune_stage* stage, const text
 
 // Sets the storage's range for the data, and `*room` to the most that narrowing may change a texel
 // by. That is negative where the filter alone may pass the limit.
-static inline textune_error textune_measure_room(textune_image* image, int input,
-                                                 textune_stream stream, float* room) {
-  const textune_stage* stage = &image->stage[input];
-  const textune_limit* limit = &image->choice.limits[input];
+static inline textune_error textune_measure_room(const textune_context* context,
+                                                 textune_stage* stage, textune_stream stream,
+                                                 float* room) {
+  const textune_limit* limit = &stage->limit;
   double left = limit->max_error;
 #if TEXTUNE_HAS_SURVEYS
-  const int filters_coarsely = stage->method.checks_filter && !image->choice.exact_filter;
+  const int filters_coarsely = stage->method.checks_filter && !limit->exact_filter;
   if (stage->method.ranged || filters_coarsely) {
-    textune_descriptor* descriptor = &image->binding[input].descriptor;
+    textune_descriptor* descriptor = &stage->binding.descriptor;
     textune_survey data;
-    TEXTUNE_TRY(textune_survey_data(image, input, stream, &data));
+    TEXTUNE_TRY(textune_survey_data(context, stage, stream, &data));
     if (stage->method.ranged) textune_set_range(descriptor, &stage->source, data);
     if (filters_coarsely) left -= textune_filter_error(stage, limit, data, descriptor->scale);
   }
 #else
-  (void)stream;
+  (void)context, (void)stream;
 #endif
   *room = (float)(left / stage->method.error_gain);
   return TEXTUNE_SUCCESS;

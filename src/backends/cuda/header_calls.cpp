@@ -2,21 +2,17 @@
 
 #include <fmt/ranges.h>
 
-#include "emit/emission.hpp"
+#include "backends/cuda/header.hpp"
 
-namespace textune {
+namespace textune::cuda {
 namespace {
-
-constexpr std::string_view range_from_verdict =
-    "{0}descriptor.scale = {1}->scale;\n{0}descriptor.bias = {1}->bias;\n"
-    "{0}descriptor.inverse_scale = {1}->inverse_scale;\n";
 
 std::string arguments_from(const std::string& binding, const std::string& descriptor,
                            const EmittedVariant& variant, std::size_t i) {
   std::vector<std::string> arguments;
   int plane = 0;
   for (const SourceParameter& parameter :
-       source_parameters(variant.tuned.problem.inputs[i], variant.plans[i], Backend::cuda)) {
+       source_parameters(variant.tuned.problem.inputs[i], variant.plans[i], dialect)) {
     using Kind = SourceParameter::Kind;
     const std::string type =
         parameter.kind == Kind::level_table ? "textune_level" : variant.scopes[i] + "::Unit";
@@ -30,8 +26,8 @@ std::string arguments_from(const std::string& binding, const std::string& descri
 }
 
 // The lines of a call that serve variant `number`. Their test is the same for every thread.
-std::string cuda_branch(const Emission& emission, std::size_t number, std::size_t i,
-                        const SamplingCall& call) {
+std::string variant_branch(const Emission& emission, std::size_t number, std::size_t i,
+                           const SamplingCall& call) {
   const EmittedVariant& variant = emission.variants[number];
   const auto result = [&](const std::string& binding, const std::string& descriptor) {
     return fmt::format("return {}widened({}({}, {}));\n", emission.call_prefix(i),
@@ -42,18 +38,17 @@ std::string cuda_branch(const Emission& emission, std::size_t number, std::size_
     return "  " + result("view.plain", "view.plain.descriptor");
   std::string test = fmt::format("TEXTUNE_VARIANT_OF(view) == {}", number);
   if (variant.checks[i].any()) test += " && TEXTUNE_DATA_SUITS(view)";
-  if (is_constant_symbol(variant.plans[i], Backend::cuda))
+  if (is_constant_symbol(variant.plans[i], dialect))
     test += fmt::format(" && view.claim == {}::constant_claim", variant.scopes[i]);
   if (!variant.plans[i].ranged())
     return fmt::format("  if ({}) {}", test, result("view.chosen", "view.chosen.descriptor"));
   return fmt::format(
       "  if ({}) {{\n    textune_descriptor descriptor = view.chosen.descriptor;\n{}    {}  }}\n",
-      test, fmt::format(range_from_verdict, "    ", "view.verdict"),
-      result("view.chosen", "descriptor"));
+      test, range_from_verdict("    ", "view.verdict"), result("view.chosen", "descriptor"));
 }
 
 // The macros behind SOURCE, PASS and the other calls that a user's kernel is written with.
-std::string cuda_scoped_names(const Emission& emission, std::size_t i) {
+std::string scoped_names(const Emission& emission, std::size_t i) {
   const Input& input = emission.problem().inputs[i];
   const std::string scope = scoped(emission.scope_of(input), "");
   const std::string prefix = emission.call_prefix(i);
@@ -74,41 +69,14 @@ std::string cuda_scoped_names(const Emission& emission, std::size_t i) {
                                      : "1");
 }
 
-std::string opencl_call_with_spare(const Emission& emission, const EmittedVariant& variant,
-                                   std::size_t i, const SamplingCall& call) {
-  const Input& input = emission.problem().inputs[i];
-  const std::string outer = scoped(emission.scope_of(input), "");
-  const std::string own = scoped(variant.scopes[i], "");
-  const std::string spare = scoped(emission.variants.back().scopes[i], "");
-  std::string parameters = call.parameters;
-  for (std::size_t at = 0; (at = parameters.find(" = 0")) != std::string::npos;)
-    parameters.erase(at, 4);
-  std::string code = fmt::format(
-      "\nFUNCTION {1}Value {0}{2}({0}PARAMETERS, {3}) {{\n"
-      "  if ({0}verdict->falls_back) return {1}{2}({1}ARGUMENTS, {4});\n",
-      outer, spare, call.function, parameters, call.arguments);
-  std::string range;
-  if (variant.plans[i].ranged()) {
-    code += fmt::format("  textune_descriptor descriptor = {}descriptor;\n", own) +
-            fmt::format(range_from_verdict, "  ", outer + "verdict");
-    range = fmt::format("    const textune_descriptor {}descriptor = descriptor;\n", own);
-  }
-  return code +
-         fmt::format(
-             "  {{\n{0}    const {1}Value v = {1}{2}({1}ARGUMENTS, {3});\n    {4}Value wide;\n"
-             "    UNROLL for (int c = 0; c < {5}; ++c) wide.c[c] = v.c[c];\n"
-             "    return wide;\n  }}\n}}\n",
-             range, own, call.function, call.arguments, spare, input.image.format.channels);
-}
-
 }  // namespace
 
-std::string cuda_calls(const Emission& emission, std::size_t input) {
+std::string sampling_calls_of(const Emission& emission, std::size_t input) {
   const Input& source = emission.problem().inputs[input];
   const std::string prefix = emission.call_prefix(input);
   std::string code = fmt::format("\n// ---- Sampling {}\n", source.name);
   for (const EmittedVariant& variant : emission.variants) {
-    if (!is_constant_symbol(variant.plans[input], Backend::cuda)) continue;
+    if (!is_constant_symbol(variant.plans[input], dialect)) continue;
     code += fmt::format(
         "\nnamespace {} {{\nstatic __constant__ const void* constant_claim;  // Whose texels this "
         "file has.\n}}\n",
@@ -124,47 +92,10 @@ std::string cuda_calls(const Emission& emission, std::size_t input) {
     code += fmt::format("\nFUNCTION {0}value {0}{1}(const textune_view& view, {2}) {{\n", prefix,
                         call.name, call.parameters);
     for (std::size_t k = 0; k < emission.variants.size(); ++k)
-      code += cuda_branch(emission, k, input, call);
+      code += variant_branch(emission, k, input, call);
     code += "}\n";
   }
-  return emission.problem().kernel ? code + cuda_scoped_names(emission, input) : code;
+  return emission.problem().kernel ? code + scoped_names(emission, input) : code;
 }
 
-std::string opencl_sampler(const Emission& emission, const EmittedVariant& variant,
-                           std::size_t input) {
-  const Input& source = emission.problem().inputs[input];
-  const std::string outer = scoped(emission.scope_of(source), "");
-  const std::string own = scoped(variant.scopes[input], "");
-  const std::string spare = scoped(emission.variants.back().scopes[input], "");
-  const bool has_spare = emission.has_spare(variant, input);
-  std::string code = fmt::format("\n// The sampler of {}.\n", source.name);
-  const auto alias = [&](std::string_view name, const std::string& scope) {
-    code += fmt::format("#define {}{} {}{}\n", outer, name, scope, name);
-  };
-  const bool own_kernel = emission.problem().kernel.has_value();
-  for (const std::string& name :
-       own_kernel ? first_input_names() : std::vector<std::string>{"Value"})
-    alias(name, has_spare ? spare : own);
-  if (own_kernel) {
-    code += fmt::format(
-        "#define {0}extent_along(arguments, axis) {1}extent_along({1}ARGUMENTS, axis)\n"
-        "#define {0}layer_count(arguments) {1}layer_count({1}ARGUMENTS)\n"
-        "#define {0}level_count(arguments) {1}level_count({1}ARGUMENTS)\n",
-        outer, own);
-  }
-  if (!has_spare) {
-    alias("PARAMETERS", own);
-    alias("ARGUMENTS", own);
-    for (const SamplingCall& call : emission.calls_of(source)) alias(call.function, own);
-    return code;
-  }
-  code += fmt::format(
-      "#define {0}PARAMETERS {1}PARAMETERS, {2}PARAMETERS, GLOBAL const textune_verdict* RESTRICT "
-      "{0}verdict\n#define {0}ARGUMENTS {1}ARGUMENTS, {2}ARGUMENTS, {0}verdict\n",
-      outer, own, spare);
-  for (const SamplingCall& call : emission.calls_of(source))
-    code += opencl_call_with_spare(emission, variant, input, call);
-  return code;
-}
-
-}  // namespace textune
+}  // namespace textune::cuda

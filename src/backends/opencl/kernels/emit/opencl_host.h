@@ -19,31 +19,34 @@ static inline size_t textune_address(textune_pointer data) {
   return 0;
 }
 
-static inline textune_error textune_allocate(textune_image* image, textune_buffer* buffer,
+static inline textune_error textune_allocate(const textune_context* context, textune_buffer* buffer,
                                              textune_int64 bytes, const void* content) {
   cl_int error = CL_SUCCESS;
-  *buffer = clCreateBuffer(image->context.context, content ? CL_MEM_COPY_HOST_PTR : 0,
-                           (size_t)bytes, (void*)content, &error);
+  *buffer = clCreateBuffer(context->context, content ? CL_MEM_COPY_HOST_PTR : 0, (size_t)bytes,
+                           (void*)content, &error);
   return error;
 }
 
 #if TEXTUNE_HAS_MIPS
-static inline textune_error textune_copy(textune_buffer to, textune_int64 offset,
-                                         textune_pointer from, textune_int64 bytes,
-                                         textune_stream queue) {
+static inline textune_error textune_copy(const textune_context* context, textune_buffer to,
+                                         textune_int64 offset, textune_pointer from,
+                                         textune_int64 bytes, textune_stream queue) {
+  (void)context;
   return clEnqueueCopyBuffer(queue, from, to, 0, (size_t)offset, (size_t)bytes, 0, NULL, NULL);
 }
 #endif
 
 #if TEXTUNE_HAS_CHECKS
 // These two wait for the queue.
-static inline textune_error textune_read(void* to, textune_pointer from, size_t bytes,
-                                         textune_stream queue) {
+static inline textune_error textune_read(const textune_context* context, void* to,
+                                         textune_pointer from, size_t bytes, textune_stream queue) {
+  (void)context;
   return clEnqueueReadBuffer(queue, from, CL_TRUE, 0, bytes, to, 0, NULL, NULL);
 }
 
-static inline textune_error textune_write(textune_buffer to, const void* from, size_t bytes,
-                                          textune_stream queue) {
+static inline textune_error textune_write(const textune_context* context, textune_buffer to,
+                                          const void* from, size_t bytes, textune_stream queue) {
+  (void)context;
   return clEnqueueWriteBuffer(queue, to, CL_TRUE, 0, bytes, from, 0, NULL, NULL);
 }
 #endif
@@ -55,7 +58,7 @@ static inline textune_error textune_bind(cl_kernel kernel, const textune_argumen
   return CL_SUCCESS;
 }
 
-static inline textune_error textune_launch(const textune_image* image, textune_kernel name,
+static inline textune_error textune_launch(const textune_context* context, textune_kernel name,
                                            const textune_int64 grid[3], const int block[3],
                                            const textune_arguments* arguments,
                                            textune_stream queue) {
@@ -66,7 +69,7 @@ static inline textune_error textune_launch(const textune_image* image, textune_k
   }
   cl_int error = CL_SUCCESS;
   cl_uint index = 0;
-  cl_kernel kernel = clCreateKernel(image->context.program, name, &error);
+  cl_kernel kernel = clCreateKernel(context->program, name, &error);
   if (error == CL_SUCCESS) error = textune_bind(kernel, arguments, &index);
   if (error == CL_SUCCESS)
     error = clEnqueueNDRangeKernel(queue, kernel, 3, NULL, threads, group, 0, NULL, NULL);
@@ -76,9 +79,9 @@ static inline textune_error textune_launch(const textune_image* image, textune_k
 
 #if TEXTUNE_HAS_TEXTURES
 // An image of one plane. Where it lies in a buffer, `texels` says where.
-static inline textune_error textune_create_texture(textune_image* image, int slot, int plane,
+static inline textune_error textune_create_texture(const textune_context* context,
+                                                   textune_stage* stage, int plane,
                                                    textune_texels texels) {
-  textune_stage* stage = &image->stage[slot];
   const textune_texture_method* texture = &stage->method.texture;
   cl_int error = CL_SUCCESS;
   cl_image_desc shape;
@@ -101,28 +104,29 @@ static inline textune_error textune_create_texture(textune_image* image, int slo
     TEXTUNE_TRY(error);
   }
   if (plane == 0) {
-    stage->textures.sampler = clCreateSampler(image->context.context, texture->normalized,
+    stage->textures.sampler = clCreateSampler(context->context, texture->normalized,
                                               texture->addressing, texture->filter, &error);
     TEXTUNE_TRY(error);
   }
-  image->binding[slot].planes[plane] = clCreateImage(image->context.context, CL_MEM_READ_ONLY,
-                                                     &texture->format, &shape, NULL, &error);
+  stage->binding.planes[plane] =
+      clCreateImage(context->context, CL_MEM_READ_ONLY, &texture->format, &shape, NULL, &error);
   return error;
 }
 #endif
 
 #if TEXTUNE_HAS_ARRAYS
-static inline textune_error textune_fill_array(textune_image* image, int slot, int level, int plane,
-                                               textune_texels texels, textune_stream queue) {
+static inline textune_error textune_fill_array(const textune_context* context, textune_stage* stage,
+                                               int level, int plane, textune_texels texels,
+                                               textune_stream queue) {
   (void)level;
-  const textune_method* method = &image->stage[slot].method;
+  const textune_method* method = &stage->method;
   const size_t zero[3] = {0, 0, 0}, from[3] = {(size_t)texels.offset, 0, 0};
   const size_t bytes[3] = {(size_t)texels.box[0] * method->layout.piece_bytes,
                            (size_t)texels.box[1], (size_t)texels.box[2]};
   const int is_row_array = method->texture.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
   const size_t region[3] = {(size_t)texels.box[0], is_row_array ? bytes[2] : bytes[1],
                             is_row_array ? 1 : bytes[2]};
-  cl_mem to = image->binding[slot].planes[plane];
+  cl_mem to = stage->binding.planes[plane];
   if ((size_t)texels.row_pitch == bytes[0] &&
       (bytes[2] == 1 || (size_t)texels.slice_pitch == bytes[0] * bytes[1])) {
     return clEnqueueCopyBufferToImage(queue, texels.data, to, from[0], zero, region, 0, NULL, NULL);
@@ -130,7 +134,7 @@ static inline textune_error textune_fill_array(textune_image* image, int slot, i
   // That call takes no pitch, so padded rows go through a dense buffer.
   cl_mem dense = NULL;
   TEXTUNE_TRY(
-      textune_allocate(image, &dense, (textune_int64)(bytes[0] * bytes[1] * bytes[2]), NULL));
+      textune_allocate(context, &dense, (textune_int64)(bytes[0] * bytes[1] * bytes[2]), NULL));
   cl_int error = clEnqueueCopyBufferRect(
       queue, texels.data, dense, from, zero, bytes, (size_t)texels.row_pitch,
       bytes[2] > 1 ? (size_t)texels.slice_pitch : 0, 0, 0, 0, NULL, NULL);
@@ -141,12 +145,11 @@ static inline textune_error textune_fill_array(textune_image* image, int slot, i
 }
 #endif
 
-static inline void textune_add_textures(const textune_image* image, int slot,
-                                        textune_arguments* arguments) {
-  const textune_binding* binding = &image->binding[slot];
+static inline void textune_add_textures(const textune_stage* stage, textune_arguments* arguments) {
+  const textune_binding* binding = &stage->binding;
   for (int plane = 0; plane < TEXTUNE_PLANES && binding->planes[plane]; ++plane) {
     textune_add(arguments, &binding->planes[plane], sizeof(cl_mem));
-    textune_add(arguments, &image->stage[slot].textures.sampler, sizeof(cl_sampler));
+    textune_add(arguments, &stage->textures.sampler, sizeof(cl_sampler));
   }
 }
 
@@ -174,8 +177,7 @@ static inline void textune_destroy(textune_image* image) {
   for (int slot = 0; slot < TEXTUNE_SLOTS; ++slot) {
     textune_stage* stage = &image->stage[slot];
     for (int plane = 0; plane < TEXTUNE_PLANES; ++plane) {
-      if (image->binding[slot].planes[plane])
-        clReleaseMemObject(image->binding[slot].planes[plane]);
+      if (stage->binding.planes[plane]) clReleaseMemObject(stage->binding.planes[plane]);
       if (stage->textures.windows[plane]) clReleaseMemObject(stage->textures.windows[plane]);
     }
     if (stage->textures.sampler) clReleaseSampler(stage->textures.sampler);

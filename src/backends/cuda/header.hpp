@@ -1,0 +1,22 @@
+#pragma once
+
+#include "backends/cuda/backend.hpp"
+#include "emit/emission.hpp"
+
+// The parts of a header for the CUDA runtime, which header.cpp puts together.
+namespace textune::cuda {
+
+/// One input's sampling calls, which branch on the variant that the view names.
+std::string sampling_calls_of(const Emission& emission, std::size_t input);
+/// Assignments that fill `m.texture` with the runtime's forms of the driver's descriptors.
+std::string runtime_settings(const EmittedVariant& variant, std::size_t input);
+
+/// The code between lines that set aside the macros which could break it or that it defines, and
+/// lines that bring them back.
+std::string apart_from_macros(const std::string& code);
+/// Declares those of the names in the user's kernel that need not be macros.
+std::string kernel_declarations(const Emission& emission);
+/// Defines the rest of those names, so that the kernel compiles after the header, unchanged.
+std::string kernel_macros(const Emission& emission);
+
+}  // namespace textune::cuda
