@@ -10,7 +10,8 @@ namespace textune {
 /// Sizes up to here can still be added and rounded up without overflow.
 constexpr std::int64_t max_size_bytes = std::int64_t{1} << 60;
 
-/// `count * step + extra`. Throws InputError, in the name of `key`, past `max_size_bytes`.
+/// Returns `count * step + extra`. Past `max_size_bytes`, it throws an InputError that blames the
+/// spec key `key`.
 inline std::int64_t checked_size(std::string_view key, std::int64_t count, std::int64_t step,
                                  std::int64_t extra = 0) {
   std::int64_t size = 0;

@@ -16,16 +16,16 @@ constexpr auto names_of(Backend) { return std::to_array<std::string_view>({"cuda
 enum class DeviceKind { gpu, cpu };
 constexpr auto names_of(DeviceKind) { return std::to_array<std::string_view>({"gpu", "cpu"}); }
 
-/// What a runtime may lack, or get wrong.
+/// The abilities that a device's runtime may lack, or get wrong.
 enum class Feature {
-  textures,        ///< Any at all.
-  linear_texture,  ///< A 1D texture over a buffer.
-  pitch2d,         ///< A 2D texture over a buffer.
-  mipmaps,         ///< With explicit-level and gradient fetches, and anisotropy.
+  textures,        ///< The device has textures of some kind.
+  linear_texture,  ///< A 1D texture can be bound to a buffer.
+  pitch2d,         ///< A 2D texture can be bound to a buffer.
+  mipmaps,         ///< Mip levels work, with explicit-level fetches, gradients and anisotropy.
   cubemaps,
   gather,
   surfaces,
-  border_colour,  ///< Other than 0.
+  border_colour,  ///< The border colour may be other than 0.
   address_per_axis,
   normalized_layers,  ///< Layers stay whole numbers under normalised coordinates.
   f64,
@@ -40,14 +40,13 @@ constexpr auto names_of(Feature) {
 }
 
 struct Limits {
-  /// The largest box (width, height, slices) of each kind of resource. The keys are "linear",
-  /// "pitch2d", "gather" and the image types' names, the last also with "mipmapped_" or
-  /// "surface_" in front.
+  /// The largest box (width, height, slices) of each kind of resource. A key is "linear",
+  /// "pitch2d", "gather" or an image type's name, perhaps after "mipmapped_" or "surface_".
   std::map<std::string, Extent> max_box;
   std::int64_t max_pitch_bytes = 0;
   std::int64_t base_alignment_bytes = 512;
   std::int64_t pitch_alignment_bytes = 32;
-  /// OpenCL also aligns a texture over a buffer to a number of its own texels.
+  /// OpenCL gives the alignments of a texture over a buffer in texels. Both kinds must hold.
   std::int64_t base_alignment_texels = 1;
   std::int64_t pitch_alignment_texels = 1;
   std::int64_t memory_bytes = 0;
@@ -62,7 +61,7 @@ struct Limits {
   [[nodiscard]] std::int64_t base_alignment_for(int texel_bytes) const {
     return alignment_for(base_alignment_bytes, base_alignment_texels, texel_bytes);
   }
-  /// The same for its row pitch.
+  /// What the row pitch of a texture with texels of this size must be a multiple of, in bytes.
   [[nodiscard]] std::int64_t pitch_alignment_for(int texel_bytes) const {
     return alignment_for(pitch_alignment_bytes, pitch_alignment_texels, texel_bytes);
   }
@@ -74,27 +73,30 @@ struct Limits {
 };
 
 struct DeviceInfo {
-  std::string id;  ///< "cuda:0"
+  std::string id;  ///< The id is what --device takes, such as "cuda:0".
   std::string name;
   Backend backend = Backend::cuda;
   DeviceKind kind = DeviceKind::gpu;
   bool integrated = false;
-  bool watchdog = false;     ///< A display limits how long a kernel may run.
-  std::string uuid;          ///< The same for one physical device in every process; may be empty.
-  std::string architecture;  ///< "sm_90", or empty
+  bool watchdog = false;  ///< A display limits how long a kernel may run.
+  /// The UUID names one physical device alike in every process. It may be empty.
+  std::string uuid;
+  std::string architecture;  ///< This is a name such as "sm_90", or empty.
   std::string driver;
   std::string compiler;
   int compute_units = 0;
   double clock_mhz = 0;
-  std::int64_t l1_bytes = 0;  ///< 0 where it is not known.
-  std::int64_t l2_bytes = 0;  ///< The last level of cache; on an OpenCL GPU, an upper bound.
-  int weight_bits = 8;        ///< Fraction bits of the linear filter's weights; 23 for full float.
-  /// Formats whose filtered results are coarser than 16 bits, by the name of one channel, with the
-  /// bits that the results have.
+  std::int64_t l1_bytes = 0;  ///< This is 0 where the size is not known.
+  /// The size of the last level of cache. On an OpenCL GPU it is only an upper bound.
+  std::int64_t l2_bytes = 0;
+  /// How many fraction bits the hardware filter's weights have. Full float precision counts as 23.
+  int weight_bits = 8;
+  /// How many bits the hardware filter's results have, for the formats where that is under 16. The
+  /// key is the name of one channel's type, such as "unorm8".
   std::map<std::string, int> filter_result_bits;
   Limits limits;
-  std::map<Feature, std::string> lacks;  ///< With the reason.
-  /// Formats of 1, 2 or 4 channels, by name, that textures can't hold or misread; with the reason.
+  std::map<Feature, std::string> lacks;  ///< Each missing feature maps to the reason for that.
+  /// Each format of 1, 2 or 4 channels that textures can't hold, or misread, maps to the reason.
   std::map<std::string, std::string> lacks_formats;
 };
 

@@ -23,7 +23,7 @@ class Fingerprint {
   [[nodiscard]] std::uint64_t value() const { return state_; }
 
  private:
-  /// The finaliser of SplitMix64.
+  /// Mixes one word in with the finaliser of SplitMix64.
   void mix(std::uint64_t word) {
     std::uint64_t bits = (state_ ^ word) + 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;

@@ -11,11 +11,12 @@
 
 namespace textune {
 
-/// One dimension of a FreeForm ND array. Labels name the stored positions, in order of address.
+/// One dimension of an array in FreeForm ND, a notation for how arrays lie in memory. Each stored
+/// position has an index, called its label, and labels run up or down in order of address.
 struct NdDimension {
   std::string name;
-  std::int64_t start_index = 0;  ///< The first label.
-  std::int64_t end_index = 0;    ///< An inclusive bound on labels.
+  std::int64_t start_index = 0;  ///< This is the label of the first stored position.
+  std::int64_t end_index = 0;    ///< Labels run up or down to this bound, inclusive.
   std::int64_t granularity = 1;  ///< "by": the step between labels. It leaves no gaps in memory.
   std::int64_t separation = 0;   ///< "sb": unused bytes after every position, the last included.
   std::int64_t grouping = 0;     ///< "gb": positions in each group; 0 if it is not split.
@@ -37,25 +38,27 @@ struct NdArray {
 
 /// What FreeForm derives from a descriptor.
 struct NdSizes {
-  std::vector<std::int64_t> stride_bytes;        ///< Within a group: FreeForm's `coeffecient`.
-  std::vector<std::int64_t> group_stride_bytes;  ///< Between groups, when they lie end to end.
+  /// Each dimension's stride within a group, which FreeForm calls `coeffecient`.
+  std::vector<std::int64_t> stride_bytes;
+  /// Each dimension's stride from one group to the next, when the groups lie end to end.
+  std::vector<std::int64_t> group_stride_bytes;
   std::int64_t total_elements = 1;
   std::int64_t groups = 1;
   std::int64_t group_bytes = 0;
-  std::int64_t contig_bytes = 0;  ///< The elements alone, without padding.
+  std::int64_t contig_bytes = 0;  ///< This counts the elements alone, without padding.
   std::int64_t total_bytes = 0;
 };
 
 struct NdAddress {
   std::int64_t group = 0;
-  std::int64_t offset_bytes = 0;  ///< From the start of the group.
+  std::int64_t offset_bytes = 0;  ///< The offset counts from the start of the group.
   bool operator==(const NdAddress&) const = default;
 };
 
-/// Reads `["y" 0 to 479 by 1 sb 16 gb 8]["x" 0 to 639] 4`, or `ARRAY[...] OF float32`.
-/// Throws InputError, also for what FreeForm passes over: unknown words, fractions, a name twice.
+/// Reads `["y" 0 to 479 by 1 sb 16 gb 8]["x" 0 to 639] 4`, or `ARRAY[...] OF float32`. Throws
+/// InputError, even for slips that FreeForm ignores: unknown words, fractions and repeated names.
 NdArray parse_nd_array(std::string_view text);
-/// The type that such a text names after `OF`, of which a descriptor keeps only the size.
+/// The element type that a descriptor's text names after `OF`. An NdArray keeps only its size.
 std::optional<Scalar> nd_element_type(std::string_view text);
 /// The shortest text that parses back to the same descriptor.
 std::string to_string(const NdArray& array);
@@ -64,7 +67,7 @@ std::string to_string(const NdArray& array);
 void check_nd_array(const NdArray& array);
 /// Throws InputError where a size overflows.
 NdSizes nd_sizes(const NdArray& array);
-/// Nothing if a label is not one of its dimension's.
+/// Finds the element with these labels, one for each dimension, if there is such an element.
 std::optional<NdAddress> nd_address(const NdArray& array, std::span<const std::int64_t> labels);
 
 }  // namespace textune

@@ -26,7 +26,7 @@ class NdTextReader {
     return array;
   }
 
-  /// Once `array` has run.
+  /// The type is known only after `array` has been called.
   [[nodiscard]] std::optional<Scalar> element_type() const { return element_type_; }
 
  private:
@@ -93,7 +93,7 @@ class NdTextReader {
     return checked_size("image.layout", value, 1);
   }
 
-  /// In lower case. Digits end a keyword, as in "by2", but belong to a type's name.
+  /// Reads a word, in lower case. Digits end a keyword, as in "by2", but belong to a type's name.
   std::string word() {
     std::string word;
     if (at_end()) return word;
@@ -114,7 +114,7 @@ class NdTextReader {
     return true;
   }
 
-  /// Moves to the next token.
+  /// Skips spaces up to the next token, and returns whether the text has ended.
   bool at_end() {
     while (at_ < text_.size() && std::isspace(current()) != 0) ++at_;
     token_ = at_;

@@ -25,7 +25,7 @@ std::optional<ArrayAxis> axis_named(std::string name) {
   return found == known.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// Empty unless the names give every dimension a part of its own, and one of them is x.
+/// The result is empty unless each dimension is named after a different axis, and one of them is x.
 std::vector<ArrayAxis> axes_by_name(const NdArray& array) {
   std::vector<ArrayAxis> axes;
   for (const NdDimension& dimension : array.dimensions) {
@@ -61,7 +61,7 @@ NdLayout read_nd_layout(std::string_view text, std::optional<ImageType> type) {
   layout.axes = axes_by_name(layout.array);
   if (!type && !layout.axes.empty()) type = type_of_axes(layout.axes);
   if (layout.axes.empty()) {
-    // A dimension that is named as the channels is that wherever it stands, as in planar data.
+    // A dimension named like "channel" holds the channels wherever it stands, as in planar data.
     const auto named = std::ranges::find_if(layout.array.dimensions, [](const NdDimension& each) {
       return each.name != "c" && axis_named(each.name) == ArrayAxis::channel;
     });

@@ -18,12 +18,14 @@ struct Problem;
 
 using PatternValue = std::variant<double, std::string, std::vector<double>>;
 
+/// A built-in access pattern, such as a stencil or a warp, with the values of its parameters.
 struct Pattern {
   std::string name = "stream";
-  std::map<std::string, PatternValue> parameters;  ///< Every parameter, defaults filled in.
+  /// The map holds every parameter, with defaults filled in.
+  std::map<std::string, PatternValue> parameters;
   bool operator==(const Pattern&) const = default;
 
-  // A parameter's value, or its default where `parameters` lacks it.
+  // Each of these returns a parameter's value, or its default where `parameters` lacks it.
   [[nodiscard]] double number(const std::string& key) const;
   [[nodiscard]] int integer(const std::string& key) const;
   [[nodiscard]] const std::string& text(const std::string& key) const;
@@ -46,16 +48,21 @@ struct PatternParameter {
 /// The shape of each `file` parameter's table, by parameter name.
 using TableShapes = std::map<std::string, std::vector<std::int64_t>>;
 
+/// Describes one built-in pattern: what it can read, its parameters and its default sizes.
 struct PatternKind {
   std::string name;
   std::string summary;
-  std::vector<ImageType> image_types;  ///< Those it can read. The first is its default.
+  /// The image types that the pattern can read. The first is its default.
+  std::vector<ImageType> image_types;
   std::vector<PatternParameter> parameters;
   bool full_levels_by_default = false;
-  int typical_fetches = 1;  ///< For each output, with default parameters: sizes default images.
-  /// The default image's box, where its shape decides the work and so can't follow the device.
+  /// The fetches for each output under default parameters. More fetches shrink the default image.
+  int typical_fetches = 1;
+  /// The default image's box on a CPU, for a pattern whose work depends on the image's shape. Other
+  /// patterns get an image with equal sides, sized to suit the device.
   std::optional<Extent> default_box;
-  Extent (*output_box)(const Problem&, const TableShapes&) = nullptr;  ///< Null: the image's box.
+  /// Gives the output's default box. Where this is null, the output has the image's box.
+  Extent (*output_box)(const Problem&, const TableShapes&) = nullptr;
   void (*check)(const Problem&, const TableShapes&) = nullptr;
 };
 

@@ -9,7 +9,7 @@
 namespace textune {
 namespace {
 
-/// Exact at right angles, so that a quarter turn lands on texel centres.
+/// The result is exact at right angles, so that a quarter turn lands on texel centres.
 double cosine_of_degrees(double degrees) {
   const double cosine = std::cos(degrees * std::numbers::pi / 180);
   return std::fmod(degrees, 90) == 0 ? std::round(cosine) : cosine;
@@ -25,7 +25,7 @@ Transform undo_convention(Transform convention) {
   return convention;
 }
 
-/// The user's `axes` or `axes` + 1 rows, with the axes that they leave out passed through.
+/// Expands the user's matrix of `axes` or `axes` + 1 rows to 4 x 4. The other axes pass through.
 Transform embedded(const std::vector<double>& numbers, std::size_t axes) {
   Transform transform;
   const auto place = [&](std::size_t index) { return index == axes ? 3 : index; };

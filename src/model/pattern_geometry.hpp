@@ -24,27 +24,29 @@ Transform scaling(const Point& factors);
 Transform rotation(const Point& axis, double degrees);
 
 Point centre_of(const Extent& box);
-/// From a position's integer index to its centre.
+/// Maps a texel's integer index to its centre.
 Transform index_to_centre();
 
-/// From texels of `box` to the sampler's convention, on the first `axes` axes.
+/// Maps texels of `box` to the coordinates that the sampler takes, which may be normalised or
+/// centred otherwise. Only the first `axes` axes change.
 Transform to_convention(const Sampler& sampler, const Extent& box, int axes);
-/// The same for the image's own addressed axes.
+/// Maps texels of the input's image to the coordinates that its sampler takes.
 Transform to_convention(const Input& input);
 
-/// From the numbers in the user's map or trace to the sampler's convention.
+/// Maps the numbers in the user's map or trace file to the coordinates that the sampler takes.
 Transform from_map_units(const Problem& problem);
 
-/// Stretches the output's box over the image, on the image's addressed axes.
+/// Stretches the output's box over the image. Layers are left as they are.
 Transform resizing(const Problem& problem);
 
-/// Applies `about_centres` between the output's centre and the image's, on the addressed axes.
+/// Maps the output to the image by `about_centres`, a transform whose origin is the centre of each.
+/// Layers are left as they are.
 Transform centred(const Problem& problem, const Transform& about_centres);
 
-/// The pattern's `shift`, on the image's addressed axes.
+/// The pattern's `shift` parameter as a vector. A single number applies to every axis of the image.
 Point shift_of(const Problem& problem);
 
-/// From a warp's output to its source. For a cube, from the output to the plane of its face.
+/// Maps a position in the warp pattern's output to the image, or for a cube to the plane of a face.
 Transform warp_transform(const Problem& problem);
 
 }  // namespace textune

@@ -17,16 +17,17 @@ namespace textune {
 enum class FilePer { level, slice };
 constexpr auto names_of(FilePer) { return std::to_array<std::string_view>({"level", "slice"}); }
 
+/// One image that the kernel reads, with its sampler and its data.
 struct Input {
-  std::string name = "image";  ///< A C identifier: kernels name the input by it.
+  std::string name = "image";  ///< Kernels refer to the input by this C identifier.
   Image image;
   Sampler sampler;
-  /// Absolute paths. None: seeded random. One: level 0, with the rest built on the device.
-  /// More: one for each level, or for each slice of level 0.
+  /// The absolute paths of the data files. With none, the data is seeded random. A single file
+  /// holds level 0, and the device builds the other levels. Several hold a level or a slice each.
   std::vector<std::string> data;
   FilePer file_per = FilePer::level;
-  /// The axis of the files' arrays that counts channels. Nothing where they come last, or not at
-  /// all.
+  /// Which axis of the files' arrays holds the channels. It is unset where they come last, or where
+  /// there is no such axis.
   std::optional<int> channel_axis;
   bool has_holes = false;  ///< Whether the files hold NaN or an infinity.
 
@@ -37,33 +38,39 @@ struct Input {
 };
 
 struct Output {
-  Extent box{1, 1, 1};  ///< Width, height and slices. Stored densely, channels interleaved.
-  Format format;        ///< Has as many channels as the first input.
+  /// The output's width, height and slices. It is stored densely, with its channels interleaved.
+  Extent box{1, 1, 1};
+  Format format;  ///< The output has as many channels as the first input.
   bool operator==(const Output&) const = default;
 };
 
+/// Where the user's data starts out. From the host, the upload counts as part of the set-up.
 enum class Source { device, host };
 constexpr auto names_of(Source) { return std::to_array<std::string_view>({"device", "host"}); }
 
+/// With `cold`, the device's cache is flushed before each timed launch.
 enum class Cache { warm, cold };
 constexpr auto names_of(Cache) { return std::to_array<std::string_view>({"warm", "cold"}); }
 
-/// Some of a variant's settings, by key, as text: {"storage": "array", "block": "16x16x1"}.
-/// A key that starts with an input's name and a dot applies to that input alone.
+/// Pins fix some of a variant's settings, as text: {"storage": "array", "block": "16x16x1"}. A key
+/// that starts with an input's name and a dot applies to that input alone.
 using Pins = std::map<std::string, std::string>;
 
-/// What must be computed.
+/// A problem says what must be computed. A Variant is one way to compute it.
 struct Problem {
   std::vector<Input> inputs{Input{}};
-  Pattern pattern;  ///< Not used where there is a `kernel`.
+  Pattern pattern;  ///< The pattern is not used where there is a `kernel`.
   std::optional<UserKernel> kernel;
   Output output;
+  /// The limit on a fetch's absolute error. Unset, it admits the hardware filter but no narrowing.
   std::optional<double> max_error;
+  /// How many launches share one set-up. Unset, the tuner ignores the time of the set-up.
   std::optional<std::int64_t> reuse;
   std::optional<std::int64_t> max_extra_bytes;
   std::optional<Pins> baseline;  ///< The variant that the user ships today.
   Source source = Source::device;
   Cache cache = Cache::warm;
+  /// Whether extents and pitches may be compiled into the kernel, instead of being arguments.
   bool fixed_sizes = false;
   std::uint64_t seed = 1;
   bool operator==(const Problem&) const = default;

@@ -15,10 +15,10 @@ using Bytes = std::vector<std::byte>;
 /// An image's texels on the host. Each level is dense: slice, row, column, channel.
 struct HostImage {
   Image image;
-  std::vector<Bytes> levels;  ///< Level 0 alone until the rest are built or given.
+  std::vector<Bytes> levels;  ///< This holds only level 0 until the rest are built or given.
 };
 
-/// An array of numbers from a file: a map, projection matrices, a trace. C order.
+/// An array of numbers from a file, in C order, such as a map, projection matrices or a trace.
 struct Table {
   std::vector<std::int64_t> shape;
   std::vector<double> values;
@@ -26,7 +26,7 @@ struct Table {
 
 struct ProblemData {
   std::vector<HostImage> inputs;
-  std::map<std::string, Table> tables;  ///< By the name of the pattern's `file` parameter.
+  std::map<std::string, Table> tables;  ///< The key is the name of the pattern's `file` parameter.
 };
 
 }  // namespace textune

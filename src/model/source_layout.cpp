@@ -12,7 +12,7 @@
 namespace textune {
 namespace {
 
-/// Of what one stride steps over: a packed texel has no channels of its own in memory.
+/// How many channels can be addressed apart in memory. A packed texel, such as rgb10a2, has one.
 int stored_channels(Format format) { return texel_bytes(format) / traits(format.scalar).bytes; }
 
 std::int64_t pitch_or_dense(std::string_view key, std::int64_t pitch, std::int64_t count,

@@ -6,11 +6,12 @@
 
 namespace textune {
 
-/// Lower case, without underscores, hyphens and spaces: rowPitch and ROW_PITCH fold alike.
+/// Puts a name in lower case and drops its underscores, hyphens and spaces, so that rowPitch and
+/// ROW_PITCH match.
 std::string folded(std::string_view name);
 bool same_name(std::string_view a, std::string_view b);
 
-/// The way out of an unknown name: `did you mean "x"?` where one is near, else `use a, b or c`.
+/// Advice for an unknown name: `did you mean "x"?` where one is close, else `use a, b or c`.
 std::string suggestion(std::string_view unknown, std::span<const std::string_view> known);
 
 /// A user's text, quoted and cut short so that a message stays on one line.

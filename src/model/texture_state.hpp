@@ -7,10 +7,10 @@
 
 namespace textune {
 
-/// An opaque array. Its format has 1, 2 or 4 channels and is never f64. The format also says how
-/// a texture reads it: u8 to i32 as integers, the rest as floats, srgb8 decoded.
+/// Describes an opaque array, such as a CUDA array. Its format has 1, 2 or 4 channels and is never
+/// f64. A texture reads u8 to i32 as integers and the other formats as floats, and decodes srgb8.
 struct ArrayShape {
-  ImageType type = ImageType::d2;  ///< Never d1_buffer.
+  ImageType type = ImageType::d2;  ///< An opaque array is never a d1_buffer.
   Extent box{1, 1, 1};             ///< Width, height and slices of level 0.
   Format format;
   int levels = 1;
@@ -22,7 +22,8 @@ struct ArrayShape {
 
 /// What the texture unit is told, as opposed to the Sampler, which is what the user means.
 struct TextureState {
-  /// Never mirror101. All three are equal on a device that lacks `address_per_axis`.
+  /// No hardware has mirror101, so it never appears here. All three modes are equal on a device
+  /// that lacks `address_per_axis`.
   std::array<Address, 3> address{Address::clamp, Address::clamp, Address::clamp};
   bool linear = false;
   bool mip_linear = false;
@@ -33,7 +34,7 @@ struct TextureState {
   float lod_bias = 0;
   float min_lod = 0;
   float max_lod = 0;
-  std::array<float, 4> border{};  ///< As a fetch returns it.
+  std::array<float, 4> border{};  ///< The colour is in the units that a hardware fetch returns.
   bool operator==(const TextureState&) const = default;
 };
 

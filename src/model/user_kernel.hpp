@@ -17,18 +17,22 @@ constexpr auto names_of(ArgumentKind) {
   return std::to_array<std::string_view>({"scalar", "in", "out", "inout", "constant"});
 }
 
-/// One of the entry's parameters after the images. Expressions are kept as the user wrote them.
+/// One of the parameters that follow the images in the kernel's signature. Expressions are kept as
+/// the user wrote them.
 struct KernelArgument {
   std::string name;
   ArgumentKind kind = ArgumentKind::scalar;
   Format format;
-  std::string value;  ///< A scalar's: an expression.
-  /// A buffer's elements: an expression. Empty: as many as `data` or `values` hold, else as the
-  /// problem's output.
+  std::string value;  ///< This expression gives a scalar's value.
+  /// An expression for the number of a buffer's elements. If it is empty, there are as many as
+  /// `data` or `values` hold, or else as many as the problem's output has.
   std::string count;
-  std::string data;            ///< An absolute path. With neither this nor `values`: seeded random.
-  std::vector<double> values;  ///< One value fills the whole buffer.
-  std::string expected;        ///< An absolute path. Empty: what the exact global variant writes.
+  /// The absolute path of a buffer's contents. Without this or `values`, they are seeded random.
+  std::string data;
+  std::vector<double> values;  ///< These are a buffer's contents. A single value fills all of it.
+  /// The absolute path of what the kernel should write. If it is empty, the reference is what the
+  /// kernel writes when it reads by plain global loads.
+  std::string expected;
   bool operator==(const KernelArgument&) const = default;
 
   [[nodiscard]] bool is_written() const {
@@ -36,8 +40,9 @@ struct KernelArgument {
   }
 };
 
-/// A value is an outlier where it is off by more than absolute + relative * |expected|.
-/// With none of the first three set, the limit follows from the precision of the variant's fetches.
+/// How far a kernel's output may be from the expected one. A value is an outlier where it is off by
+/// more than absolute + relative * |expected|. If `absolute`, `relative` and `rms` are all unset,
+/// the limit follows from the precision of the variant's fetches.
 struct Tolerance {
   std::optional<double> absolute;
   std::optional<double> relative;
@@ -48,7 +53,7 @@ struct Tolerance {
 
 /// The user's own kernel, which takes the place of a built-in pattern.
 struct UserKernel {
-  std::string file;  ///< An absolute path.
+  std::string file;  ///< The path is absolute.
   std::string entry;
   std::vector<std::string> options;
   std::vector<KernelArgument> arguments;
@@ -57,17 +62,19 @@ struct UserKernel {
   std::map<std::string, std::vector<std::int64_t>> parameters;
   /// The threads to launch along each axis, as expressions. The grid is rounded up to whole blocks.
   std::array<std::string, 3> threads{"width", "height", "depth"};
-  std::vector<std::array<int, 3>> blocks;  ///< The shapes to try; empty for the usual ones.
-  std::vector<std::string> constraints;    ///< Expressions that a variant must satisfy.
+  /// The block shapes to try. If there are none, textune tries its usual ones.
+  std::vector<std::array<int, 3>> blocks;
+  std::vector<std::string> constraints;  ///< Expressions that a variant must satisfy.
   Tolerance tolerance;
   bool operator==(const UserKernel&) const = default;
 };
 
-/// The integers behind a normalised format. A kernel's buffers, files and tolerances hold those.
+/// The integer format behind a normalised one, such as u8 for unorm8. A kernel's buffers, files and
+/// tolerances are in those integers, which are called codes.
 Format as_codes(Format format);
 
-/// The entry's name and a short hash of the rest, such as "blur-1f03a2c4". It holds no folder
-/// names.
+/// Names a kernel in case ids, by its entry and a short hash of its settings: "blur-1f03a2c4". No
+/// folder name goes into it.
 std::string kernel_id(const UserKernel& kernel);
 
 }  // namespace textune

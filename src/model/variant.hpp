@@ -26,8 +26,8 @@ constexpr auto names_of(Fetch) {
       {"load", "readonly", "tile", "hardware", "point", "gather", "hybrid"});
 }
 
-/// `source` reads the user's memory in place where it can. `yxz` and `zxy` name the axes from
-/// fastest to slowest.
+/// The order of the texels in a buffer. `source` reads the user's memory in place where it can.
+/// `yxz` and `zxy` name the axes from fastest to slowest.
 enum class Layout { source, row_major, pitched, tiled, morton, planar, yxz, zxy };
 constexpr auto names_of(Layout) {
   return std::to_array<std::string_view>(
@@ -41,13 +41,15 @@ constexpr auto names_of(Packing) {
   return std::to_array<std::string_view>({"given", "padded", "planes", "slices"});
 }
 
-/// The unorm choices span the data's range with a scale and an offset.
+/// A smaller type to store the texels in, at some loss of precision. The unorm choices span the
+/// data's range with a scale and an offset.
 enum class Narrowing { none, f32, f16, unorm16, unorm8 };
 constexpr auto names_of(Narrowing) {
   return std::to_array<std::string_view>({"none", "f32", "f16", "unorm16", "unorm8"});
 }
 
-/// Who turns gradients into a mip level and anisotropic taps, for a hardware fetch.
+/// Whether the texture unit or the kernel turns gradients into a mip level and anisotropic taps. It
+/// matters only for a hardware fetch.
 enum class LevelChoice { hardware, software };
 constexpr auto names_of(LevelChoice) {
   return std::to_array<std::string_view>({"hardware", "software"});
@@ -62,16 +64,18 @@ struct Method {
   Narrowing narrow = Narrowing::none;
   LevelChoice level_choice = LevelChoice::hardware;
   bool trilinear_optimisation = false;
-  int texture_quarters = 2;  ///< Of every four warps, those that a `hybrid` sends to the texture.
+  /// A `hybrid` fetch sends this many of every four warps to the texture, and the rest to loads.
+  int texture_quarters = 2;
   bool operator==(const Method&) const = default;
 };
 
-/// One way to compute a problem.
+/// A variant is one way to compute a Problem. The tuner chooses among a problem's variants.
 struct Variant {
-  std::vector<Method> methods{Method{}};  ///< One for each input.
+  std::vector<Method> methods{Method{}};  ///< Each input has its own method.
   std::array<int, 3> block{16, 16, 1};
   int outputs_per_thread = 1;
-  std::map<std::string, std::int64_t> parameters;  ///< The user's own.
+  /// These are the values of a user kernel's parameters.
+  std::map<std::string, std::int64_t> parameters;
   bool operator==(const Variant&) const = default;
 };
 
