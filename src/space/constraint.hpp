@@ -11,10 +11,11 @@ namespace textune {
 /// A condition on a problem, such as "width * height <= 1e6 && filter != 'point'".
 class Constraint {
  public:
-  /// Throws InputError with what is wrong and the way out.
+  /// Throws InputError, which says what is wrong with the text and how to fix it.
   explicit Constraint(const std::string& text);
 
-  /// It holds for a problem that lacks something that it names, such as a stream's angle.
+  /// A constraint also holds if it names something that the problem lacks, such as `angle` for the
+  /// stream pattern.
   [[nodiscard]] bool holds(const Problem& problem, const DeviceInfo* device) const;
 
  private:

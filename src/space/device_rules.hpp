@@ -6,7 +6,7 @@
 
 namespace textune {
 
-/// What a rule on one input's method may look at.
+/// Everything that a legality rule may look at when it judges the method of one input.
 struct RuleSubject {
   const Problem& problem;
   const Input& input;
@@ -15,9 +15,10 @@ struct RuleSubject {
   const StoragePlan& plan;
   const DeviceInfo& device;
 };
+/// A rule returns nothing where it allows the method.
 using Ruling = std::optional<Refusal>;
 
-/// The first feature, format or size that the method needs and the device lacks.
+/// Refuses the method for the first feature, format or size that it needs and the device lacks.
 Ruling device_refusal(const RuleSubject& subject);
 
 }  // namespace textune

@@ -16,7 +16,8 @@ constexpr std::size_t max_expression_bytes = 2000;
 
 /// Refuses two slips that muparser would take and give another meaning: `a = b` and `a < b < c`.
 void check_comparisons(std::string_view text) {
-  std::vector<bool> compared{false};  // Since the last logical operator, for each open bracket.
+  // For each open bracket: whether a comparison has been seen since the last logical operator.
+  std::vector<bool> compared{false};
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
     const bool before_equals = text.substr(i + 1).starts_with('=');

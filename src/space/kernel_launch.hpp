@@ -8,24 +8,26 @@
 #include "model/variant.hpp"
 
 // How the user's kernel is launched. Its expressions may name the output's `width`, `height` and
-// `depth`, an input's sides as `NAME.width` and so on, and, all but a buffer's count, the kernel's
-// parameters and `block_width`, `block_height`, `block_depth` and `block_threads`.
+// `depth`, and an input's sides as `NAME.width` and so on. Except in a buffer's count, they may
+// also name the kernel's parameters, `block_width`, `block_height`, `block_depth` and
+// `block_threads`.
 namespace textune {
 
 /// Throws InputError for an expression that names something unknown or gives an impossible size.
 void check_kernel(const Problem& problem);
 
-/// Whether one of textune's own quantities has this name.
+/// Whether the name is built in, as `width` is, so that a user's parameter can't have it.
 bool is_launch_quantity(const std::string& name);
 
-/// `variant` may be null for a buffer's count.
+/// Evaluates one of the kernel's expressions. `variant` may be null for a buffer's count.
 double evaluate_for_launch(const std::string& expression, const Problem& problem,
                            const Variant* variant);
 
-/// The rule of the user's own that the variant breaks. Nothing for a built-in pattern.
+/// Refuses a variant that breaks the user's list of blocks or constraints, or that gives an
+/// impossible thread count or scalar. It never refuses a built-in pattern.
 std::optional<Refusal> kernel_refusal(const Problem& problem, const Variant& variant);
 
-/// In blocks, for a variant that `kernel_refusal` allows.
+/// The size of the grid, in blocks. The variant must be one that `kernel_refusal` allows.
 Extent kernel_grid(const Problem& problem, const Variant& variant);
 
 }  // namespace textune

@@ -11,14 +11,14 @@
 
 namespace textune {
 
-/// The first rule that the variant breaks on this device. Allocates nothing.
+/// The first rule that the variant breaks on this device, if any. No device memory is allocated.
 std::optional<Refusal> refusal_of(const Problem& problem, const Variant& variant,
                                   const DeviceInfo& device);
 
-/// The rules on one input's method, whatever the launch shape.
+/// Applies only the rules on how one input is stored and read, which hold for any launch shape.
 std::optional<Refusal> method_refusal(const Problem& problem, std::size_t input,
                                       const StoragePlan& plan, const DeviceInfo& device);
-/// The rules on the whole: the launch shape and the memory.
+/// Applies only the rules on the variant as a whole: its launch shape and the memory that it needs.
 std::optional<Refusal> launch_refusal(const Problem& problem, const Variant& variant,
                                       const std::vector<StoragePlan>& plans,
                                       const DeviceInfo& device);

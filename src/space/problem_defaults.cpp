@@ -10,7 +10,7 @@ bool sized_for_gpu(const DeviceInfo* device) {
   return device != nullptr && device->kind == DeviceKind::gpu;
 }
 
-/// How much longer than on a CPU a side is: 512 texels there become 2048 or 4096.
+/// How many times longer a default side is than on a CPU, whose 512 texels become 2048 or 4096.
 std::int64_t side_factor(const DeviceInfo* device) {
   if (!sized_for_gpu(device)) return 1;
   const bool large = device->compute_units >= 48 && device->limits.memory_bytes >= (7LL << 30);

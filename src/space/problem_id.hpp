@@ -7,12 +7,12 @@
 
 namespace textune {
 
-/// Readable and stable, such as "warp/2d/1024x768/unorm8x4/address=wrap/angle=45". It leaves out
-/// defaults and settings that can't matter, never the extent, and holds no folder names.
+/// A readable and stable name, such as "warp/2d/1024x768/unorm8x4/address=wrap/angle=45". It leaves
+/// out folder names, defaults and settings that can't matter, but always has the extent.
 std::string problem_id(const Problem& problem);
 
-/// The exception: where a path holds this step, ids show all that follows it. A spec puts it into
-/// the paths of files that have the same name.
+/// Where a file's path holds this mark, an id shows everything after it, folders too. The spec
+/// reader puts it into the paths of files that have the same name, to tell them apart.
 constexpr std::string_view shown_path_mark = "/./";
 
 }  // namespace textune

@@ -6,8 +6,8 @@
 
 namespace textune {
 
-/// The input's sampler, with each setting that can't change a result back at its default: a mip
-/// filter with one level, a border colour with no border. Axes that are not used repeat the last.
+/// The input's sampler, with each setting that can't change a result reset to its default, such as
+/// the mip filter of an image with one level. Unused axes repeat the last used one.
 Sampler effective_sampler(const Problem& problem, const Input& input);
 
 /// Whether a fetch can meet NaN or an infinity, in the data or in the border. That is the default
@@ -16,7 +16,7 @@ bool meets_holes(const Input& input);
 /// Whether a fetch can meet a border colour that is NaN or infinite.
 bool has_hole_border(const Input& input);
 
-/// Equal for problems that differ only in settings that can't matter.
+/// A hash that is equal for problems that differ only in settings that can't matter.
 std::uint64_t meaning_fingerprint(const Problem& problem);
 
 }  // namespace textune

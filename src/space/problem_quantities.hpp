@@ -7,19 +7,21 @@
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
 
-// What a constraint may speak of. Names, such as a filter's, are numbers too, so that == works.
+// The variables that a constraint may use. A named value, such as a filter, is turned into a number
+// too, so that == works on it.
 namespace textune {
 
-/// NaN where the problem has no such thing. The device may be null.
+/// Reads one variable, and gives NaN where the problem has no such thing. The device may be null.
 using Quantity = std::function<double(const Problem&, const DeviceInfo*)>;
 
-/// By its short name or its key, such as "angle" or "image.layers". Empty if there is none.
+/// Finds a variable by its short name or spec key, such as "angle" or "image.layers". The function
+/// is empty if there is none.
 Quantity find_quantity(std::string_view name);
 std::vector<std::string_view> quantity_names();
 
-/// The number that stands for a name.
+/// The number that stands for a named value, such as "linear", in an expression.
 double name_number(std::string_view name);
-/// Every name that a quantity can hold, but for formats of several channels.
+/// Every named value that a variable can have, except the formats of several channels.
 std::vector<std::string_view> value_names();
 
 }  // namespace textune

@@ -116,7 +116,8 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
   return obstacles;
 }
 
-// Whether the storage can take the source as it lies. May regroup `plan.source`.
+// Whether the storage can use the source without a converted copy. It may regroup the channels of
+// `plan.source` to match.
 bool binds_source(const Image& image, StoragePlan& plan, const DeviceInfo& device) {
   const Method& method = plan.method;
   const bool same_codes =
@@ -130,7 +131,7 @@ bool binds_source(const Image& image, StoragePlan& plan, const DeviceInfo& devic
   }
   const auto view = regrouped(plan.source, plan.texel);
   std::vector<Refusal> obstacles = binding_obstacles(image, plan, view, device);
-  // Repacked channels need a copy whatever the layout, so only the alignments are news.
+  // Repacked channels need a copy whatever the layout, so only misalignments are worth reporting.
   const bool repacks = !view && plan.texel.piece != image.format;
   if (repacks) std::erase_if(obstacles, [](const Refusal& r) { return r.rule == "plain-rows"; });
   if (!plan.in_array()) plan.copy_reasons = obstacles;

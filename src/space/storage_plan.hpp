@@ -14,29 +14,33 @@
 
 namespace textune {
 
-/// Everything that follows from an input and its method. The legality rules judge it, the
-/// generator compiles it in, and the workbench and the emitted header set it up.
+/// Everything that follows from an input and its method. The legality rules, the code generator,
+/// the measurement and the emitted header all read this one plan, so that they can't disagree.
 struct StoragePlan {
   Method method;
   Access access = Access::base_level;
-  StoredTexel texel;  ///< As the storage holds it.
+  StoredTexel texel;  ///< This is a texel after any narrowing, padding or splitting.
   MemoryPlan source;
   /// The converted copy that the kernel reads, or that an array is filled from.
   std::optional<MemoryPlan> copy;
-  /// Why the source can't be bound as it lies, where that is the only cause of the copy.
+  /// What keeps a texture from being bound to the user's memory, such as a misaligned pitch.
   std::vector<Refusal> copy_reasons;
   std::optional<TexturePlan> texture;
   bool double_precision = false;
-  std::optional<double> max_error;  ///< The problem's limit, which updates check the data against.
-  bool shaken = false;  ///< Plain loads whose results are disturbed, as a check needs them.
-  std::int64_t stored_bytes = 0;  ///< What the kernel reads from.
+  /// The problem's limit on the error. Each update of the storage checks the new data against it.
+  std::optional<double> max_error;
+  /// Whether fetches are disturbed on purpose, to see how far small errors move the output of a
+  /// user's kernel. reference/default_tolerance.hpp explains why.
+  bool shaken = false;
+  std::int64_t stored_bytes = 0;  ///< This is the size of all stored texels, without any padding.
+  /// The device memory that the method needs beyond what the user's data already takes there.
   std::int64_t extra_bytes = 0;
 
   [[nodiscard]] bool in_array() const {
     return texture && method.storage != Storage::linear && method.storage != Storage::pitch2d;
   }
   [[nodiscard]] bool reads_buffer() const { return !texture || method.fetch == Fetch::hybrid; }
-  /// Narrowed to integers that span the data's range.
+  /// Whether the texels are narrowed to integers that span the data's range.
   [[nodiscard]] bool ranged() const {
     return method.narrow == Narrowing::unorm8 || method.narrow == Narrowing::unorm16;
   }

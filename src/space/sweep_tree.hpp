@@ -7,17 +7,18 @@
 
 namespace textune {
 
-/// Sums and products that stop at the largest count rather than wrap.
+/// This sum and this product stop at the largest 64-bit count instead of wrapping.
 std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b);
 std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b);
 
-/// Numbers every combination of some axes without storing any. It knows only how long they are.
+/// Gives an index to every combination of a sweep's values, without storing the combinations. An
+/// axis is one swept setting, of which the tree knows only an id and the number of values.
 class SweepTree {
  public:
   static SweepTree axis(std::size_t id, std::uint64_t length);
-  /// One combination of each part. The last part varies fastest.
+  /// Makes the Cartesian product of the parts. The last part varies fastest.
   static SweepTree product(std::vector<SweepTree> parts);
-  /// The first part's combinations, then the second's.
+  /// Lists the first part's combinations, then the second's, and so on.
   static SweepTree chain(std::vector<SweepTree> parts);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -45,7 +46,7 @@ class SweepTree {
   std::uint64_t size_ = 1;
   std::size_t id_ = 0;
   std::vector<SweepTree> parts_;
-  std::vector<std::uint64_t> starts_;  ///< In a chain, each part's first index.
+  std::vector<std::uint64_t> starts_;  ///< In a chain, these are the first index of each part.
 };
 
 }  // namespace textune

@@ -76,7 +76,7 @@ void choose_addressing(const Input& input, const Method& method, const DeviceInf
   auto& modes = plan.state.address;
   for (int axis = 0; axis < axes; ++axis) {
     const Address mode = wanted[axis];
-    // Wrap has no stand-in: a fetch at the seam blends both ends.
+    // Wrap can't be emulated by moving the coordinate, since a fetch at the seam blends both ends.
     const bool native = mode == Address::wrap ||
                         (mode == Address::mirror && may_normalize(plan, device)) ||
                         (mode == Address::border && holds_border(input, method, plan, device));
@@ -120,7 +120,7 @@ void choose_shape(const Image& image, const Method& method, const StoredTexel& t
   }
 }
 
-// What the texture unit can do in one fetch, beyond filtering within a level.
+// Decides whether the texture unit also handles cube faces, mip levels and gradients.
 void choose_whole_fetches(const Input& input, const Method& method, Access access,
                           TexturePlan& plan) {
   const Sampler& sampler = input.sampler;
@@ -133,7 +133,7 @@ void choose_whole_fetches(const Input& input, const Method& method, Access acces
   const bool has_mips = input.image.levels > 1;
   // The unit clamps even a plain fetch to min_lod, and a user's kernel may make one.
   if (has_mips && access == Access::any && sampler.min_lod > 0) return;
-  // Its bias is a small fixed-point field: Direct3D promises no more than -16 to 15.99.
+  // The unit's LOD bias is a small fixed-point field: Direct3D promises no more than -16 to 15.99.
   if (has_mips && uses_levels(access) && std::abs(sampler.lod_bias) > 15) return;
   const bool can_blend_levels = plan.float_lanes || sampler.mip_filter == Filter::point;
   const bool takes_gradients = method.level_choice == LevelChoice::hardware && plan.float_lanes;
@@ -203,7 +203,7 @@ TexturePlan plan_texture(const Input& input, const Method& method, const StoredT
   choose_format(input, method, texel, device, plan);
   if (in_hardware || method.fetch == Fetch::gather) choose_addressing(input, method, device, plan);
   if (in_hardware) {
-    // Coordinates that come normalised then reach the texture unit untouched.
+    // With a normalised texture, coordinates that are normalised already need no rescaling.
     const bool comes_normalized =
         is_cube(input.image.type) || (input.sampler.normalized && input.sampler.centre == 0.5);
     plan.state.normalized |=

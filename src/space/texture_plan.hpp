@@ -11,26 +11,34 @@
 
 namespace textune {
 
-/// Which sampling calls a kernel makes.
+/// Which sampling calls a kernel makes. `texels` reads by index, unfiltered, and `any` stands for a
+/// user's kernel.
 enum class Access { texels, base_level, lod, gradients, any };
 Access access_of(const Problem& problem);
 Access access_of(LevelFrom level_from);
 
-/// How the texture unit is brought to mean what the sampler says.
+/// How to set up a texture, and what the kernel must do around each fetch, so that the result is
+/// what the user's sampler means.
 struct TexturePlan {
-  /// Of each plane. Its type is 1d_buffer for a linear texture.
+  /// The shape of one texture. Channels that are split into planes make several, all of this shape.
+  /// A linear texture has the type 1d_buffer.
   ArrayShape shape;
   TextureState state;
-  /// Whether fetches return converted numbers. If not, they return codes, decoded in software.
+  /// Whether fetches return floats that the hardware has converted. If not, they return the stored
+  /// bits as integers, which the kernel decodes.
   bool float_lanes = true;
-  /// Integers are filtered as normalised: value = fetched * scale + bias. A bias comes with a copy
-  /// whose sign bits are flipped.
+  /// Integers are filtered as unorm and scaled back: value = fetched * scale + bias. Signed ones
+  /// have a bias, and are read from a copy whose sign bits are flipped.
   double scale = 1;
   double bias = 0;
-  /// The axes whose address mode is carried out on the coordinate, not by the texture unit.
+  /// For each axis, whether the kernel applies the address mode itself, by moving the coordinate.
   std::array<bool, 3> emulated{};
-  int slice_axis = 0;            ///< 1 or 2 where layers are stored along y or z.
-  bool depth_in_layers = false;  ///< A volume whose z is blended in software.
+  /// This is 1 or 2 where layers are stored along the texture's y or z, else 0.
+  int slice_axis = 0;
+  /// Whether a volume is stored as layers, so that the kernel must blend along z.
+  bool depth_in_layers = false;
+  /// These say whether the texture unit, and not the kernel, finds a cube's face, blends mip
+  /// levels, and chooses the level from gradients.
   bool hardware_cube = false;
   bool hardware_levels = false;
   bool hardware_gradients = false;
@@ -41,11 +49,11 @@ constexpr bool filters_in_hardware(Fetch fetch) {
   return fetch == Fetch::hardware || fetch == Fetch::hybrid;
 }
 
-/// Plans even what the device can't do: the legality rules judge the result.
+/// Makes a plan even where the device can't carry it out. The legality rules judge that afterwards.
 TexturePlan plan_texture(const Input& input, const Method& method, const StoredTexel& texel,
                          Access access, const DeviceInfo& device);
 
-/// The state for one plane, which has its own channels' border colour.
+/// The state for one plane of a split texel, which has the border colour of its own channels.
 TextureState state_of_plane(const TexturePlan& plan, const Sampler& sampler,
                             const StoredTexel& texel, int plane);
 

@@ -14,7 +14,7 @@ namespace textune {
 std::vector<std::string> variant_notes(const Problem& problem, const Variant& variant,
                                        const DeviceInfo& device);
 
-/// The strides and size that follow from each source that isn't densely packed.
+/// Returns a note with the strides and size of each input that isn't densely packed.
 std::vector<std::string> source_notes(const Problem& problem);
 
 }  // namespace textune

@@ -234,7 +234,7 @@ bool is_global(const Variant& variant) {
 }
 
 int complexity(const Variant& variant) {
-  // In the enums' order.
+  // The costs are in the order of the enums Storage and Fetch.
   constexpr std::array storage_cost{0, 20, 22, 24, 26, 28, 30, 19};
   constexpr std::array fetch_cost{0, 1, 6, 0, 3, 4, 8};
   int cost = 0;

@@ -42,7 +42,7 @@ std::vector<Block> useful_blocks(const Problem& problem) {
   return blocks;
 }
 
-// The pins on the default launch shape and parameters.
+// Applies the pins to a variant that has the default launch shape and parameters.
 Variant pinned_defaults(const Problem& problem, const Pins& pins) {
   Variant variant{.block = useful_blocks(problem)[0]};
   if (problem.kernel) {
@@ -53,7 +53,8 @@ Variant pinned_defaults(const Problem& problem, const Pins& pins) {
   return variant;
 }
 
-// `base` over every block, count of outputs and user's parameter that is not pinned.
+// Copies of `base` for every combination of block, outputs per thread and user's parameters. Pinned
+// settings don't vary.
 std::vector<Variant> launch_shapes(const Problem& problem, const Pins& pins, const Variant& base) {
   std::vector shapes{base};
   const auto vary = [&](const std::string& key, const auto& choices, const auto& field_of) {
@@ -91,8 +92,8 @@ bool is_legal(const Problem& problem, std::size_t input, const Method& method,
                          plan_storage(problem, input, method, device, access_of(problem)), device);
 }
 
-// The first legal candidate that neither narrows nor packs slices unasked. Else the first, whose
-// refusal tells most.
+// The first legal candidate that neither narrows nor packs slices unasked. If there is none, the
+// first candidate is returned, since its refusal tells the user most.
 Method natural_method(const Problem& problem, std::size_t input, const Pins& pins,
                       const DeviceInfo& device) {
   const std::vector<Method> methods = candidate_methods(problem, input, pins, device);
