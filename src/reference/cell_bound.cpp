@@ -97,7 +97,7 @@ CellBounder::Stretches CellBounder::stretches(const Triple& at, const Triple& sl
       return level_.within_reach(axis, position + by, filters_[axis]);
     };
     const double most = rounding + hardware + snap;
-    // Far outside a clamped image, only the last centre's own inexactness is left.
+    // Far outside a clamped image, the only error left is that of the edge texel's centre.
     const double room = moved(most) - moved(-most);
     all[axis] = {moved(0), moved(-most), moved(most), std::min(rounding, room),
                  std::min(hardware, room + coordinate_precision(size, size))};
@@ -152,7 +152,7 @@ void CellBounder::scan(const LevelReader& level, const Window& window, Ranges& r
   });
 }
 
-/// The ranges of the window's texels, and every term that doesn't depend on the position.
+/// Finds the ranges of the window's texels, and the error terms that don't depend on the position.
 TexelBound CellBounder::survey(const Window& window, Ranges& ranges) const {
   TexelBound bound(level_.channels());
   scan(level_, window, ranges, bound);
@@ -177,8 +177,8 @@ TexelBound CellBounder::survey(const Window& window, Ranges& ranges) const {
   return bound;
 }
 
-/// Within one pick of texel on each point-filtered axis, the value changes no faster than the
-/// window's range for each texel that the position moves.
+/// Bounds the value once the texel on each point-filtered axis is settled. Moving the position by
+/// one texel then changes the value by no more than the window's range.
 TexelBound CellBounder::smooth(const Stretches& stretches, const Window& window) const {
   Triple position{};
   double rounding = 0;

@@ -5,15 +5,16 @@
 
 namespace textune {
 
-/// Bounds what one level of one layer or face returns around a position.
+/// Bounds the values that a correct fetch may return near a position, within one mip level of one
+/// layer or face.
 class CellBounder {
  public:
   CellBounder(const ImageView& image, const Sampler& sampler, const HardwareUse& use, int level,
               std::int64_t slice);
 
-  /// The filtered value anywhere within `slack` of `at`. Both are in level-0 texels.
+  /// Bounds the filtered value anywhere within `slack` of `at`. Both are in level-0 texels.
   [[nodiscard]] TexelBound filtered(const Triple& at, const Triple& slack) const;
-  /// Any mean of filtered values within `reach` of `at`.
+  /// Bounds every mean of filtered values within `reach` of `at`, as anisotropic taps would give.
   [[nodiscard]] TexelBound any_mean(const Triple& at, const Triple& reach) const;
 
  private:
@@ -22,8 +23,8 @@ class CellBounder {
     double at = 0;
     double low = 0;
     double high = 0;
-    double rounding = 0;  ///< How far float32 may move `at`,
-    double hardware = 0;  ///< and the texture unit beyond that.
+    double rounding = 0;  ///< Float32 rounding may move `at` this far.
+    double hardware = 0;  ///< The texture unit may move `at` this much further.
   };
   using Stretches = std::array<Stretch, 3>;
   /// A box of texels, both ends included.
@@ -52,10 +53,10 @@ class CellBounder {
   double gain_ = 1;
 };
 
-/// Admits anything.
+/// A bound that admits any value in each channel.
 TexelBound undefined_texel(int channels);
 void add_texel(TexelBound& sum, const TexelBound& part, double weight);
-/// An empty `bound` admits nothing yet.
+/// Widens `bound` to admit whatever `other` admits. An empty `bound` admits nothing yet.
 void unite_texel(TexelBound& bound, const TexelBound& other);
 
 }  // namespace textune

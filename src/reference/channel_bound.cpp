@@ -23,15 +23,15 @@ ValueRange weighted_sum(const ValueRange& sum, const ValueRange& part, double we
           sum.high + weight * (weight < 0 ? part.low : part.high)};
 }
 
-/// Steps of weight that can end up on the wrong texel: half a step for each axis's fraction, and
-/// half a step each time that a weight is split in two.
+/// How much weight can end up on the wrong texel: half a fixed-point step for each axis's fraction,
+/// and half a step each time that a weight is split in two.
 double misplaced_weight(int filtered_axes, int weight_bits) {
   return std::ldexp(filtered_axes + (1 << filtered_axes) - 1, -1 - weight_bits);
 }
 
-/// The filter rounds a half result to half. NVIDIA's widens integer texels to 16 bits, and
-/// rounds its result to as many. Others keep fewer bits, and may cut them along each axis in turn.
-/// `size` bounds the value.
+/// How far rounding in the hardware filter may move a result of at most `size`. An f16 result is
+/// rounded to f16. NVIDIA's filter widens integer texels to 16 bits, and rounds its result to as
+/// many. Other vendors' keep fewer bits, and may cut them along each axis in turn.
 double result_step(const Arithmetic& arithmetic, double size, int filtered_axes) {
   const ScalarTraits& type = traits(arithmetic.stored);
   const double scale = std::abs(arithmetic.scale);
@@ -116,7 +116,7 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
     rounding += smallest_normal_float * (bound.operations + terms.gain);  // Flushed subnormals.
     if (size > std::numeric_limits<float>::max() / 4) rounding = HUGE_VAL;
   }
-  if (srgb) rounding += size * 0x1p-18;  // A float32 power.
+  if (srgb) rounding += size * 0x1p-18;  // Decoding sRGB takes a float32 power.
 
   double coarser = terms.gain == 0 ? 0 : arithmetic.storage_error * terms.gain;
   if (srgb && arithmetic.hardware_decode) coarser += size * 0x1p-7;
@@ -125,8 +125,8 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
     const double misplaced = misplaced_weight(filtered_axes, arithmetic.weight_bits);
     coarser += terms.hardware + misplaced * terms.spread;
     coarser += result_step(arithmetic, typical_size, filtered_axes) * terms.gain;
-    // NVIDIA's cuts sRGB texels to 8 bits of the largest, or of a code up to 7 above it, and rounds
-    // their blend to a half.
+    // NVIDIA's filter keeps 8 bits of each sRGB texel, counted from the largest texel or from a
+    // code up to 7 above that, and rounds the blend to f16.
     if (srgb && arithmetic.hardware_decode)
       coarser += (1.1 * size + 0.01 * terms.gain) * 0x1p-7 + size * 0x1p-11;
     // The unit may blend in a stored 0 as its border, which the kernel then makes up for.

@@ -19,7 +19,7 @@ constexpr double exaggeration = 32;
 /// coarsely as this share of a typical one.
 constexpr double typical_rounding_share = 0x1p-13;
 constexpr double coordinate_rounding_share = 0x1p-21;
-/// The same for an output that no fetch moves, as a share of a typical output.
+/// An output that no disturbance moves may be off by this share of a typical output.
 constexpr double unmoved_rounding_share = 0x1p-18;
 
 constexpr double fetch_error_shake_share = 0x1p-7;
@@ -47,7 +47,7 @@ class DefaultLimits {
     return traits(format_.scalar).kind != ChannelKind::floating;
   }
 
-  /// Value i's limit, or as much of it as admits `distance`.
+  /// Value i's limit. It stops adding terms once they admit `distance`, since each costs launches.
   double limit(std::size_t i, double distance) {
     if (!std::isfinite(expected_[i])) return 0;
     double most = judges_integers() ? 0 : own_rounding(expected_[i]);
@@ -130,7 +130,7 @@ std::vector<Shake> shakes_for(Disturbance disturbance, const ValueScale& input) 
     Shake shake = still;
     shake.seed = seed + 1;
     if (disturbance == Disturbance::fetch_error) {
-      // Both ways, so that an output on the edge between two integers is sure to cross it.
+      // Values are moved both ways, so that an output on the edge between two integers crosses it.
       shake.seed = seed;
       for (const double sign : {1, -1}) {
         shake.absolute = static_cast<float>(sign * fetch_error_shake_share * variation_of(input));

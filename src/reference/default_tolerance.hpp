@@ -10,16 +10,17 @@
 #include "model/format.hpp"
 #include "reference/value_scale.hpp"
 
-// The limit on a user's kernel where the spec sets none. No share of the outputs' sizes would do:
+// The tolerance for a user's kernel where the spec sets none. A fixed relative tolerance won't do:
 // a sum that cancels is small beside its own rounding, and one huge output says nothing about the
-// others. So the kernel is run on fetches that are disturbed on purpose, and each output may be off
-// in proportion to how far that moves it.
+// others. So the kernel is run on fetches that are disturbed ("shaken") on purpose, and each output
+// may be off in proportion to how far that moves it.
 namespace textune {
 
-/// What the fetches are disturbed like.
+/// The kind of error that a disturbance imitates.
 enum class Disturbance { rounding, coordinate_rounding, fetch_error };
 
-/// One input's disturbance in one launch, as in kernels/sampling/descriptor.h.
+/// How one input's fetches are disturbed in one launch. It must match `Shake` in
+/// kernels/sampling/descriptor.h, which explains the fields.
 struct Shake {
   float relative = 0;
   float absolute = 0;
@@ -30,23 +31,25 @@ struct Shake {
   std::uint32_t seed = 0;
 };
 
-/// One for each launch that the disturbance takes. Every input gets as many.
+/// Returns a Shake for each launch that the disturbance needs. Every input gets equally many.
 std::vector<Shake> shakes_for(Disturbance disturbance, const ValueScale& input);
 
-/// For each value of a buffer, the furthest that those launches moved it. It is called only where
-/// some value needs it, since it costs a compile.
+/// Runs a disturbance's launches, and returns the furthest that they moved each value of a buffer.
+/// It costs a compile, so it is called only where some value needs it.
 using Response = std::function<std::span<const float>(Disturbance)>;
 
-/// How inexact a variant's fetches are. The default stands for exact ones.
+/// How inexact a variant's fetches are. The default values mean that they are exact.
 struct FetchErrors {
-  double in_shakes = 0;         ///< As a multiple of the disturbance `fetch_error`.
-  double share_of_largest = 0;  ///< As a share of the largest texel, summed over the inputs.
+  /// The largest error of any input, as a multiple of what `Disturbance::fetch_error` adds.
+  double in_shakes = 0;
+  /// Each input's error as a share of its largest texel, summed over the inputs.
+  double share_of_largest = 0;
 
   void add(double error, const ValueScale& input);
 };
 
-/// How `actual` is further from `expected` than rounding and `errors` explain, if it is. The share
-/// `outliers` of the values may be anything.
+/// Returns a message if `actual` is further from `expected` than rounding and `errors` explain. The
+/// share `outliers` of the values may be anything.
 std::optional<std::string> compare_by_default(std::span<const double> expected,
                                               std::span<const double> actual, Format format,
                                               const Response& response, const FetchErrors& errors,

@@ -19,7 +19,7 @@ class EdgeDrawer {
   /// With `inside`, the fetch lies well within the slice, so that the slice's texels decide it.
   Coordinate draw(int level, std::int64_t slice, bool inside) {
     const Extent box = level_box(image_, level);
-    Triple share{};  // Of the image's size.
+    Triple share{};  // The position is a share of the image's size.
     for (int axis = 0; axis < dimensions(image_.type); ++axis) {
       const auto size = static_cast<double>(box[axis]);
       const double in_slice = static_cast<double>(slice) + draws_.between(0.3, 0.7);
@@ -51,7 +51,8 @@ class EdgeDrawer {
   }
 
  private:
-  /// Often on a quarter texel, where ties lie. Otherwise anywhere, where weights are rounded.
+  /// Draws a position, mostly near an edge or a seam. Some lie on a quarter texel, where ties are,
+  /// and the rest between, where weights are rounded.
   double position(double size) {
     const double edge = draws_.below(2) == 0 ? 0 : size;
     const double period = size * static_cast<double>(draws_.below(6) - 2);
@@ -75,7 +76,7 @@ class EdgeDrawer {
     return kind == 0 ? 0 : kind == 1 ? 0.5 : draws_.between(-1.25, 1.25);
   }
 
-  /// Two axes at a right angle, in level-0 texels, which a turn on screen then shears.
+  /// Draws an ellipse in level-0 texels, and gives it as two gradients that need not be its axes.
   void draw_gradients(double lod, Coordinate& coordinate) {
     const double ratio = draws_.below(4) == 0 ? 1 : draws_.between(1, sampler_.anisotropy + 2);
     const double major = std::exp2(lod) * std::min<double>(ratio, sampler_.anisotropy);
@@ -101,7 +102,8 @@ class EdgeDrawer {
     }
   }
 
-  /// Directions of any length, whose gradients have a part along them that must not matter.
+  /// Turns a position on a face into a direction of random length. The gradients get a part along
+  /// the direction, which a correct fetch ignores.
   void aim(const Triple& share, int face, Coordinate& coordinate) {
     const double length = draws_.below(2) == 0 ? 1 : draws_.between(0.25, 4);
     const Triple direction = cube_direction(face, 2 * share[0] - 1, 2 * share[1] - 1);

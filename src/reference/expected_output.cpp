@@ -11,8 +11,8 @@
 namespace textune {
 namespace {
 
-/// As many outputs as a fixed number of texel reads pays for, but one for each row of a slice and
-/// each slice even where that costs more.
+/// How many outputs to check: as many as a fixed budget of texel reads pays for. A larger budget
+/// applies where that is needed to visit every row position and every slice.
 std::int64_t outputs_to_judge(const Problem& problem, const PatternModel& pattern) {
   constexpr double read_budget = 1 << 19;
   constexpr double most_reads = 1 << 22;
@@ -31,7 +31,7 @@ std::int64_t outputs_to_judge(const Problem& problem, const PatternModel& patter
                    std::min(std::max(box[1], box[2]), affordable(most_reads)), std::int64_t{32}});
 }
 
-/// The n-th of `count` positions that visit every one of `size`, or as many strata of them.
+/// The n-th of `count` positions that cover 0 to `size`: every one, or one from each equal part.
 std::int64_t stratum(std::int64_t n, std::int64_t count, std::int64_t size, SeededDraws& draws) {
   if (size <= count) return n % size;
   const std::int64_t first = n * size / count;
@@ -78,7 +78,8 @@ void add_edge_positions(const Extent& box, std::int64_t count, SeededDraws& draw
 
 struct OutputSample {
   std::vector<Extent> positions;
-  std::size_t even = 0;  ///< So many at the front stand for the whole output. The rest are edges.
+  /// The first `even` positions sample the whole output. The rest are edges.
+  std::size_t even = 0;
 };
 
 OutputSample sample_outputs(const Problem& problem, const PatternModel& pattern) {

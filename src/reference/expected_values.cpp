@@ -80,7 +80,7 @@ std::optional<int> ExpectedValues::wrong_channel(const TexelBound& bound,
   return std::nullopt;
 }
 
-/// A misplacement that explains a spread of the wrong values, and of the others too.
+/// Describes a coordinate mistake that explains a sample of both the wrong values and all values.
 std::string ExpectedValues::likely_cause(const Arithmetic& arithmetic,
                                          std::span<const Texel> values,
                                          std::span<const std::size_t> wrong) const {

@@ -10,8 +10,8 @@
 
 namespace textune {
 
-/// A list of values, each a weighted sum of fetches, and what any arithmetic may make of them.
-/// Bounds are worked out once for each way of using the hardware, and kept.
+/// Judges a list of values, each of which should be a weighted sum of fetches. The bounds on them
+/// are worked out once for each way of using the hardware, and kept for later variants.
 class ExpectedValues {
  public:
   /// `image` must outlive this. `written_as` is the format that the values are rounded to. With
@@ -22,8 +22,9 @@ class ExpectedValues {
   [[nodiscard]] const std::vector<std::vector<Tap>>& sums() const { return sums_; }
 
   struct Mismatch {
-    std::size_t index = 0;  ///< Of the first wrong value.
-    std::string what;  ///< What was expected, what came, how many are wrong, and a likely cause.
+    std::size_t index = 0;  ///< This is the index of the first wrong value.
+    /// A message with the expected and actual value, the number of wrong ones, and a likely cause.
+    std::string what;
   };
   std::optional<Mismatch> mismatch(const Arithmetic& arithmetic, std::span<const Texel> values);
 
@@ -35,7 +36,8 @@ class ExpectedValues {
     double largest = 0;
     double beyond_rounding = 0;
   };
-  /// Distances from float64, from whichever texel or level float32 rounding could have picked.
+  /// How far the values are from the float64 reference. Where float32 rounding could pick either of
+  /// two texels or levels, the nearer answer counts.
   Errors errors(const Arithmetic& arithmetic, std::span<const Texel> values);
 
  private:
@@ -52,7 +54,7 @@ class ExpectedValues {
 
   ImageView image_;
   Sampler given_sampler_;
-  Sampler sampler_;  ///< What the taps mean.
+  Sampler sampler_;  ///< This is the given sampler, but point-filtered with `reads_texels`.
   std::vector<std::vector<Tap>> sums_;
   std::optional<Format> written_as_;
   int filtered_axes_ = 0;

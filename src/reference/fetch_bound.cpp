@@ -200,7 +200,8 @@ class FetchBounder {
     return {std::min(range.low, nearest.low), std::max(range.high, nearest.high)};
   }
 
-  /// Between two levels the value is linear in the level of detail, so its ends bound it.
+  /// Bounds the value over a range of levels of detail. It is linear between two mip levels, so the
+  /// ends of each piece bound it.
   template <class OnLevel>
   [[nodiscard]] TexelBound over_levels(const ValueRange& unbiased, const OnLevel& on_level) const {
     const ValueRange lods = final_lods(unbiased);

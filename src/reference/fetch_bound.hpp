@@ -9,14 +9,15 @@
 
 namespace textune {
 
-/// One for each channel.
+/// A texel's bound is a bound for each of its channels.
 using TexelBound = std::vector<ChannelBound>;
 
 /// The part of an Arithmetic that decides which texels a fetch may read.
 struct HardwareUse {
   bool filter = false;
   bool fixed_point = false;  ///< Coordinates snap to 1/256 of a texel.
-  bool leaks = false;        ///< The unit blends, and so reads single texels at their centres.
+  /// The texture unit blends, so a read at a texel's centre may let a little of a neighbour in.
+  bool leaks = false;
   bool levels = false;
   bool gradients = false;
   bool steepened = false;  ///< The blend of two levels may lean toward the nearer one.

@@ -7,8 +7,9 @@
 #include "reference/fetch_site.hpp"
 #include "reference/image_view.hpp"
 
-// The filter, as two rungs that hand a weight down: from a fetch to its taps and levels, and from
-// a position in one level to its texels. A policy with ExactPolicy's members says what is rounded.
+// Texture filtering in two steps: `blend_levels` splits a fetch into taps and mip levels, and
+// `blend_texels` splits each of those into texels. A policy with ExactPolicy's members says what is
+// rounded, so that the float64 sampler and the model of NVIDIA's share this code.
 namespace textune {
 
 /// The texels that a filter reads along one axis, from `first` on.
@@ -26,14 +27,16 @@ struct ExactPolicy {
   static FetchFootprint footprint(const FetchSite& site, int anisotropy) {
     return direct3d_footprint(gradient_ellipse(site), anisotropy);
   }
-  /// The upper level's share of a linear blend.
+  /// The weight of the coarser of two mip levels in a linear blend.
   static double level_share(double fraction) { return fraction; }
+  /// Converts a position from the texels of a level of `base_size` to those of a level of `size`.
   static double on_level(double position, std::int64_t base_size, std::int64_t size) {
     if (size == base_size) return position;
     return position * static_cast<double>(size) / static_cast<double>(base_size);
   }
   static AxisWeights axis(Filter filter, double position) { return axis_weights(filter, position); }
-  /// Texel `i`'s part of `total`. Where that is rounded, `ties_low` says who gets the odd bit.
+  /// Texel `i`'s part of the weight `total`. In a policy that rounds, `ties_low` gives a tie to the
+  /// lower texel.
   static double share(double total, const AxisWeights& axis, int i, bool /*ties_low*/) {
     return total * axis.weights[i];
   }

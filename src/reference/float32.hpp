@@ -10,7 +10,7 @@ namespace textune {
 constexpr double float_roundoff = 0x1p-24;
 constexpr double smallest_normal_float = std::numeric_limits<float>::min();
 
-/// The nearest float32; infinity where there is none.
+/// Rounds to the nearest float32, or to infinity where the value is too large for one.
 inline double to_float32(double value) {
   constexpr double rounds_to_infinity = 0x1.ffffffp127;
   if (std::abs(value) >= rounds_to_infinity) return std::copysign(HUGE_VAL, value);

@@ -92,7 +92,7 @@ class CellSurvey {
     surveyed_ += width;
   }
 
-  /// A weight's error meets the step along each edge of the cell.
+  /// A weight's error is multiplied by the step between texels, so the cell's steps are summed.
   void score(const Column& left, const Column& right, int rows, const BlendedCell& cell) {
     double steepness = 0;
     double size = 0;

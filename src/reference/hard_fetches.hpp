@@ -10,26 +10,26 @@
 namespace textune {
 
 struct SteepSearch {
-  /// Each fetch takes its level of detail or gradients from one of these.
+  /// Example fetches of the kernel. Each new fetch copies the level of detail or gradients of one.
   std::span<const Coordinate> models;
-  /// The kernel may fetch anywhere between texels. Otherwise it is known to fetch where the models
-  /// do, so that a model whose weights are exact in 8 bits stands for such fetches alone.
+  /// Whether the kernel may fetch anywhere between texels. If not, it fetches only where the models
+  /// do, and a model whose weights are exact in 8 bits keeps those weights when it is moved.
   bool anywhere = true;
-  /// The data is random and much the same all over, so that a part of it stands for the whole.
+  /// Whether the data is random and much the same all over, so that searching a part is enough.
   bool uniform = false;
 };
 
-/// Fetches across the image's largest steps, the border and the seams among them, and at its
-/// largest values. They lie where the rounding of 8-bit weights does the most harm.
+/// Returns fetches across the largest steps between texels, counting the border and the seams, and
+/// at the largest values. They lie where the rounding of 8-bit weights does the most harm.
 std::vector<Coordinate> steepest_fetches(const HostImage& image, const Sampler& sampler,
                                          const SteepSearch& search);
 
-/// Fetches near these, where the error's smooth part is about as large and the weights round anew.
-/// `anywhere` is as in a `SteepSearch`.
+/// Returns fetches close to `centres`, which cross the same steps but round their weights
+/// differently. `anywhere` is as in a `SteepSearch`.
 std::vector<Coordinate> fetches_around(const Image& image, const Sampler& sampler,
                                        std::span<const Coordinate> centres, bool anywhere);
 
-/// Fetches that give a weight of exactly 0 to a texel or a border that is NaN or infinite.
+/// Returns fetches that give a weight of exactly 0 to a hole: a NaN or infinite texel or border.
 std::vector<Coordinate> fetches_beside_holes(const HostImage& image, const Sampler& sampler,
                                              LevelFrom level_from);
 

@@ -9,11 +9,11 @@
 
 namespace textune {
 
-/// Texels that something else owns. That must outlive the view.
+/// A view of an image's texels on the host. Their owner must outlive the view.
 struct ImageView {
   // NOLINTNEXTLINE(google-explicit-constructor): as a string converts to its view
   ImageView(const HostImage& host) : image(&host.image), levels(host.levels) {}
-  /// One level whose rows lie `pitch_bytes` apart, as under a linear or pitch-2D texture.
+  /// Views one level whose rows lie `pitch_bytes` apart, as under a linear or pitch-2D texture.
   ImageView(const Image& shape, const std::byte* first_texel, std::int64_t pitch_bytes)
       : image(&shape), pitched(first_texel), row_pitch_bytes(pitch_bytes) {}
 
@@ -26,8 +26,8 @@ struct ImageView {
 /// The texel that `index` names on an axis of `size` texels, or -1 for the border.
 std::int64_t address_texel(Address mode, std::int64_t index, std::int64_t size);
 
-/// One level of one layer or face (or of a whole volume), extended without end by the sampler's
-/// address modes or by a seamless cube's other faces.
+/// Reads one level of one layer or face (or of a whole volume) at any index. Outside the image, the
+/// sampler's address modes apply, or a seamless cube's other faces.
 class LevelReader {
  public:
   LevelReader(const ImageView& view, const Sampler& sampler, int level, std::int64_t slice);
@@ -36,8 +36,8 @@ class LevelReader {
   [[nodiscard]] int channels() const { return format_.channels; }
   [[nodiscard]] bool seamless() const { return seamless_; }
 
-  /// A position that reads the same, but is small enough to index with. On a seamless cube, where
-  /// only an anisotropic tap can leave the face, it is the nearest on the face.
+  /// Returns a position that reads the same value, but is small enough to index with. On a seamless
+  /// cube, which only an anisotropic tap can overrun, the position is clamped to the face.
   [[nodiscard]] double within_reach(int axis, double position, Filter filter) const;
   [[nodiscard]] Texel read(const Extent& index) const;
 

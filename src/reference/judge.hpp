@@ -14,24 +14,26 @@
 namespace textune {
 
 struct Judgement {
-  std::optional<std::string> wrong;  ///< Where, what was expected, and what came.
-  /// The largest error of one fetch against float64. Infinite for a NaN that should not be there.
+  /// If a fetch is wrong, this says where it is, what was expected and what was returned.
+  std::optional<std::string> wrong;
+  /// The largest error of one fetch against float64. It is infinite if there is an unexpected NaN.
   double max_error = 0;
-  /// The part of that which float32 rounding doesn't explain: what a limit of 0 must not exceed.
+  /// The largest error that float32 rounding doesn't explain. A limit of 0 applies to this.
   double error_beyond_rounding = 0;
 };
 
 struct OutputJudgement {
-  std::optional<std::string> wrong;  ///< Where, what was expected, and what came.
-  std::int64_t checked = 0;          ///< The values that were looked at, counting each channel.
-  std::int64_t unjudged = 0;         ///< Those of them for which any value would do.
+  /// If an output is wrong, this says where it is, what was expected and what was written.
+  std::optional<std::string> wrong;
+  std::int64_t checked = 0;   ///< This many values were looked at, counting each channel.
+  std::int64_t unjudged = 0;  ///< For this many of the checked values, any result would pass.
 };
 
 /// What single fetches should return. It keeps its float64 work, so that many variants can be
 /// judged cheaply.
 class ExpectedFetches {
  public:
-  /// The coordinates are exact float32 values. `image` has all its levels, and must outlive this.
+  /// The coordinates must be exact in float32. `image` must have all its levels, and outlive this.
   ExpectedFetches(const HostImage& image, const Sampler& sampler,
                   std::span<const Coordinate> coordinates);
   ~ExpectedFetches();
@@ -41,7 +43,8 @@ class ExpectedFetches {
   /// The coordinates of the `count` fetches that are furthest from float64.
   std::vector<Coordinate> worst(const Arithmetic& arithmetic, std::span<const Texel> values,
                                 std::size_t count);
-  /// RMS distance of gradient fetches from a densely supersampled footprint on level 0.
+  /// The RMS error of the gradient fetches against a dense supersampling of their footprints on
+  /// level 0.
   double supersampled_error(std::span<const Texel> values);
 
  private:
@@ -49,7 +52,7 @@ class ExpectedFetches {
   std::unique_ptr<State> state_;
 };
 
-/// Such as "fetch at (1.5, 2), layer 3".
+/// Describes a fetch for a message, as in "fetch at (1.5, 2), layer 3".
 std::string describe_fetch(const Image& image, const Coordinate& coordinate);
 
 /// Seeded float32 coordinates on and around every edge, in every layer, face and level.
@@ -69,6 +72,7 @@ class ExpectedOutput {
 
   /// A few thousand of the pattern's own fetches, rounded to float32, to measure error on.
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const;
+  /// The share of `coordinates()` that fall outside the image.
   [[nodiscard]] double outside_share() const;
 
  private:

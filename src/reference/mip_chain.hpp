@@ -11,7 +11,8 @@ namespace textune {
 /// texels that it covers in the level before, rounded to the image's format.
 void build_levels(HostImage& image);
 
-/// Checks levels that a device built: each must be within rounding of what the one before gives.
+/// Checks mip levels that a device built, and returns a message if a texel is not within rounding
+/// of what the level before it gives.
 std::optional<std::string> judge_levels(const HostImage& image);
 
 }  // namespace textune

@@ -8,12 +8,12 @@ namespace textune {
 struct NarrowedRange {
   float scale = 1;
   float bias = 0;
-  /// The largest change to any texel of any level. Infinite where one overflows, or where NaN or
-  /// infinity can't be kept.
+  /// The largest change to any texel of any level. It is infinite if a texel overflows, or if a NaN
+  /// or an infinity can't be kept.
   double error = 0;
 };
 
-/// Normalised integers span the range of the image's finite values. Floats keep their scale.
+/// A normalised `stored` type is scaled to span the image's finite values. Floats are not scaled.
 NarrowedRange narrowed_range(const HostImage& image, Scalar stored);
 
 }  // namespace textune

@@ -9,9 +9,9 @@ class NvidiaFormat {
  public:
   explicit NvidiaFormat(Format format);
 
-  /// False for 32-bit integers and f64, which kernels blend themselves.
+  /// The hardware can't filter 32-bit integers or f64, so kernels blend those themselves.
   [[nodiscard]] bool filterable() const;
-  /// A border colour, once it has been stored as a texel.
+  /// What a border colour becomes when the hardware rounds it to the texel's format.
   [[nodiscard]] double border(double colour, int channel) const;
   /// What a fetch of one texel returns.
   [[nodiscard]] double unfiltered(double value, int channel) const;
@@ -20,7 +20,7 @@ class NvidiaFormat {
   /// A texel as the filter sees it: an integer code, or a float. `largest` is the size of the
   /// largest texel that it is blended with in its plane.
   [[nodiscard]] double widen(double value, int channel, double largest) const;
-  /// The result for a weighted sum of widened texels.
+  /// What the filter returns for a weighted sum of widened texels.
   [[nodiscard]] double narrow(double sum, int channel) const;
 
  private:

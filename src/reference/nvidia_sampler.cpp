@@ -173,7 +173,7 @@ void add_fetches(const NvidiaFetch& fetch, const LevelReader& level,
   }
 }
 
-/// Point filters all the way return a texel's own bits, which the filter's datapath would not.
+/// A fetch that blends nothing returns a texel's own bits, which the filter would alter.
 bool reads_one_texel(const Image& image, const Sampler& sampler, const Coordinate& coordinate) {
   if (filters_in_use(image, sampler) != std::array{Filter::point, Filter::point, Filter::point}) {
     return false;

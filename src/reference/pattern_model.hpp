@@ -16,7 +16,7 @@ namespace textune {
 struct Tap {
   Coordinate coordinate;
   double weight = 1;
-  /// How far the kernel's float32 arithmetic may move each of `coordinate.at`, in its own units.
+  /// How far the kernel's float32 arithmetic may move each part of `coordinate.at`, in its units.
   std::array<double, 3> slack{};
   double weight_slack = 0;
 };
@@ -29,8 +29,9 @@ struct PatternField {
 
 /// The host's half of a pattern: what its kernel is given, and what it should then read.
 struct PatternModel {
-  std::vector<PatternField> fields;  ///< In the struct's order; at least one.
-  std::vector<float> table;          ///< The kernel's `table` argument; may be empty.
+  /// The fields are in the struct's order. There is at least one.
+  std::vector<PatternField> fields;
+  std::vector<float> table;  ///< This is the kernel's `table` argument. It may be empty.
   double fetches_per_output = 1;
   /// The taps of one output, worked out in float64. Where `pattern_reads_texels`, they lie at
   /// texel centres and mean a point fetch, whatever the sampler's filter.

@@ -5,14 +5,14 @@
 #include "model/sampler.hpp"
 #include "reference/image_view.hpp"
 
-// Any coordinate is safe, NaN and infinity too. `image` must have all its levels.
+// These functions take any coordinate, even NaN or infinity. `image` must have all its levels.
 namespace textune {
 
-/// What the sampler means, in float64.
+/// The reference value of a fetch: what the sampler's settings mean, worked out in float64.
 Texel sample_ideal(const ImageView& image, const Sampler& sampler, const Coordinate& coordinate);
 
-/// A model of what NVIDIA's texture units return for the same fetch. What they can't do in one
-/// fetch (cubic filters, integer and f64 texels) goes the way that a kernel would take.
+/// Models what NVIDIA's texture units return for a fetch. What they can't do in one fetch (cubic
+/// filters, integer and f64 texels) is modelled as a kernel would do it.
 Texel sample_nvidia(const ImageView& image, const Sampler& sampler, const Coordinate& coordinate);
 
 /// One channel of the bilinear footprint on level 0 of a 2D image, in tex2Dgather's order:

@@ -5,7 +5,7 @@
 
 namespace textune {
 
-/// Random numbers that are the same with every standard library, as its distributions are not.
+/// Random numbers that are the same with every standard library, which std's distributions aren't.
 class SeededDraws {
  public:
   explicit SeededDraws(std::uint64_t seed) : engine_(seed) {}

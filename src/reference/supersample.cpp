@@ -9,7 +9,7 @@
 namespace textune {
 namespace {
 
-/// Two samples a texel along each gradient, and no more than 128.
+/// The grid has two samples a texel along each gradient, but no more than 128 along either.
 std::array<int, 2> supersample_grid(const Image& image, const Sampler& sampler,
                                     const Coordinate& coordinate) {
   const FetchSite site = locate_fetch(image, sampler, coordinate);

@@ -7,13 +7,14 @@
 
 namespace textune {
 
-/// What a gradient fetch stands for: the mean of level 0 over the parallelogram of its gradients.
+/// The value that a gradient fetch approximates: the mean of level 0 over the parallelogram of its
+/// gradients.
 struct FootprintMean {
-  std::size_t index = 0;  ///< Of the coordinate.
+  std::size_t index = 0;  ///< This is the fetch's index in `coordinates`.
   Texel mean{};
 };
 
-/// For an even spread of the gradient fetches among `coordinates`, as many as a fixed cost allows.
+/// Supersamples an evenly spaced subset of the gradient fetches, as large as a fixed budget allows.
 std::vector<FootprintMean> footprint_means(const ImageView& image, const Sampler& sampler,
                                            std::span<const Coordinate> coordinates);
 

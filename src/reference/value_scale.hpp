@@ -8,14 +8,14 @@
 
 namespace textune {
 
-/// How large a set of numbers is. It passes over NaN and infinities.
+/// Measures how large a set of numbers is. It ignores NaN and infinities.
 class ValueScale {
  public:
   void add(double value);
 
   /// The size of the ordinary values, which huge ones don't raise however many they are. For values
   /// spread evenly from 0 to M it is about M, since the smallest of those are small only by chance.
-  /// It is 0 where every value is.
+  /// It is 0 if all values are 0.
   [[nodiscard]] double typical() const;
   [[nodiscard]] double largest() const { return any() ? std::fmax(-lowest_, highest_) : 0; }
   [[nodiscard]] double lowest() const { return any() ? lowest_ : 0; }

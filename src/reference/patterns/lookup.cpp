@@ -8,7 +8,7 @@ PatternModel lookup_model(const Problem& problem, const ProblemData& /*data*/) {
   const int fetches = problem.pattern.integer("fetches");
   const bool clustered = problem.pattern.text("access") == "clustered";
   const bool walk = problem.pattern.text("access") == "walk";
-  // Places span twice their range, and sigma is a share of the whole table.
+  // A place runs from -range to range, and sigma is a share of that whole span.
   const auto spread = static_cast<float>(2 * problem.pattern.number("sigma"));
   const std::int32_t seed = kernel_seed(problem);
 

@@ -24,23 +24,23 @@ PatternModel trace_model(const Problem& problem, const ProblemData& data);
 using RoundedPoint = std::array<Rounded, 3>;
 RoundedPoint as_floats(const Extent& position);
 
-/// Drops the axes that the image doesn't have.
+/// Makes a tap at `at`, and drops the axes that the image doesn't have.
 Tap tap_at(ImageType type, const RoundedPoint& at, std::int64_t layer, const Rounded& weight);
-/// A tap at the centre of a texel, which may lie outside. `texel[2]` is the slice.
+/// A tap at the centre of a texel, which may lie outside the image. `texel[2]` is the slice.
 Tap texel_tap(const Input& input, const Extent& texel, const Rounded& weight);
 
 /// The layer that an output's slice reads.
 std::int64_t layer_of_slice(ImageType type, std::int64_t slice);
 
-/// index * unit + origin
+/// Maps an index along one axis to a coordinate, in float32 as the kernel does.
 struct AxisMap {
   float unit = 1;
   float origin = 0;
   Rounded operator()(const Rounded& index) const { return index * unit + origin; }
 };
-/// The diagonal and the offsets of `transform`.
+/// Splits a transform that only scales and shifts into a map for each axis.
 std::array<AxisMap, 3> axis_maps(const Transform& transform);
-/// As x_unit, x0, y_unit, y0, z_unit, z0.
+/// Appends the maps to the model's fields, as x_unit, x0, y_unit, y0, z_unit and z0.
 void add_axis_fields(PatternModel& model, const std::array<AxisMap, 3>& maps);
 
 /// One row of a matrix, as the kernel holds it.
@@ -59,24 +59,24 @@ struct MatrixRow {
 using Matrix = std::array<MatrixRow, 4>;
 Matrix as_floats(const Transform& transform);
 
-/// The rows for u, v and w, as 12 floats.
+/// Appends the matrix's rows for x, y and the divisor w to the table, as 12 floats.
 void append_projection(std::vector<float>& table, const Matrix& matrix);
 
-/// From texels of a cube's face to a direction.
+/// Maps texels of a cube's face to a direction.
 Transform face_to_direction(int face, std::int64_t side);
-/// For each face, `turn` * face_to_direction * `to_face`. Adds their x, y and constant columns to
-/// the model's table.
+/// Returns `turn` * face_to_direction * `to_face` for each face, and appends the x, y and constant
+/// columns of those matrices to the model's table.
 std::vector<Matrix> add_face_matrices(PatternModel& model, const Transform& turn, std::int64_t side,
                                       const Transform& to_face);
 
-/// The generator of kernels/patterns/shared.h.
+/// Gives the same random numbers as the generator in kernels/patterns/shared.h.
 class KernelRandom {
  public:
   KernelRandom(std::int32_t seed, const Extent& position);
-  /// A whole number in [-range, range).
+  /// Returns a whole number in [-range, range).
   [[nodiscard]] float current() const;
   float next();
-  /// In [-1, 1).
+  /// Returns the next number, scaled to [-1, 1).
   double next_share() { return next() / range; }
   static constexpr float range = 0x1p23F;
 

@@ -7,7 +7,7 @@
 namespace textune {
 namespace {
 
-/// The kernel's `Pattern`.
+/// Holds the values of the `Pattern` struct in the raymarch kernel.
 struct RayCamera {
   Matrix to_plane;
   std::array<float, 3> forward{};
@@ -19,7 +19,7 @@ struct RayCamera {
   float weight = 0;
 };
 
-/// Right, down and forward.
+/// The camera's axes: right, down and forward.
 std::array<Point, 3> view_basis(const std::string& view) {
   if (view == "x") return {{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}};
   if (view == "y") return {{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}};

@@ -8,7 +8,8 @@
 namespace textune {
 namespace {
 
-/// Waves with jitter, about the output stretched over the image. Each axis waves along the next.
+/// The default map stretches the output over the image, and adds waves and jitter. Each coordinate
+/// waves as a function of the next axis.
 std::vector<float> built_in_map(const Problem& problem, const Extent& box,
                                 const std::array<AxisMap, 3>& subtracted) {
   const Pattern& pattern = problem.pattern;
