@@ -12,15 +12,17 @@ namespace textune {
 namespace {
 
 constexpr double false_alarm_risk = 0.01;
-/// However well the repeats agree. One process can't show how processes differ at all.
+/// No error is taken to be less than these, however well the repeats agree. The floor is higher for
+/// samples from one process, which can't show how processes differ.
 constexpr double least_error = 0.005;
 constexpr double least_error_of_one_process = 0.02;
-/// Separate runs differ by more than the passes of one let on. Measured on a shared CPU.
+/// Separate runs differ by more than the repeats within one suggest. The factor was measured on a
+/// shared CPU.
 constexpr double widening_between_runs = 1.25;
 /// Cases that spread more than this may really have changed.
 constexpr double most_error_from_spread = 0.06;
-/// What the suite's noise weighs against a case's own: so many degrees for each case, up to a
-/// limit.
+/// The noise of the whole suite is pooled with a case's own. It counts for this many degrees of
+/// freedom for each case in the suite, within the limits below.
 constexpr double borrowed_degrees_each = 2;
 constexpr double most_borrowed_degrees = 20;
 constexpr double least_borrowed_degrees = 6;
@@ -116,7 +118,7 @@ std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cas
     // Cases differ in their noise, so one that is plainly noisier than the rest is taken as such.
     const double variance = std::max(blend, own / 2);
     const double widening = cases[i].paired ? 1 : widening_between_runs;
-    // A few runs say as little, and one stray among them inflates a case's own figure.
+    // A few runs say little about their spread, and one stray run inflates a case's own figure.
     const double wander =
         cases[i].run_deviation > 0 ? std::max(between_runs, cases[i].run_deviation / 2) : 0;
     const double error = std::max({widening * std::sqrt(variance / repeats), wander,

@@ -6,23 +6,26 @@
 // Every change, deviation and error here is the natural logarithm of a ratio of times.
 namespace textune {
 
-/// One case's change, as each of its repeats saw it.
+/// How one case's time changed from the base run to the new one, as each of its repeats saw it.
 struct ObservedChange {
-  std::vector<double> by_repeat;   ///< Empty where the case can't be seen in this way.
-  double independent_repeats = 0;  ///< As many on each side would tell as much.
+  /// The change in each repeat. It is empty where the case has nothing to be compared with.
+  std::vector<double> by_repeat;
+  /// The effective number of repeats, which is the harmonic mean of the two sides' counts.
+  double independent_repeats = 0;
   bool fresh_processes = false;
   bool paired = false;
-  double run_deviation = 0;  ///< Between the runs of a history's window.
+  /// This is how much the case varies between the base runs of a history.
+  double run_deviation = 0;
 };
 
 struct ChangeEstimate {
   double change = 0;
-  double error = 0;    ///< The standard error.
-  double degrees = 0;  ///< Of freedom; 0 where there was nothing to estimate from.
-  double margin = 0;   ///< Half of the 95% interval.
+  double error = 0;    ///< This is the standard error of `change`.
+  double degrees = 0;  ///< The degrees of freedom are 0 where there was nothing to estimate from.
+  double margin = 0;   ///< The margin is half the width of the 95% interval.
 };
 
-/// A few repeats say little about a case's noise, so each estimate leans on all the cases'.
+/// A few repeats say little about a case's noise, so each estimate also draws on the other cases.
 std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cases);
 
 /// Which changes, times `direction`, exceed `allowance` by more than noise explains. Where none

@@ -13,8 +13,9 @@ namespace {
 constexpr std::size_t shortest_level = 2;
 constexpr std::size_t shortest_slope = 5;
 constexpr double least_series_noise = 0.003;
-/// Times the noise's variance and the logarithm of the length: what a further stretch must save.
-/// Schwarz's criterion has 2, but timing noise has long tails and is estimated from few runs.
+/// A further stretch must cut the squared error by this, times the noise's variance and the
+/// logarithm of the series' length. Schwarz's criterion has 2, but timing noise has long tails and
+/// is estimated from few runs.
 constexpr double stretch_penalty = 6;
 
 struct Stretch {
@@ -60,7 +61,7 @@ class StretchFitter {
   std::vector<Sums> sums_;
 };
 
-/// From differences between neighbours, which neither a step nor a slow drift disturbs much.
+/// Estimates the noise from differences between neighbours, which steps and drifts barely disturb.
 double series_noise(const std::vector<double>& values) {
   std::vector<double> differences;
   for (std::size_t i = 1; i < values.size(); ++i) {

@@ -13,13 +13,13 @@ enum class ChangeKind { step, drift };
 constexpr auto names_of(ChangeKind) { return std::to_array<std::string_view>({"step", "drift"}); }
 
 struct ChangePoint {
-  std::size_t index = 0;  ///< The first run that shows it.
+  std::size_t index = 0;  ///< This is the first run that shows the change.
   ChangeKind kind = ChangeKind::step;
-  double ratio = 1;  ///< The time after it over the time before.
+  double ratio = 1;  ///< This is the time after the change over the time before it.
 };
 
-/// Fits level and sloping stretches to a series of times, and gives the changes past `threshold`.
-/// A step takes two runs to show, since one stray run is no change.
+/// Fits flat and sloping stretches to a series of times, and returns the changes that exceed
+/// `threshold`. A step must last for two runs, so that one stray run is not reported.
 std::vector<ChangePoint> find_change_points(std::span<const double> times_ms, double threshold);
 
 }  // namespace textune

@@ -9,13 +9,13 @@
 // What differs between two runs, apart from their cases.
 namespace textune {
 
-/// The base's model that each model of the candidate stands for, where the base lacks it.
-/// Throws InputError where each run has a model that the other lacks, unless that is allowed.
+/// Maps each device model that only the candidate run has to one that only the base run has. Throws
+/// InputError if there is such a pair, unless `allow_different` is set.
 std::map<std::string, std::string> match_devices(const RunSummary& base,
                                                  const RunSummary& candidate, bool allow_different);
 
-/// A line for each changed driver, compiler, kernel source or data file, and for other tenants of a
-/// device.
+/// Returns a note for each changed driver, compiler, kernel source or data file, and for each
+/// device that was shared with other processes.
 std::vector<std::string> changed_circumstances(const RunSummary& base, const RunSummary& candidate,
                                                const std::map<std::string, std::string>& aliases);
 

@@ -11,8 +11,9 @@
 
 namespace textune {
 
-/// The first four judge times. `broken` is wrong, has crashed, is no longer `ok` or computes
-/// something else. `added` has no `ok` base, and `ignored` is excused by the thresholds file.
+/// The verdict on one case. The first four are about its time. A `broken` case is wrong, has
+/// crashed, is no longer `ok` or computes something else. An `added` case has no `ok` base, and an
+/// `ignored` one is excused by the thresholds file.
 enum class Outcome { same, faster, undecided, slower, broken, missing, added, ignored };
 constexpr auto names_of(Outcome) {
   return std::to_array<std::string_view>(
@@ -22,8 +23,9 @@ constexpr auto names_of(Outcome) {
 struct TimeRatio {
   double base_ms = 0;
   double new_ms = 0;
-  double ratio = 1;                  ///< New over base.
-  std::array<double, 2> interval{};  ///< 95%, for this case alone.
+  double ratio = 1;  ///< This is the new time over the base time.
+  /// The ratio's 95% interval, with no correction for the number of cases.
+  std::array<double, 2> interval{};
 };
 
 struct CaseVerdict {
@@ -41,14 +43,16 @@ struct WinnerChange {
   std::string problem_id;
   std::string base_id;
   std::string new_id;
-  bool tied = false;  ///< In one of the runs, the other's winner is a tie.
+  bool tied = false;  ///< Whether the two winners tie with each other in at least one of the runs.
 };
 
 struct GateOptions {
   Thresholds thresholds;
-  std::vector<std::string> only;  ///< Patterns for the cases to judge; empty for all of them.
-  std::size_t window = 10;        ///< How many of a case's last `ok` runs are its base.
-  bool strict = true;             ///< An undecided case fails.
+  /// Shell patterns for the ids of the cases to judge. If there are none, all cases are judged.
+  std::vector<std::string> only;
+  /// In a history, a case is compared with this many of its last `ok` runs.
+  std::size_t window = 10;
+  bool strict = true;  ///< Whether an undecided case fails the gate.
   bool allow_different_devices = false;
   bool allow_different_outputs = false;
 
@@ -58,8 +62,8 @@ struct GateOptions {
 struct Comparison {
   std::vector<CaseVerdict> cases;
   std::vector<WinnerChange> winner_changes;
-  std::vector<std::string> notes;  ///< What else differs between the runs.
-  double threshold = 0;            ///< For cases that no rule matches.
+  std::vector<std::string> notes;  ///< These say what else differs between the runs.
+  double threshold = 0;            ///< This threshold is for cases that no rule matches.
   bool strict = true;
   std::string remedy;  ///< A shell command that would settle the undecided cases.
 
@@ -67,17 +71,17 @@ struct Comparison {
   /// Whether any case's times could be judged.
   [[nodiscard]] bool compared_any() const;
   [[nodiscard]] bool passed() const;
-  /// Whether it fails for undecided cases alone.
+  /// Whether the comparison fails only because of undecided cases.
   [[nodiscard]] bool inconclusive() const;
 };
 
-/// `past` holds one or more runs, oldest first. Its last says which cases must be there. Throws
-/// InputError for different devices, a case listed twice, and a pattern in `only` that matches
-/// none.
+/// Judges `candidate` against `past`, which holds one or more runs, oldest first. The last of those
+/// says which cases must be there. Throws InputError for different devices, a case listed twice, or
+/// a pattern in `only` that matches no case.
 Comparison compare_runs(std::span<const RunSummary> past, const RunSummary& candidate,
                         const GateOptions& options);
 
-/// The same for two results files, by their samples' pairing if they have one.
+/// Compares two results files. If both come from one paired run, it compares them sample by sample.
 Comparison compare_results(const Results& base, const Results& candidate,
                            const GateOptions& options, const std::string& base_name = "base",
                            const std::string& candidate_name = "new");

@@ -59,7 +59,7 @@ std::vector<std::string> remarks(const Comparison& comparison) {
   return lines;
 }
 
-/// From the most harmless to the worst.
+/// Sorts the verdicts from the most harmless to the worst.
 std::vector<const CaseVerdict*> by_severity(const Comparison& comparison) {
   std::vector<const CaseVerdict*> order;
   order.reserve(comparison.cases.size());

@@ -26,8 +26,8 @@ double unsteadiness(const std::vector<double>& times_ms) {
   return tuner::quantile(steps, 0.75);
 }
 
-/// Calibrated where that makes the series clearly steadier. Otherwise the times stay as they are,
-/// so that a new driver which slows every kernel still shows.
+/// Divides the times by the calibration kernel's where that makes the series clearly steadier.
+/// Otherwise they stay as they are, so that a new driver which slows every kernel still shows.
 std::vector<double> steadied_times_ms(const std::vector<HistoryPoint>& points) {
   std::vector<double> raw;
   std::vector<double> calibrated;
@@ -40,7 +40,7 @@ std::vector<double> steadied_times_ms(const std::vector<HistoryPoint>& points) {
   return helps ? calibrated : raw;
 }
 
-/// By device model: its name, and more only where that is shared, as by one card's two back ends.
+/// Labels each device model by its name, and adds the back end only where two models share a name.
 std::map<std::string, std::string> device_labels(std::span<const RunSummary> runs) {
   std::map<std::string, std::set<std::string>> models_by_name;
   for (const RunSummary& run : runs) {
@@ -79,7 +79,7 @@ std::vector<HistorySeries> history_series(std::span<const RunSummary> runs,
                                           const HistoryQuery& query) {
   const std::map<std::string, std::string> labels = device_labels(runs);
   std::vector<HistorySeries> all;
-  std::vector<const RunSummary*> latest_run;  // Of each series.
+  std::vector<const RunSummary*> latest_run;  // This holds the last run that added to each series.
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> positions;
   for (const RunSummary& run : runs) {
     std::map<std::string_view, std::string_view> names;
@@ -97,7 +97,7 @@ std::vector<HistorySeries> history_series(std::span<const RunSummary> runs,
         all.push_back({std::string(device), id});
         latest_run.push_back(nullptr);
       }
-      // Twin cards give a run one point, or a single stray run would pass for a step.
+      // Two cards of one model add only one point for a run, or a stray run would pass for a step.
       if (std::exchange(latest_run[place->second], &run) == &run) continue;
       all[place->second].points.push_back({run.commit, run.date, typical_ms(summary.repeats),
                                            typical_calibration_ms(summary.repeats)});

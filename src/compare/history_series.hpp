@@ -19,8 +19,9 @@ struct HistoryPoint {
 
 /// One case's times on one model of device. A tuned problem has one series, of its winners.
 struct HistorySeries {
-  std::string device;  ///< Its name, with its back end where another model has that name.
-  std::string id;      ///< The case's, or the tuned problem's.
+  /// The device's name, with its back end added where another model has the same name.
+  std::string device;
+  std::string id;  ///< This is the case's id, or the problem's id if it was tuned.
   std::vector<HistoryPoint> points;
   std::vector<ChangePoint> changes;
 };
@@ -35,7 +36,7 @@ std::vector<HistorySeries> history_series(std::span<const RunSummary> runs,
 
 std::string history_text(std::span<const HistorySeries> series);
 std::string history_json(std::span<const HistorySeries> series);
-/// Every series of a store. Throws InputError.
+/// Reads a history file, and returns all of its series as JSON. Throws InputError.
 std::string history_json(const std::filesystem::path& store);
 
 }  // namespace textune

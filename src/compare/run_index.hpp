@@ -9,23 +9,25 @@
 
 namespace textune {
 
-/// What makes two devices' times comparable. Ids don't: the same card may be cuda:0 or cuda:3.
+/// A device's name, back end and kind. Times are comparable where these agree, whatever the ids:
+/// the same card may be cuda:0 or cuda:3.
 std::string device_model(const DeviceInfo& device);
 
-/// Finds the counterparts of another run's cases in this one. The run must outlive it.
+/// Finds the counterparts of another run's cases in one run, which must outlive the index.
 class RunIndex {
  public:
-  /// `aliases` lets one model stand for another. Throws InputError for a case listed twice.
+  /// `aliases` lets one device model stand for another. Throws InputError for a case listed twice.
   explicit RunIndex(const RunSummary& run, const std::map<std::string, std::string>& aliases = {});
 
-  /// Of a case of this run.
+  /// The model of the device that a case of the indexed run ran on.
   [[nodiscard]] const std::string& model(const CaseSummary& own) const;
 
-  /// On that model; of several such devices, on the one with the other case's device id.
+  /// Finds the case with `other`'s id on a device of that model, or returns null. Of several such
+  /// devices, the one with `other`'s device id is preferred.
   [[nodiscard]] const CaseSummary* same_case(const std::string& model,
                                              const CaseSummary& other) const;
   [[nodiscard]] const CaseSummary* winner(const std::string& model, const CaseSummary& other) const;
-  /// Any case of the other's problem.
+  /// Finds any case of `other`'s problem on a device of that model.
   [[nodiscard]] const CaseSummary* same_problem(const std::string& model,
                                                 const CaseSummary& other) const;
 
@@ -34,7 +36,7 @@ class RunIndex {
   [[nodiscard]] const CaseSummary* find(const Lookup& lookup, std::string_view key,
                                         const std::string& model, const std::string& device) const;
 
-  std::map<std::string, std::string> models_;  ///< By device id.
+  std::map<std::string, std::string> models_;  ///< This maps each device id to its model.
   Lookup cases_;
   Lookup winners_;
   Lookup problems_;

@@ -34,9 +34,9 @@ std::vector<int> repeat_lengths(const Case& measured) {
   return lengths;
 }
 
-/// Taken sample by sample, since a disturbance hits neighbours alike. The ratios often fall into
-/// clusters, between which a median jumps, so this is the geometric mean of all but the outer
-/// fifths.
+/// The typical ratio of each sample to the one beside it, since a disturbance hits neighbours
+/// alike. The ratios often fall into clusters, between which a median jumps, so this is the
+/// geometric mean of all but the outer fifths.
 double central_ratio(std::span<const double> samples, std::span<const double> beside) {
   std::vector<double> ratios(samples.size());
   for (std::size_t i = 0; i < samples.size(); ++i) ratios[i] = samples[i] / beside[i];
@@ -67,7 +67,7 @@ void drop_disturbed(std::vector<double>& samples, std::vector<double>& calibrati
 
 enum class Beside { calibration, other_side };
 
-/// `beside` holds another kernel's time next to each sample, or is of another length.
+/// `beside` holds another kernel's time next to each sample. It is ignored if its length differs.
 std::vector<Repeat> repeats_beside(const Case& measured, const std::vector<double>& beside,
                                    Beside kind) {
   const bool calibrated = beside.size() == measured.samples_ms.size() &&

@@ -70,8 +70,8 @@ double median_of_others(const std::vector<double>& sorted, double own) {
   return (other((count - 1) / 2) + other(count / 2)) / 2;
 }
 
-/// Each change less that of the problem's other variants. They were timed in turns with it, and so
-/// share its conditions more closely than the calibration kernel can show.
+/// Subtracts from each case's change the median change of its problem's other variants. They were
+/// timed in turns with it, so they show its conditions better than the calibration kernel does.
 std::vector<ObservedChange> against_siblings(std::span<const Evidence> cases,
                                              const std::vector<ObservedChange>& calibrated) {
   std::map<std::pair<const CaseSummary*, std::size_t>, std::vector<std::size_t>> families;
@@ -97,7 +97,7 @@ std::vector<ObservedChange> against_siblings(std::span<const Evidence> cases,
   return relative;
 }
 
-/// How far the calibration kernel's own change may be the device's passing state.
+/// How much of the calibration kernel's change may be due to a passing state of the device.
 double device_wander(std::span<const ObservedChange> raw,
                      std::span<const ObservedChange> calibrated) {
   std::vector<double> deviations;
@@ -109,8 +109,7 @@ double device_wander(std::span<const ObservedChange> raw,
   return drift_between_runs * tuner::quantile(deviations, 0.75);
 }
 
-/// Which times rose so far, and so steadily, that it counts though the calibration kernel's did
-/// too.
+/// Which times rose so far and so steadily that a slower calibration kernel does not excuse it.
 std::vector<bool> beyond_drift(std::vector<ChangeEstimate> raw, double wander) {
   for (ChangeEstimate& estimate : raw) estimate.error = std::max(estimate.error, wander);
   return beyond_noise(raw, 1, std::log(max_excused_drift));
@@ -130,8 +129,8 @@ double change_of_fastest(const Evidence& evidence) {
   return std::log(fastest_ms(evidence.candidate) / typical_over_runs(evidence, fastest_ms));
 }
 
-/// One case's change, by its raw times and over the calibration kernel's. The kernel is bound by
-/// the core clock and most cases by memory, so either view may be the true one.
+/// One case's change, both in its raw times and relative to the calibration kernel's. That kernel
+/// is bound by the core clock and most cases by memory, so either view may be the true one.
 struct TwoViews {
   ChangeEstimate raw;
   ChangeEstimate calibrated;
@@ -144,8 +143,8 @@ struct TwoViews {
     return raw.change - direction * 2 * std::max(drift, 0.0);
   }
 
-  /// That change, with its error. Where calibration removes scatter, it does follow the case, and
-  /// its smaller error holds.
+  /// The unexplained change, with the smaller of the two views' errors. Where calibration removes
+  /// scatter, the calibration kernel does track the case, so its smaller error holds.
   [[nodiscard]] ChangeEstimate agreed(double direction) const {
     ChangeEstimate both = calibrated.error < raw.error ? calibrated : raw;
     both.change = unexplained(direction);
@@ -181,7 +180,8 @@ std::vector<bool> both_beyond_noise(std::span<const TwoViews> views, double dire
 struct Findings {
   bool rose = false;
   bool fell = false;
-  bool stood_out = false;  ///< Past the threshold, beside its problem's other variants.
+  /// The case slowed past the threshold relative to its problem's other variants.
+  bool stood_out = false;
   bool rose_with_device = false;
 };
 

@@ -5,25 +5,27 @@
 
 #include "compare/comparison.hpp"
 
-// The gate's statistics. docs/ci.md gives the reasons for them.
+// The statistics of the regression gate. docs/ci.md gives the reasons for them.
 namespace textune {
 
-/// One case's repeats on both sides, none of them empty.
+/// One case's repeats in the base runs and in the candidate run. None of the lists may be empty.
 struct Evidence {
   std::vector<std::vector<Repeat>> base_runs;
   std::vector<Repeat> candidate;
-  bool fresh_processes = false;  ///< On both sides.
+  bool fresh_processes = false;  ///< Whether each repeat, on both sides, had its own process.
   bool paired = false;
   double threshold = 0;
-  double timer_step_ms = 0;              ///< The coarser of the two sides'.
-  const CaseSummary* problem = nullptr;  ///< The same for all the cases of one problem.
+  double timer_step_ms = 0;  ///< This is the coarser of the two sides' timer steps.
+  /// The cases of one problem share this pointer, which serves only to group them.
+  const CaseSummary* problem = nullptr;
 };
 
 struct Judgement {
-  Outcome outcome = Outcome::undecided;  ///< same, faster, slower or undecided
+  Outcome outcome = Outcome::undecided;  ///< This is same, faster, slower or undecided.
   TimeRatio times;
-  double calibration_ratio = 0;  ///< New over base; 0 where there is none.
-  std::string_view basis;        ///< Why, where the times alone don't show it.
+  /// The calibration kernel's new time over its base time, or 0 if it was not timed.
+  double calibration_ratio = 0;
+  std::string_view basis;  ///< The reason for the outcome, where the times alone don't show it.
 };
 
 /// Judges the cases together: they share an estimate of the noise, and one risk of a false alarm.
