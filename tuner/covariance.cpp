@@ -16,7 +16,7 @@ Eigen::ArrayXf matern_plus_constant(const Eigen::ArrayXf& squared_distances) {
   return (1 + r) * (-r).exp() + 1;
 }
 
-/// The weights, then the noise.
+/// The parameters that are fitted: the logarithms of the weights, and then that of the noise.
 Eigen::ArrayXd to_logs(const Covariance& covariance) {
   Eigen::ArrayXd logs(covariance.weights.size() + 1);
   logs << covariance.weights.cast<double>().log(), std::log(covariance.noise);
@@ -42,7 +42,8 @@ Eigen::MatrixXf squared_differences(const Eigen::ArrayXXf& points) {
   return differences;
 }
 
-/// Of the log marginal likelihood by `to_logs`, with the signal's variance at its best value.
+/// The gradient of the log marginal likelihood with respect to the parameters of `to_logs`, with
+/// the signal's variance at its best value.
 Eigen::ArrayXd likelihood_gradient(const Eigen::MatrixXf& differences,
                                    const Eigen::VectorXd& scores, const Covariance& covariance) {
   const Eigen::Index n = scores.size();

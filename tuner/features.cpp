@@ -9,7 +9,7 @@ namespace {
 
 // Only the order of magnitude counts: the fit moves each weight by a factor of several.
 constexpr double broad_weight = 0.125;
-/// That one value of an ordered parameter is unlike its neighbours.
+/// The weight of the chance that one value of an ordered parameter is unlike its neighbours.
 constexpr double quirk_weight = 0.0125;
 
 using Column = Eigen::ArrayXf;

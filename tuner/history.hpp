@@ -14,23 +14,24 @@ class History {
 
   struct Entry {
     std::size_t point = 0;
-    std::optional<double> cost;  ///< Nothing until it is observed.
+    std::optional<double> cost;  ///< The cost is unset until it is observed.
   };
 
   void add(std::size_t point) { entries_.push_back({.point = point}); }
   void set_cost(std::size_t point, double cost);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  /// The places of the observed entries, cheapest first.
+  /// The indices in `entries()` of those that have been observed, cheapest first.
   [[nodiscard]] const std::vector<std::size_t>& ranking() const { return ranking_; }
   [[nodiscard]] bool has_success() const;
 
-  /// What the model is fitted to, for each observed entry: higher is better, and the mean is 0.
-  /// It is minus the logarithm of the rank. So a point a hundred times slower is merely last, and
-  /// the leaders stay apart even where they differ by 1%.
+  /// The score of each observed entry, which the model is fitted to. It is minus the logarithm of
+  /// the rank, shifted to a mean of 0, so higher is better. A point a hundred times slower is then
+  /// merely last, and the leaders stay apart even where they differ by 1%.
   [[nodiscard]] std::vector<std::optional<double>> scores() const;
 
-  /// At most `count` places, in order: the cheapest entries and the latest.
+  /// Picks at most `count` entries to fit the model to, the cheapest and the latest, and returns
+  /// their indices in ascending order.
   [[nodiscard]] std::vector<std::size_t> most_telling(std::size_t count) const;
 
  private:

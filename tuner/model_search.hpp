@@ -6,7 +6,7 @@
 
 namespace textune::tuner {
 
-/// Bayesian optimisation over a Gaussian process.
+/// Makes a search that uses Bayesian optimisation over a Gaussian process.
 std::unique_ptr<Search> make_model_search(const Space& space, const SearchOptions& options);
 
 }  // namespace textune::tuner

@@ -22,7 +22,7 @@ class Posterior {
   [[nodiscard]] Eigen::Index size() const { return size_; }
   void add(const Eigen::ArrayXf& point);
 
-  /// `scores` has one for each point added. A missing one is taken to be as predicted, which
+  /// `scores` has an entry for each point added. A missing score is taken to be as predicted, which
   /// steers the rest of a batch away from the points that are already in it.
   [[nodiscard]] Prediction predict(std::span<const std::optional<double>> scores) const;
 
@@ -30,8 +30,9 @@ class Posterior {
   Covariance covariance_;
   Eigen::ArrayXXf candidates_;
   Eigen::ArrayXXf points_;
-  Eigen::MatrixXf cholesky_;  ///< Of the points' covariance.
-  Eigen::MatrixXf whitened_;  ///< The candidates' covariance with the points, over that factor.
+  Eigen::MatrixXf cholesky_;  ///< This is the Cholesky factor of the added points' covariance.
+  /// The candidates' covariance with the added points, times the inverse of the Cholesky factor.
+  Eigen::MatrixXf whitened_;
   Eigen::ArrayXf variance_;
   Eigen::Index size_ = 0;
 };

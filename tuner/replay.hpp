@@ -12,18 +12,19 @@ namespace textune::tuner {
 /// A space in which every point has been measured.
 struct RecordedSpace {
   Space space;
-  std::vector<std::optional<double>> costs;  ///< Nothing where the point failed.
+  std::vector<std::optional<double>> costs;  ///< A cost is unset where the point failed.
 };
 
 /// The points that a search visits, in order. It learns a cost only by visiting the point.
 std::vector<std::size_t> replay(const RecordedSpace& recorded, const SearchOptions& options,
                                 std::size_t budget);
 
-/// The cheapest of `points`; nothing if they all failed.
+/// Returns the cheapest of `points`, or nothing if they all failed.
 std::optional<std::size_t> cheapest(const RecordedSpace& recorded,
                                     std::span<const std::size_t> points);
 
-/// The space's least cost over the least among `points`: 1 at best, 0 if they all failed.
+/// Scores a search by the space's least cost over the least among `points`. The score is 1 at best,
+/// and 0 if they all failed.
 double score(const RecordedSpace& recorded, std::span<const std::size_t> points);
 
 }  // namespace textune::tuner

@@ -20,8 +20,9 @@ constexpr auto names_of(Strategy) {
 struct SearchOptions {
   Strategy strategy = Strategy::model;
   std::uint64_t seed = 1;
-  std::vector<std::size_t> starts;  ///< Suggested first, in this order, whatever the strategy.
-  /// The model gives this family a third of its suggestions at least, even if it is losing.
+  /// These points are suggested first, in this order, whatever the strategy.
+  std::vector<std::size_t> starts;
+  /// The `model` strategy gives this family at least a third of its tries, even if it is losing.
   std::optional<int> favoured_family;
 };
 
@@ -31,12 +32,12 @@ class Search {
  public:
   virtual ~Search() = default;
 
-  /// Up to `count` points, never one that was suggested or observed before. It may be called
-  /// again before earlier suggestions are observed. Fewer come back once the space runs out.
+  /// Returns up to `count` points that were never suggested or observed before, and fewer once the
+  /// space runs out. It may be called again before earlier suggestions are observed.
   std::vector<std::size_t> suggest(std::size_t count);
 
-  /// `cost` is positive, or nothing where the point failed. The point need not have been
-  /// suggested, but is observed only once.
+  /// Reports a point's cost, which is positive, or unset if the point failed. The point need not
+  /// have been suggested, but may be observed only once.
   void observe(std::size_t point, std::optional<double> cost);
 
  protected:
@@ -45,7 +46,7 @@ class Search {
   [[nodiscard]] bool is_taken(std::size_t point) const { return taken_[point]; }
 
  private:
-  /// A point that is not taken. There is one.
+  /// Picks a point that is not yet taken. It is called only while there is one.
   virtual std::size_t choose() = 0;
   /// Called once for each point, when it is first suggested or observed.
   virtual void note_taken(std::size_t /*point*/) {}
@@ -55,7 +56,7 @@ class Search {
 
   std::vector<bool> taken_;
   std::size_t untaken_;
-  std::vector<std::size_t> starts_;  ///< The next one is last.
+  std::vector<std::size_t> starts_;  ///< These are in reverse order, so that the next one is last.
 };
 
 /// `space` must outlive the search.

@@ -9,14 +9,16 @@ namespace textune::tuner {
 enum class Scale { ordered, categorical };
 
 struct Point {
-  /// One for each parameter. Nothing where the point's other values make that parameter moot.
+  /// The value of each parameter. One is unset where the point's other values make it irrelevant.
   std::vector<std::optional<double>> values;
-  int family = 0;  ///< Every family gets a fair try before a model may give up on it.
+  /// A family is a group of related points, such as the variants of one storage. Each family gets a
+  /// fair share of tries, however badly it begins.
+  int family = 0;
 };
 
-/// The points that the constraints allow. A search names them by their place in `points`.
+/// All the points that a search may try. It names them by their index in `points`.
 struct Space {
-  std::vector<Scale> scales;  ///< One for each parameter.
+  std::vector<Scale> scales;  ///< Each parameter has a scale.
   std::vector<Point> points;
 };
 

@@ -7,15 +7,15 @@ namespace textune::tuner {
 
 using Interval = std::array<double, 2>;
 
-/// Interpolates between order statistics. No samples give 0.
+/// Interpolates between the sorted samples. Returns 0 if there are none.
 double quantile(std::span<const double> samples, double share);
 double median(std::span<const double> samples);
 
-/// The sign test's interval for the median, which assumes no distribution. Samples too few for
-/// that confidence (under six, at 95%) give their whole range.
+/// A confidence interval for the median from the sign test, which assumes no distribution. With too
+/// few samples for that confidence (under six, at 95%), it is their whole range.
 Interval median_interval(std::span<const double> samples, double confidence = 0.95);
 
-/// `interval`, widened about its middle to `step` where it is narrower. Samples from a timer with
+/// Widens `interval` about its middle until it is at least `step` wide. Samples from a timer with
 /// that step can all be equal, and still tell the median no better than this.
 Interval no_finer_than(double step, const Interval& interval);
 
@@ -26,8 +26,10 @@ bool within_one_step(double step, double a, double b);
 struct PrecisionRule {
   int min_samples = 9;
   int max_samples = 200;
-  double half_width = 0.01;  ///< Of the interval, as a share of the median.
-  double cap_s = 0.5;        ///< Wall time. It overrides `min_samples`, down to three.
+  /// The target for half the width of the median's interval, as a share of the median.
+  double half_width = 0.01;
+  /// Sampling stops after this much wall time, even short of `min_samples`, once there are three.
+  double cap_s = 0.5;
 
   /// `step` is the least difference between two samples that their timer can show.
   [[nodiscard]] bool stops(std::span<const double> samples, double elapsed_s,

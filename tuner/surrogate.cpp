@@ -19,7 +19,7 @@ constexpr std::size_t refit_divisor = 5;
 /// A fit to a few points is too sure of itself.
 constexpr float deviation_factor = 1.3F;
 
-/// As a logarithm, so that hopeless candidates keep their order instead of all being 0.
+/// The logarithm keeps hopeless candidates in order, where their improvements would all round to 0.
 Eigen::ArrayXf log_expected_improvement(const Prediction& prediction, float to_beat) {
   const Eigen::ArrayXf deviation = deviation_factor * prediction.deviation;
   const Eigen::ArrayXf z = (prediction.mean - to_beat) / deviation;
@@ -48,12 +48,12 @@ struct Surrogate::State {
 
   std::size_t entries_seen = 0;
   std::vector<bool> tried = std::vector<bool>(space.points.size());
-  std::size_t refit_at = 0;    ///< Observations.
-  std::size_t rebuild_at = 0;  ///< Entries.
+  std::size_t refit_at = 0;    ///< The covariance is fitted again at this many observations.
+  std::size_t rebuild_at = 0;  ///< The posterior is rebuilt at this many entries.
   std::size_t leader = 0;      ///< The best entry when the candidates were picked.
 
   std::vector<std::size_t> candidates;
-  Eigen::ArrayXf promise;           ///< Of each candidate, when last asked.
+  Eigen::ArrayXf promise;  ///< This is each candidate's log expected improvement, when last asked.
   std::vector<std::size_t> fitted;  ///< The entries that the posterior holds.
   std::optional<Posterior> posterior;
 

@@ -11,16 +11,16 @@
 
 namespace textune::tuner {
 
-/// A Gaussian process that follows a history, and names the point most worth trying.
+/// A Gaussian process that is fitted to a search's history, and names the point most worth trying.
 class Surrogate {
  public:
-  /// The arguments must outlive it.
+  /// The arguments must outlive the surrogate.
   Surrogate(const Space& space, const History& history, std::mt19937_64& random);
   ~Surrogate();
 
-  /// The candidate with the highest expected improvement, over the family's own best where one is
-  /// given. Nothing where the candidates, a part of a large space, hold no untried point of it.
-  /// The history must hold a success.
+  /// The untried point with the highest expected improvement. With `family`, only that family's
+  /// points count, and they need only beat its best. A large space is only sampled, so there may be
+  /// no such point. The history must hold a success.
   std::optional<std::size_t> most_promising(std::optional<int> family);
 
  private:
