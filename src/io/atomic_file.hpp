@@ -6,10 +6,10 @@
 
 namespace textune {
 
-/// Replaces a file in one step: readers, and a crash, find the old contents or the new.
-/// It creates the file's folder, follows a symbolic link, and appends to a device, a pipe or a
-/// log that others write too. Every member throws InputError, which names the file and the system's
-/// reason.
+/// Replaces a file in one step, so that a reader, or a crash, finds either the old contents or the
+/// new. It creates the file's folder and follows a symbolic link. A device, a pipe or a log that
+/// others write too is appended to instead. A failure throws InputError, which names the file and
+/// the system's reason.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path);
@@ -26,13 +26,15 @@ class AtomicFile {
 
   std::filesystem::path path_;
   std::filesystem::path target_;
-  std::filesystem::path draft_;  ///< Empty when writing straight to the target.
+  /// This temporary file is renamed to the target on `commit`. The path is empty when appending.
+  std::filesystem::path draft_;
   std::FILE* stream_ = nullptr;
 };
 
 void write_file_atomically(const std::filesystem::path& path, std::string_view text);
 
-/// Fails now, and not after a long run, if the file can't be replaced. It leaves the file alone.
+/// Throws InputError if the file can't be replaced, so that a long run fails at its start and not
+/// at its end. The file is left alone.
 void check_writable(const std::filesystem::path& path);
 
 }  // namespace textune

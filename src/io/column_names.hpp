@@ -5,18 +5,18 @@
 
 namespace textune {
 
-/// What a column of a recorded space holds, as far as its name tells.
+/// What a column of a recorded search space (a CSV file) holds, as far as its name tells.
 struct ColumnMeaning {
   enum class Kind {
     unknown,
     time,      ///< "Computation duration (us)", "kernel_ms"
-    overhead,  ///< The time of something other than the kernel: "compile_time".
-    rate,      ///< More is better: "GFLOP/s".
+    overhead,  ///< The column times something other than the kernel: "compile_time".
+    rate,      ///< A larger value is better: "GFLOP/s".
     resource,  ///< Some other measurement: "Registers count".
   };
   Kind kind = Kind::unknown;
-  std::optional<double> units_per_ms;  ///< Where the name gives a unit of time.
-  bool says_time = false;              ///< By a word, and not by a unit alone.
+  std::optional<double> units_per_ms;  ///< This is set only if the name has a unit of time.
+  bool says_time = false;              ///< The name has a word such as "time", not just a unit.
 };
 
 ColumnMeaning column_meaning(std::string_view name);

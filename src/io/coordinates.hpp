@@ -10,9 +10,10 @@
 namespace textune {
 
 struct CoordinateFile {
-  LevelFrom level_from = LevelFrom::base;  ///< Of every coordinate: the columns decide it.
+  /// The file's columns decide how all of its coordinates choose their mip level.
+  LevelFrom level_from = LevelFrom::base;
   std::vector<Coordinate> coordinates;
-  std::vector<std::string> warnings;  ///< One line each, for standard error.
+  std::vector<std::string> warnings;  ///< Each warning is one line for standard error.
 };
 
 /// Reads a CSV file with columns among x y z layer lod x_dx y_dx z_dx x_dy y_dy z_dy, for an

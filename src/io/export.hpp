@@ -12,7 +12,7 @@ constexpr auto names_of(ExportFormat) {
       {"csv", "google-benchmark", "github-action", "t4", "kernel-tuner"});
 }
 
-/// The whole file, for another tool to read.
+/// Returns the whole text of a file that gives the results in another tool's format.
 std::string exported(const Results& results, ExportFormat format);
 
 }  // namespace textune

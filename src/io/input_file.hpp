@@ -13,7 +13,7 @@
 
 namespace textune {
 
-/// "FILE: message"
+/// Makes an error that reads "FILE: message".
 template <class... Arguments>
 InputError file_error(const std::filesystem::path& file, fmt::format_string<Arguments...> message,
                       Arguments&&... arguments) {
@@ -21,7 +21,8 @@ InputError file_error(const std::filesystem::path& file, fmt::format_string<Argu
                     fmt::format(message, std::forward<Arguments>(arguments)...));
 }
 
-/// Runs `action`, and puts `name` before its InputError: the model knows keys, but no files.
+/// Runs `action`, and puts `name` before the message of any InputError that it throws. The checks
+/// in src/model know which key is wrong, but not which file it came from.
 template <class Action>
 auto in_the_name_of(const std::string& name, const Action& action) {
   try {
@@ -42,8 +43,8 @@ InputStream open_input(const std::filesystem::path& file);
 /// Orders names as people count: slice2 comes before slice10.
 bool precedes_by_number(const std::string& a, const std::string& b);
 
-/// The whole file as UTF-8 without a byte-order mark. A mark that says UTF-16 is followed.
-/// Throws InputError past `limit_bytes`.
+/// Reads the whole file as UTF-8, without a byte-order mark. A file whose mark says UTF-16 is
+/// converted. Throws InputError if the file is larger than `limit_bytes`.
 std::string read_text_file(const std::filesystem::path& file, std::int64_t limit_bytes);
 
 }  // namespace textune

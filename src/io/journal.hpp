@@ -9,10 +9,11 @@
 
 #include "io/results.hpp"
 
-// A journal is lines of JSON: a header, then a record for each thing that a run finishes.
+// A journal lets an interrupted run be resumed. It has a header, and then a line of JSON for each
+// thing that the run finishes.
 namespace textune {
 
-/// What must be the same for one run to continue another, by name: "spec", "driver" and so on.
+/// The facts, such as "spec" and "driver", that must match for one run to continue another.
 using RunIdentity = std::map<std::string, std::string>;
 
 /// What is known of one problem on one device.
@@ -27,22 +28,23 @@ struct ProblemState {
 
 struct DeviceState {
   std::optional<DeviceRecord> record;
-  std::map<std::size_t, ProblemState> problems;  ///< By position in the spec.
+  std::map<std::size_t, ProblemState> problems;  ///< The key is the position in the spec.
 };
 
 struct Journal {
   RunIdentity identity;
-  std::map<std::string, DeviceState> devices;  ///< By id.
-  std::size_t intact_bytes = 0;                ///< The text's length without a torn last line.
+  std::map<std::string, DeviceState> devices;  ///< The key is the device's id.
+  /// The length of the text, without a last line that was cut short.
+  std::size_t intact_bytes = 0;
 
   [[nodiscard]] std::size_t case_count() const;
 };
 
-/// Drops a torn last line. Throws InputError, naming `name` and the line, for any other damage and
-/// for a newer version.
+/// Ignores a last line that a crash cut short. Throws InputError, with `name` and the line number,
+/// for any other damage and for a journal of another version.
 Journal parse_journal(std::string_view text, const std::string& name);
 
-// Each line ends in a newline.
+// Each of these returns one line of a journal, with its newline.
 std::string header_line(const RunIdentity& identity);
 std::string device_line(const DeviceRecord& device);
 std::string case_line(std::size_t position, const Case& measured);

@@ -16,7 +16,8 @@ namespace textune {
 /// Turns paths from their form in memory to their form in one results file, and back.
 class PathBase {
  public:
-  /// A pipe lies in no folder, so paths are written to it whole, and read from the current folder.
+  /// A pipe lies in no folder, so paths that are written to one stay absolute, and relative paths
+  /// that are read from one start at the current folder.
   explicit PathBase(const std::filesystem::path& results_file);
 
   [[nodiscard]] std::string stored(const std::string& path) const;
@@ -42,13 +43,13 @@ class ProblemPaths {
   std::string last_rewritten_;
 };
 
-/// The files that the cases read, with those that their kernels include today.
+/// The files that the cases read, and the files that their kernels include as they are now on disk.
 std::set<std::string> files_named_by(std::span<const Case> cases);
 
 /// Each regular file among `paths`, with a hash of its contents. Throws InputError.
 std::vector<FileRecord> record_files(const std::set<std::string>& paths);
 
-/// Whether `earlier` has a file at that path, but only with other contents.
+/// Whether `earlier` lists the file's path, but never with the hash that the file has now.
 bool has_changed(const FileRecord& file, std::span<const FileRecord> earlier);
 
 }  // namespace textune

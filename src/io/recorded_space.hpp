@@ -8,23 +8,25 @@
 
 namespace textune {
 
-/// The column that a search is to make best.
+/// The column that a search is to minimise or maximise.
 struct SpaceGoal {
-  std::string column;  ///< Empty for the time, which the columns' names must make plain.
+  /// If this is empty, the goal is the time, whose column must be recognisable by its name.
+  std::string column;
   bool maximise = false;
 };
 
 struct RecordedFile {
   tuner::RecordedSpace recorded;
-  SpaceGoal goal;                      ///< With the column as the file names it.
-  std::vector<double> values;          ///< That column as the file has it, by row.
-  std::optional<double> units_per_ms;  ///< Nothing where it holds no time.
+  SpaceGoal goal;                      ///< The goal, with its column spelt as in the file.
+  std::vector<double> values;          ///< The goal's value in each row, in the file's own units.
+  std::optional<double> units_per_ms;  ///< This is absent if the goal is not a time.
   std::string reading;                 ///< One line that says how the file was read.
 };
 
-/// A CSV file with a row for each point. Where the goal's cell is empty, NaN or a word, the point
-/// failed. The columns that are no measurements are parameters: ordered if they hold only numbers,
-/// and moot in a row that leaves them empty. Throws InputError, also where the goal is in doubt.
+/// Reads a search space from a CSV file with a row for each point. A point failed if its goal's
+/// cell is empty, NaN or a word. Every column that is not a measurement is a parameter, which is
+/// ordered if it holds only numbers, and doesn't apply in a row that leaves it empty. Throws
+/// InputError for a bad file, and where it is unclear which column is the goal.
 RecordedFile read_recorded_file(const std::filesystem::path& file, const SpaceGoal& goal);
 
 inline tuner::RecordedSpace read_recorded_space(const std::filesystem::path& file) {

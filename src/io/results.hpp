@@ -22,63 +22,71 @@ struct Case {
   std::string id;  ///< problem_id + "/" + the variant's id
   std::string problem_id;
   std::string device;
-  std::string problem;  ///< JSON text here, an object in the file.
-  std::string variant;  ///< Likewise.
+  std::string problem;  ///< The problem is JSON text here, and an object in the file.
+  std::string variant;  ///< The variant is kept as JSON text too.
   Status status = Status::ok;
   std::string reason;
 
   std::vector<double> samples_ms;
-  double time_ms = 0;  ///< The median. Null in the file where there are no samples.
-  std::array<double, 2> interval_ms{};  ///< 95%, of the median.
+  double time_ms = 0;  ///< The median of the samples. The file has null where there are none.
+  std::array<double, 2> interval_ms{};  ///< The 95% confidence interval of the median.
   int throttled_samples = 0;
   int launches_per_sample = 1;  ///< Each sample is the mean of this many launches, timed together.
   /// The least difference between two samples that the device's timer can show; 0 where unknown.
   double timer_step_ms = 0;
-  std::optional<double> sm_clock_mhz;  ///< The cores' clock while it was timed, where that is told.
+  /// The cores' clock during the timing, if the driver reports it.
+  std::optional<double> sm_clock_mhz;
   /// How many of `samples_ms`, in order, each fresh worker process took.
   std::vector<int> process_samples;
-  /// A fixed kernel's time beside each sample; empty where none was run.
+  /// The time of a fixed kernel that ran beside each sample. The list is empty if none was run.
   std::vector<double> calibration_ms;
 
   double setup_ms = 0;   ///< create_ms + update_ms
-  double create_ms = 0;  ///< Creating and destroying objects, by the host's clock.
-  double update_ms = 0;  ///< Copying, converting and building mips.
+  double create_ms = 0;  ///< The time to create and destroy objects, by the host's clock.
+  double update_ms = 0;  ///< The time to copy and convert the source, and to build mip levels.
   std::int64_t extra_bytes = 0;
 
-  std::optional<double> max_error;           ///< Of one fetch, against float64.
-  std::optional<double> supersampled_error;  ///< RMS, for gradient fetches.
+  /// The largest error of any one fetch, against the float64 reference.
+  std::optional<double> max_error;
+  /// The RMS error of gradient fetches, against a supersampled reference.
+  std::optional<double> supersampled_error;
   std::int64_t unjudged_values = 0;  ///< Values that the check looked at, and could not judge.
-  double fetches = 0;                ///< Sampling calls in one launch.
-  double outside_share = 0;          ///< Of those, the share that lie outside the image.
-  std::int64_t source_bytes = 0;     ///< The stored texels: the working set.
+  double fetches = 0;                ///< The number of sampling calls in one launch.
+  double outside_share = 0;          ///< The share of the fetches that lie outside the image.
+  std::int64_t source_bytes = 0;     ///< The size of the stored texels, which are the working set.
   std::int64_t output_bytes = 0;
-  std::optional<double> bandwidth_share;   ///< Of the device's copy bandwidth.
-  std::optional<double> texel_rate_share;  ///< Of its cached texel rate.
-  /// On the new side of a paired run: how its output differs from the base's, if it does.
+  std::optional<double> bandwidth_share;   ///< The case's share of the device's copy bandwidth.
+  std::optional<double> texel_rate_share;  ///< The case's share of the device's cached texel rate.
+  /// On the new side of a paired run, this says how the output differs from the base's, if at all.
   std::string output_difference;
 
-  std::optional<int> evaluation;    ///< In a tune, from 1: when the search tried it,
-  std::optional<double> elapsed_s;  ///< and how long into the problem's search.
+  std::optional<int> evaluation;  ///< The case's place in the order of a tune's search, from 1.
+  /// How long the problem's search had run when it tried this case.
+  std::optional<double> elapsed_s;
 };
 
 struct Best {
-  std::string case_id;  ///< "case" in the file.
+  std::string case_id;  ///< Its key in the file is "case".
   std::string device;
   std::string problem_id;
   std::vector<std::string> ties;
   std::string global;  ///< The id of the best global case; empty if there is none.
   std::optional<double> speedup_over_global;
-  std::optional<std::int64_t> break_even_launches;  ///< Null: it never pays.
+  /// The launch count from which the winner's set-up pays against the best global case. It is null
+  /// if the set-up never pays.
+  std::optional<std::int64_t> break_even_launches;
   std::string baseline;  ///< The id of the user's baseline, where they named one.
   std::optional<double> speedup_over_baseline;
-  std::vector<std::string> front;  ///< From the fastest on, each case that halves the error.
-  std::string verdict;             ///< The answer in a sentence.
+  /// The trade-off of time against error: the fastest case, and then each slower one that at least
+  /// halves the error.
+  std::vector<std::string> front;
+  std::string verdict;  ///< The answer in a sentence.
 };
 
 /// In the file, the fields of `info` stand beside the others.
 struct DeviceRecord {
   DeviceInfo info;
-  std::optional<double> copy_gb_per_s;  ///< Bytes read plus bytes written.
+  std::optional<double> copy_gb_per_s;  ///< The bandwidth counts bytes read plus bytes written.
   std::optional<double> cached_gtexels_per_s;
   std::vector<std::string> other_tenants;
 };
@@ -91,7 +99,7 @@ struct Shard {
 /// A data or kernel file that a run read.
 struct FileRecord {
   std::string path;
-  std::string hash;  ///< Of its contents, as 16 hexadecimal digits.
+  std::string hash;  ///< A hash of the file's contents, as 16 hexadecimal digits.
   bool operator==(const FileRecord&) const = default;
 };
 
@@ -110,14 +118,15 @@ struct Results {
 
 constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
 
-/// Makes the paths in it absolute. Throws InputError for a truncated, foreign or newer file.
+/// Reads a results file, and makes the paths in it absolute. Throws InputError for a file that is
+/// truncated, holds something else, or is of a newer version.
 Results read_results(const std::filesystem::path& path);
-/// The same for a file's text, whose paths stay as they are. `origin` names it in messages.
+/// Parses the text of a results file, and leaves its paths as they are. Messages call it `origin`.
 Results parse_results(std::string_view text, const std::filesystem::path& origin);
 /// Replaces the file atomically, and creates its folder. Paths are written relative to it.
 void write_results(const Results& results, const std::filesystem::path& path);
 
-// One line of JSON each, for journals and the worker's pipe. Parsing throws InputError.
+// Each record is one line of JSON, for journals and the worker's socket. Parsing throws InputError.
 std::string to_json_text(const Case& measured);
 std::string to_json_text(const Best& best);
 std::string to_json_text(const DeviceRecord& device);
@@ -126,6 +135,6 @@ Best parse_best(std::string_view text);
 DeviceRecord parse_device(std::string_view text);
 
 std::string json_quoted(std::string_view text);  ///< Bytes that aren't UTF-8 become U+FFFD.
-std::string json_number(double value);           ///< "null" for NaN and infinities.
+std::string json_number(double value);           ///< NaN and the infinities become "null".
 
 }  // namespace textune

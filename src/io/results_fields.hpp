@@ -115,7 +115,7 @@ void visit_fields(RecordOf<FileRecord> auto& record, auto& field) {
   field.required("hash", record.hash);
 }
 
-/// All but the lists of cases and of winners, which are read and written a record at a time.
+/// This leaves out the cases and the winners, which are read and written a record at a time.
 void visit_fields(RecordOf<Results> auto& record, auto& field) {
   field("command", record.command);
   field("tool_version", record.tool_version);

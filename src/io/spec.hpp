@@ -17,17 +17,19 @@ namespace textune {
 
 /// One value that replaces the spec's. `value` is JSON, or plain text such as 1024x768.
 struct Override {
-  std::string key;  ///< "image.extent"
+  std::string key;  ///< The path of the spec's key, such as "image.extent".
   std::string value;
-  std::string flag;  ///< "--extent": what a message blames.
+  std::string flag;  ///< The flag that an error message blames, such as "--extent".
 };
 
 struct SpecProblem {
   Problem problem;
-  std::vector<Pins> pins;  ///< The `variant` object with its sweeps expanded; empty if none.
+  /// The spec's `variant` object, with one entry for each combination of its sweeps. The list is
+  /// empty if the spec has no such object.
+  std::vector<Pins> pins;
 };
 
-/// A spec's distinct problems, in order, each built when it is asked for. Cheap to copy.
+/// A spec's distinct problems, in order. Each is built on demand, so the list is cheap to copy.
 class SpecProblems {
  public:
   struct Index;
@@ -35,9 +37,9 @@ class SpecProblems {
 
   [[nodiscard]] std::size_t size() const;
   SpecProblem operator[](std::size_t position) const;
-  /// Combinations of swept values that a constraint ruled out,
+  /// How many combinations of swept values a constraint ruled out.
   [[nodiscard]] std::uint64_t filtered() const;
-  /// and those that mean the same as an earlier one.
+  /// How many combinations were left out because they mean the same as an earlier one.
   [[nodiscard]] std::uint64_t repeated() const;
 
   struct Iterator {
@@ -54,7 +56,7 @@ class SpecProblems {
   std::shared_ptr<const Index> index_;
 };
 
-/// What to measure. Cheap to copy. Everything here throws InputError for bad input.
+/// A spec says what to measure. It is cheap to copy, and throws InputError for bad input.
 class Spec {
  public:
   struct Parsed;
@@ -67,21 +69,21 @@ class Spec {
                     const std::vector<Override>& overrides = {});
 
   [[nodiscard]] const std::string& name() const;
-  /// 16 hex digits over the content and the overrides, and the size and time of each file named.
-  /// Comments, spacing and the spec's own file name don't count.
+  /// A hash, in 16 hex digits, of the content, the overrides, and the size and time of each file
+  /// that they name. Comments, spacing and the spec's own file name don't count.
   [[nodiscard]] std::string hash() const;
-  /// One line each, for standard error.
+  /// Each warning is one line for standard error.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   /// The absolute path of every file and folder that the spec and its flags name.
   [[nodiscard]] const std::set<std::string>& files() const;
-  /// Of the swept values, before any is ruled out.
+  /// How many combinations the swept values make, before any is ruled out.
   [[nodiscard]] std::uint64_t combinations() const;
 
-  /// Checks and counts every problem, at least one, so that indexing can't fail later. Default
-  /// sizes follow `device`, and a problem too large for its memory is refused. Without a device,
-  /// sizes are those of a CPU.
+  /// Checks and counts every problem now, so that indexing can't fail later. There is always at
+  /// least one. Default sizes follow `device`, and a problem too large for its memory is refused.
+  /// Without a device, sizes are those of a CPU.
   [[nodiscard]] SpecProblems problems(const DeviceInfo* device) const;
-  /// Has `problems` pass on each line that says how a file is read.
+  /// `problems` will call the listener with each line that tells the user how a data file is read.
   void on_reading(std::function<void(const std::string&)> listener) {
     on_reading_ = std::move(listener);
   }

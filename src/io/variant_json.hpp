@@ -8,8 +8,8 @@
 
 namespace textune {
 
-/// One line of JSON in the shape of a spec's `variant`. The first input's method stands at the top
-/// level, and the others' under "inputs".
+/// Writes a variant as one line of JSON in the shape of a spec's `variant`. The first input's
+/// method stands at the top level, and the other inputs' methods under "inputs".
 std::string to_json_text(const Problem& problem, const Variant& variant);
 Variant parse_variant(const Problem& problem, std::string_view text);
 

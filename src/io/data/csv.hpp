@@ -25,27 +25,29 @@ class Csv {
 
   /// The columns' names, trimmed; empty where the file has no header.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-  /// Ignores letter case.
+  /// Finds a column by its name, in any letter case.
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
   [[nodiscard]] std::size_t columns() const { return columns_; }
-  /// Data rows only, from 0.
+  /// Counts the rows of data, without the header, titles and totals. Rows are numbered from 0.
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
-  /// 1 where the first column holds the rows' numbers or labels, as pandas writes them; else 0.
+  /// Returns 1 if the first column holds row numbers or labels, as pandas writes them, else 0.
   [[nodiscard]] std::size_t index_columns() const;
-  /// The lines of the rows of empty cells below the header, which `rows` leaves out.
+  /// The line numbers of the rows below the header whose cells are all empty. `rows` skips them.
   [[nodiscard]] std::vector<int> empty_rows() const;
-  /// "the total in line 9", for the rows that sum others up and are left out. Empty if none is.
+  /// Names the rows of totals that were left out, as in "the totals in line 9". The text is empty
+  /// if there are none.
   [[nodiscard]] std::string totals_in_words() const;
 
-  /// Trimmed and unquoted; empty past the end of a short row.
+  /// A cell's text, trimmed and unquoted. A cell past the end of a short row is empty.
   [[nodiscard]] std::string_view text(std::size_t row, std::size_t column) const;
-  /// Nothing for an empty cell or a word. "nan" and "inf" are numbers.
+  /// Returns nothing for an empty cell or a word. "nan" and "inf" count as numbers.
   [[nodiscard]] std::optional<double> try_number(std::size_t row, std::size_t column) const;
   /// Throws InputError, with the line, the column and the value, where the cell holds no number.
   [[nodiscard]] double number(std::size_t row, std::size_t column) const;
 
-  [[nodiscard]] int line(std::size_t row) const;  ///< In the file, from 1.
-  /// "FILE, line 12", to start a message with.
+  /// The row's line number in the file, counted from 1.
+  [[nodiscard]] int line(std::size_t row) const;
+  /// Returns the start of a message about the row, as in "FILE, line 12".
   [[nodiscard]] std::string where(std::size_t row) const;
 
  private:
@@ -60,12 +62,12 @@ class Csv {
   CsvRecords records_;
   std::vector<std::string> names_;
   std::size_t first_row_ = 0;
-  std::vector<std::uint32_t> rows_;  ///< The record of each.
+  std::vector<std::uint32_t> rows_;  ///< Each data row's index in `records_`.
   std::vector<int> total_lines_;
   std::size_t columns_ = 0;
 };
 
-/// Whether a row or a column of this label holds totals.
+/// Whether a row or a column with this label, such as "Total", sums up the others.
 bool is_total_label(std::string_view label);
 
 }  // namespace textune

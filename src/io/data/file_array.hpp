@@ -13,30 +13,34 @@ namespace textune {
 
 /// Numbers as a file holds them, in C order and the host's byte order.
 struct FileArray {
-  /// A picture's is pages, rows, columns, channels.
+  /// For a picture, the axes are always pages, rows, columns and channels.
   std::vector<std::int64_t> shape;
   ChannelKind kind = ChannelKind::unsigned_integer;
   int element_bytes = 1;
   bool is_picture = false;
-  double white = 0;  ///< The code that stands for 1; 0 where numbers stand for themselves.
+  /// The code of full intensity, such as 255. It is 0 where the numbers are not to be scaled.
+  double white = 0;
   bool is_boolean = false;
-  bool is_complex = false;  ///< The last axis then holds the real and the imaginary part.
+  /// A complex array has an extra last axis, for the real and the imaginary part.
+  bool is_complex = false;
   bool pages_may_be_channels = false;  ///< A note in the file calls its pages channels.
-  std::string left_out;                ///< What of the file was not taken for data, in words.
+  /// The parts of the file that were not taken as data, in words for a message.
+  std::string left_out;
   Bytes elements;
 };
 
 /// What is known of an array before it is read, which can settle how a CSV file is meant.
 struct ArrayUse {
   bool is_image = false;
-  std::vector<std::int64_t> shape;  ///< Without channels and axes of length 1. Empty if unknown.
+  /// The expected shape, without channels and axes of length 1. It is empty if unknown.
+  std::vector<std::int64_t> shape;
 };
 
 enum class ReadPart { header, all };
 
 // Each reader throws InputError, which names the file.
 
-/// By the file's first bytes and its extension. Nothing for raw bytes.
+/// Chooses a reader by the file's first bytes and its extension. Returns nothing for raw bytes.
 std::optional<FileArray> read_array(const std::filesystem::path& file, ReadPart part,
                                     const ArrayUse& use = {});
 bool is_csv_name(const std::filesystem::path& file);
@@ -48,16 +52,18 @@ FileArray read_netpbm(const std::filesystem::path& file, ReadPart part);
 FileArray read_tiff(const std::filesystem::path& file, ReadPart part);
 FileArray read_csv_array(const std::filesystem::path& file, const ArrayUse& use);
 
-/// A picture of unsigned codes of that many bits, with no elements yet.
+/// Describes a picture with `bits` unsigned bits in each channel. The caller fills in `elements`.
 FileArray picture_array(std::int64_t height, std::int64_t width, int channels, int bits);
 
-/// What `elements` will take. Throws for an empty array, and for a size that overflows.
+/// The size that `elements` will have once it is read. Throws InputError for an empty array, and
+/// for a size that overflows.
 std::int64_t array_bytes(const FileArray& array, const std::filesystem::path& file);
-/// Refuses, before it is allocated, what would take over half of the memory that may be used.
+/// Throws InputError if `bytes` is over half of the host memory that this process may use. Call it
+/// before allocating.
 void check_host_memory(std::int64_t bytes, std::string_view subject);
 std::int64_t file_bytes(const std::filesystem::path& file);
 
-/// "float32"
+/// NumPy's name for the array's element type, such as "float32".
 std::string element_name(const FileArray& array);
 
 void swap_byte_order(FileArray& array);

@@ -4,9 +4,9 @@
 
 namespace textune {
 
-/// Whether the input's files hold NaN or an infinity. Only float files under a float format are
-/// read, and each of them once in a process. A file that can't be read has no holes: whoever loads
-/// it reports the fault.
+/// Whether the input's files hold NaN or an infinity, which textune calls a hole. Files are read
+/// only if both they and the image's format hold floats, and the answer is kept for the process. A
+/// file that can't be read counts as having no holes, since whoever loads it reports the fault.
 bool data_has_holes(const Input& input);
 
 }  // namespace textune

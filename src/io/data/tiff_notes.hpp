@@ -7,13 +7,13 @@
 namespace textune {
 
 struct TiffStack {
-  /// More than the pages where only the first slice has one, and the rest follow its texels.
+  /// This exceeds the page count where a file has one page, and the other slices follow its texels.
   std::int64_t slices = 0;
   bool are_channels = false;
 };
 
-/// What ImageJ, OME and tifffile say of a stack in its pages' descriptions, which the pages alone
-/// don't show. Throws InputError where the pages span several axes, or some are missing.
+/// Reads what ImageJ, OME and tifffile note about a stack in the descriptions of a TIFF file's
+/// pages. Throws InputError if the pages span several axes, or some are missing.
 TiffStack read_tiff_notes(std::span<const std::string> descriptions, const FileArray& page,
                           const std::filesystem::path& file);
 

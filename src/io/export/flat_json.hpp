@@ -7,13 +7,13 @@
 namespace textune {
 
 struct FlatValue {
-  std::string key;   ///< "image.format"
-  std::string text;  ///< Empty for null.
+  std::string key;   ///< The path to the value, such as "image.format".
+  std::string text;  ///< A JSON null has an empty text.
   bool is_text = false;
 };
 
-/// An object's leaves, in order. A list of plain values becomes one text, such as "1024x768" for an
-/// extent, and a list of objects goes by their names.
+/// Lists a JSON object's leaves in order. A list of plain values becomes one text, such as
+/// "1024x768" for an extent. In a list of objects, each object's "name" becomes part of the key.
 std::vector<FlatValue> flattened(std::string_view json, const std::string& prefix = "");
 
 }  // namespace textune

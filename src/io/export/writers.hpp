@@ -13,10 +13,10 @@ std::string github_action_export(const Results& results);
 std::string t4_export(const Results& results);
 std::string kernel_tuner_export(const Results& results);
 
-/// With only its id where the file doesn't list it.
+/// The device that a case ran on. If the results don't list that device, only its id is filled in.
 DeviceInfo device_of(const Results& results, const Case& measured);
 
-/// One item a line, between the brackets.
+/// Joins the items into a JSON list or object, with one item on each line.
 std::string json_lines(char open, const std::vector<std::string>& items, char close);
 
 }  // namespace textune

@@ -10,10 +10,11 @@
 #include "io/spec/field.hpp"
 #include "model/spelling.hpp"
 
-// Names that users know from CUDA, OpenCL, OpenGL, NumPy and OpenCV. Tables hold them folded.
+// Lets a spec use names that users know from CUDA, OpenCL, OpenGL, NumPy and OpenCV. The tables
+// hold each name as `folded` returns it.
 namespace textune {
 
-/// The folded name without the first of the prefixes that it starts with.
+/// Folds the name, and removes the first of the prefixes that it starts with.
 inline std::string without_prefix(std::string_view name,
                                   std::initializer_list<std::string_view> prefixes) {
   std::string plain = folded(name);
@@ -34,7 +35,7 @@ std::optional<Value> find_foreign(std::string_view name, ForeignNames<Value> tab
   return std::nullopt;
 }
 
-/// The enum's own name or one in the table, after any of the prefixes.
+/// Reads an enum by its own name or by one in the table. Either may follow one of the prefixes.
 template <class Enum>
 Enum read_named(const Field& field, std::initializer_list<std::string_view> prefixes,
                 ForeignNames<Enum> table) {

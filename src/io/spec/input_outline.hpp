@@ -4,17 +4,18 @@
 #include "io/spec/spec_files.hpp"
 #include "model/device_info.hpp"
 
-// Fills in an input, leniently: a constraint may yet rule out a combination that makes no sense.
+// These fill in an input from a spec's settings. They refuse little, since a constraint may yet
+// rule out a combination that makes no sense.
 namespace textune {
 
-/// All but the levels and the sampler, and a default extent. `pattern` may be null, and so may
-/// `files`, where none is to be opened. Returns whether the extent is known.
+/// Fills in all but the mip levels, the sampler and a default extent, and returns whether the
+/// extent is known. `pattern` may be null, and a null `files` means that no file is opened.
 bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles* files,
                    Input& input);
 
 Sampler outline_sampler(const Settings& given, ImageType type);
 
-/// The sides that `extent`, `width`, `height` and `depth` give; 0 for the others.
+/// The sides that the keys `extent`, `width`, `height` and `depth` give. Any other side is 0.
 Extent given_sides(const Settings& given);
 
 }  // namespace textune

@@ -7,7 +7,8 @@
 
 namespace textune {
 
-/// The spec's `kernel` object. `check_kernel` judges what depends on the rest of the problem.
+/// Reads the spec's `kernel` object. What depends on the rest of the problem is left to
+/// `check_kernel`.
 UserKernel read_kernel(const Field& kernel);
 
 /// One line of JSON that `read_kernel` turns back into an equal value.

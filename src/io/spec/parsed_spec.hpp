@@ -11,7 +11,7 @@ namespace textune {
 struct Spec::Parsed {
   std::string name;
   Plan plan;
-  std::set<std::string> files;  ///< Every path that it names.
+  std::set<std::string> files;  ///< Every path that the spec and its flags name.
 };
 
 }  // namespace textune

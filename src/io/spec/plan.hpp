@@ -10,13 +10,14 @@
 
 namespace textune {
 
-/// A normalised spec as numbered combinations. Each value is read once, not once a combination.
+/// Numbers the combinations of a spec's sweeps, once its keys are normalised. Each value is read
+/// once, however many combinations have it.
 class Plan {
  public:
   explicit Plan(Field spec);
 
   [[nodiscard]] std::uint64_t combinations() const { return tree_.size(); }
-  /// The draft points into this plan.
+  /// Fills `draft` with the settings of one combination. The draft then points into this plan.
   void fill(std::uint64_t index, Draft& draft) const;
 
   [[nodiscard]] bool has(Key key) const;
@@ -29,7 +30,8 @@ class Plan {
     Key key;
     std::size_t input;
     Field field;
-    std::vector<Setting> settings;  ///< Empty where there are too many to keep.
+    /// The values, already read. If there are too many to keep, `fill` reads each as it is needed.
+    std::vector<Setting> settings;
   };
 
   SweepTree add_section(Field& field, Section section, std::size_t input);

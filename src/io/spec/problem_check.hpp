@@ -13,15 +13,16 @@ namespace textune {
 /// Checks one spec's problems, and remembers the slow checks that have passed.
 class ProblemCheck {
  public:
-  /// `device` may be null, and so may `files`, where none is to be opened.
+  /// `device` may be null. A null `files` means that no file is opened.
   ProblemCheck(std::string spec_name, const DeviceInfo* device, SpecFiles* files)
       : spec_name_(std::move(spec_name)), device_(device), files_(files) {}
 
-  /// Gives an outlined problem its output. Throws InputError.
+  /// Checks a problem that `outline_problem` filled in, and gives it its output. Throws InputError.
   void complete(const Draft& draft, Problem& problem);
-  /// A parameter may pass over some of a sweep's patterns, but not over all of them.
+  /// Throws InputError for a pattern parameter that none of the checked problems has. In a sweep
+  /// over patterns, it is enough that one of them has it.
   void refuse_unused_parameters() const;
-  /// How the problems so far read their files, in up to about 20 lines.
+  /// Up to about 20 lines that tell the user how the problems so far read their files.
   [[nodiscard]] const std::vector<std::string>& readings() const { return readings_; }
 
  private:

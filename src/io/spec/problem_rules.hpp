@@ -5,10 +5,11 @@
 #include "io/spec/setting.hpp"
 #include "model/device_info.hpp"
 
-// What no variant on any device could make sense of. Each check throws InputError.
+// These checks throw InputError for a problem that no variant on any device could make sense of.
 namespace textune {
 
-/// Says where a key was written, or that it was left to its default in `spec_name`.
+/// Throws an InputError that says where a key was written. For a key that was left to its default,
+/// the error names `spec_name`.
 struct Blame {
   const std::string& spec_name;
   const Settings& given;
@@ -17,11 +18,12 @@ struct Blame {
 };
 
 void check_input(const Blame& blame, const Input& input);
-/// The pattern's parameters and the kernel, as far as they don't depend on the output.
+/// Checks the pattern's parameters and the user's kernel, except what depends on the output.
 void check_work(const Blame& blame, const Draft& draft, const Problem& problem);
-/// The output, and whether everything fits in memory. `device` may be null.
+/// Checks the output, and that it fits in memory together with the inputs. `device` may be null.
 void check_sizes(const Blame& blame, const Problem& problem, const DeviceInfo* device);
-/// The sizes of the buffers that the user's kernel takes, if there is one. It names no file.
+/// Checks that the buffers of the user's kernel, if there is one, fit in memory. The caller must
+/// add the spec's name to the error.
 void check_kernel_buffers(const Problem& problem, const DeviceInfo* device);
 
 }  // namespace textune

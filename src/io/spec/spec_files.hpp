@@ -12,25 +12,26 @@
 
 namespace textune {
 
-/// What a spec's files hold, by their headers, each read once however many problems name it.
+/// Caches what the headers of a spec's data files say, so that many problems can share one reading.
 class SpecFiles {
  public:
   explicit SpecFiles(const std::set<std::string>& paths);
 
-  /// The path, marked if need be so that ids tell it from another file of the same name.
+  /// Case ids usually show only a file's name. If the spec has two files of one name, this puts
+  /// `shown_path_mark` into the path, so that ids show enough of it to tell them apart.
   [[nodiscard]] const std::string& marked(const std::string& path) const;
 
   std::optional<DataDescription> describe(const std::string& path, const ImageHints& hints);
-  /// Whether `describe` has found it to be raw bytes.
+  /// Whether an earlier call of `describe` found the file to be raw bytes.
   bool is_raw(const std::string& path);
-  /// For two files or more.
+  /// Whether a list of two or more files holds slices or mip levels.
   FilePer file_per(const std::vector<std::string>& paths);
   TableShapes table_shapes(const Problem& problem);
 
  private:
   std::map<std::string, std::string> marked_;
   std::mutex reading_;
-  /// By a fingerprint of the path and the hints.
+  /// The key is a fingerprint of the path and the hints.
   std::map<std::uint64_t, std::optional<DataDescription>> descriptions_;
   std::set<std::string> raw_;
   std::map<std::pair<std::string, std::string>, FilePer> lists_;

@@ -8,9 +8,10 @@ namespace textune {
 
 /// Turns each {"sweep": ...} into a Field of kind `sweep` or `range`, at any depth.
 void mark_sweeps(Field& field);
-/// Sets `combinations` throughout.
+/// Sets `combinations` in the field and in everything inside it.
 void count_combinations(Field& field);
-/// One combination, with no sweep left in it. The sweep written last varies fastest.
+/// Returns combination number `index`, with no sweep left in it. The sweep that was written last
+/// varies fastest.
 Field pick(const Field& field, std::uint64_t index);
 
 }  // namespace textune

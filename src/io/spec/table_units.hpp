@@ -2,14 +2,15 @@
 
 #include "io/spec/setting.hpp"
 
-// A map or a trace holds bare numbers, which may be texels or run from -1 or 0 to 1.
+// The table of a `remap` or `trace` pattern holds bare coordinates, which may be in texels, or run
+// from -1 or 0 to 1.
 namespace textune {
 
-/// Whether the spec says what the numbers of its map or trace mean, or has neither.
+/// Whether the spec says what units its table is in. It is also true where there is nothing to say.
 bool says_units(const Draft& draft, const Problem& problem);
 
-/// Throws InputError, with every reading, where those numbers as texels would all lie at one corner
-/// of the image. It loads the tables.
+/// Loads the tables, and throws InputError if their numbers, taken as texels, would all lie at one
+/// corner of the image. The message lists what else they could mean.
 void refuse_unit_grid(const Problem& problem);
 
 }  // namespace textune
