@@ -13,27 +13,28 @@ namespace textune {
 /// A bound on a hardware filter's error: the sum of these factors, each times a measure of the
 /// data.
 struct FilterError {
-  double per_step = 0;       ///< Times the largest difference between the texels of one fetch.
-  double per_span = 0;       ///< Times the difference between the highest and the lowest value.
-  double per_magnitude = 0;  ///< Times the largest absolute value.
-  double per_scale = 0;      ///< Times the range of `unorm` narrowing, or 1 without that.
+  double per_step = 0;  ///< Multiplies the largest difference between the texels of one fetch.
+  double per_span = 0;  ///< Multiplies the difference between the highest and the lowest value.
+  double per_magnitude = 0;  ///< Multiplies the largest absolute value.
+  double per_scale = 0;      ///< Multiplies the range of `unorm` narrowing, or 1 without that.
   /// The texture unit blends across an edge only where it does the addressing itself. This sampler
-  /// has those edges, and clamps at the others.
+  /// has the input's address mode on those axes, and clamps on the others.
   Sampler edges;
 };
 
 struct DataCheck {
   bool narrows = false;
-  /// It is absent where no data of the input's format could take the filter past the limit.
+  /// The bound is absent where no data of the input's format could take the filter past
+  /// `max_error`.
   std::optional<FilterError> filter;
-  double gain = 1;  ///< The most that a filter multiplies an error in its texels by.
+  double gain = 1;  ///< The largest factor by which the filter can magnify an error in its texels.
 
   [[nodiscard]] bool any() const { return narrows || filter; }
 };
 
 DataCheck data_check(const Input& input, const StoragePlan& plan, const DeviceInfo& device);
 
-/// The bound for one image, as an update works it out on the device.
+/// Works out the filter's error bound for one image on the host, as an update does on the device.
 double bound_for_data(const FilterError& error, const HostImage& image, double scale);
 
 }  // namespace textune

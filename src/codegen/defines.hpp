@@ -21,7 +21,7 @@ class Defines {
       text_ += fmt::format("#define {} {}\n", name, value);
     }
   }
-  /// NAME_X, NAME_Y or NAME_Z.
+  /// Defines NAME_X, NAME_Y or NAME_Z, for axis 0, 1 or 2.
   template <class Value>
   void set(std::string_view name, int axis, const Value& value) {
     set(fmt::format("{}_{}", name, "XYZ"[axis]), value);
@@ -35,7 +35,8 @@ class Defines {
   std::string text_;
 };
 
-/// A literal that reads back exactly. Without its suffix a float would bring in f64 arithmetic.
+/// Writes a C literal that reads back exactly. A float gets its suffix, without which it would
+/// bring f64 arithmetic into the kernel.
 inline std::string float_literal(double value, bool double_precision = false) {
   const auto single = static_cast<float>(value);
   if (std::isnan(value)) return "(0.0f / 0.0f)";

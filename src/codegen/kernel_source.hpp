@@ -14,44 +14,48 @@
 
 namespace textune {
 
-/// One kernel, without the prelude. Two kernels share a name only for the same code.
+/// The source of one kernel, without the prelude. Two kernels have the same entry name only if they
+/// have the same code.
 struct KernelSource {
   std::string entry;
   std::vector<Definition> definitions;
-  std::vector<std::string> scopes;  ///< Of each input's names.
-  /// It can't share a program: it takes the constant memory, or has options.
+  /// For each input, the scope that its names are in (see `scoped`).
+  std::vector<std::string> scopes;
+  /// The kernel needs a program to itself, as it takes the constant memory or is the user's own.
   bool alone = false;
   std::vector<std::string> options;
 };
 
-/// A whole program: the prelude and each kernel, with what they have in common written once.
+/// Joins the prelude and the kernels into one program, with what they share written only once.
 std::string program_source(Backend backend, std::span<const KernelSource> kernels);
 
-/// Takes the input's parameters, a tile's map where there is one, then the output, its box, the
-/// pattern's fields and its table. `model` is read only where sizes are fixed.
+/// The kernel that runs a built-in pattern. Its parameters are the input's, a TileMap if it uses a
+/// tile, the output buffer, the output's size, the pattern's fields and the pattern's table.
+/// `model` is read only where sizes are fixed.
 KernelSource pattern_kernel(const Problem& problem, const Variant& variant, const StoragePlan& plan,
                             const PatternModel& model, Backend backend);
 KernelText pattern_text(const Problem& problem, const Variant& variant, const StoragePlan& plan,
                         const PatternModel& model, Backend backend, std::int64_t most_units = 0);
-/// The pattern's fields in braces.
+/// The values of the pattern's fields, as a C initialiser in braces.
 std::string pattern_initialiser(const PatternModel& model);
 
-/// Takes the input's parameters, the probes, the values and their count.
+/// The kernel that samples at given coordinates. Its parameters are the input's, the buffer of
+/// coordinates, the buffer for the values, and their count.
 KernelSource probe_kernel(const Input& input, StoragePlan plan, LevelFrom level_from,
                           Backend backend);
 
-/// Every sampling call for one input, under the input's own name: what a user's kernel needs
-/// before it. The first input also gives Value, Real, CHANNELS and the value_ functions.
+/// The source of every sampling call for one input, under the input's own name, to go ahead of a
+/// user's kernel. The first input also defines Value, Real, CHANNELS and the value_ functions.
 std::string named_sampler(const Problem& problem, std::size_t input, const StoragePlan& plan,
                           Backend backend);
 
-/// The text's definitions that `roots` need, with every known conditional settled.
+/// Settles the `#if`s that the text's defines decide, and keeps the definitions that `roots` need.
 std::vector<Definition> specialised(const KernelText& text, const std::vector<std::string>& roots);
-/// `text` cut down to the kernel `entry`, which is named after `label` and its content.
+/// Cuts `text` down to the kernel `entry`, whose final name holds `label` and a hash of its code.
 KernelSource finish_kernel(const KernelText& text, const std::string& entry,
                            const std::string& label);
 
-/// What a kernel may use of the first input without naming it.
+/// The names, such as Value, that a kernel may use without a scope. They mean the first input's.
 const std::vector<std::string>& first_input_names();
 /// The names that a kernel written against the sampling calls may use.
 const std::vector<std::string>& sampling_calls();

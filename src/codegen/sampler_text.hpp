@@ -12,8 +12,8 @@
 
 namespace textune {
 
-/// Whether the texels are in a `__constant__` array, which no parameter points to and of which a
-/// program has room for one.
+/// Whether the texels are in a CUDA `__constant__` array. No parameter points to such an array, and
+/// a program has room for only one.
 bool is_constant_symbol(const StoragePlan& plan, Backend backend);
 
 /// One of the parameters that SOURCE(name) stands for.
@@ -30,14 +30,16 @@ std::vector<SourceParameter> source_parameters(const Input& input, const Storage
 struct KernelText {
   Defines defines;
   std::vector<std::string> files;
-  std::set<std::string, std::less<>> parameter_names;  ///< To be scoped like the files' own names.
+  /// These are scoped like the names that the files define.
+  std::set<std::string, std::less<>> parameter_names;
 };
 
-/// An input's sampler. `most_units` is the largest index that the rest of the kernel needs.
+/// The files and defines that make up an input's sampler. `most_units` is the largest index that
+/// the rest of the kernel needs, which may call for a 64-bit Index type.
 KernelText sampler_text(const Input& input, const StoragePlan& plan, Backend backend,
                         bool fixed_sizes, std::int64_t most_units = 0);
 
-/// The input's level as its sampler reads it.
+/// Describes mip level `number` of the input as its sampler reads it under this plan.
 KernelLevel sampled_level(const Input& input, const StoragePlan& plan, int number);
 
 }  // namespace textune

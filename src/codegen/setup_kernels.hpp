@@ -9,15 +9,16 @@
 #include "codegen/descriptor.hpp"
 #include "codegen/kernel_source.hpp"
 
-// The kernels that bring a storage up to date with its source.
+// The set-up kernels, which bring a variant's stored copy up to date with the user's source.
 namespace textune {
 
-/// A survey has at most this many blocks, each of which writes three floats.
+/// A survey measures the range of the data. It runs at most this many blocks, each of which writes
+/// three floats.
 constexpr std::int64_t most_survey_blocks = 1024;
 
-/// One launch, which writes one level. Its kernel takes a descriptor and the buffer of what it
-/// reads, then the buffer and the level that it writes. One that narrows also takes the flag that
-/// it sets for a value which changes too much, and the largest change that is allowed.
+/// One launch of a set-up kernel, which handles one mip level. The kernel takes the descriptor and
+/// the buffer that it reads, then the buffer and the level that it writes. A kernel that narrows
+/// the format also takes a flag to set if a value changes too much, and the largest change allowed.
 struct SetupStep {
   enum class Place { source, chain, copy, surveys };
   KernelText text;
@@ -34,12 +35,12 @@ struct SetupStep {
   [[nodiscard]] std::int64_t blocks() const;
 };
 
-/// Builds each level after the first from the one before. None where the levels are given.
+/// The steps that build each mip level from the one before. There are none if the levels are given.
 std::vector<SetupStep> mip_steps(const Input& input, const DeviceInfo& device);
-/// Measures each level's values, where the plan's data check needs that.
+/// The steps that measure each level's values, if narrowing or the data check needs that.
 std::vector<SetupStep> survey_steps(const Input& input, const StoragePlan& plan,
                                     const DataCheck& check, Backend backend);
-/// Fills the plan's copy, if it has one.
+/// The steps that fill the plan's copy of the source, if it has one.
 std::vector<SetupStep> copy_steps(const Input& input, const StoragePlan& plan, Backend backend);
 
 }  // namespace textune

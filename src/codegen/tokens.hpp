@@ -5,11 +5,11 @@
 
 namespace textune {
 
-/// C source in pieces that join up to the whole again: words, comments, and single characters.
+/// Splits C source into words, `//` comments and single characters, and drops nothing.
 std::vector<std::string_view> tokens_of(std::string_view text);
 bool is_identifier(std::string_view token);
 
-/// Without their ends.
+/// Splits the text into lines, without their newlines.
 std::vector<std::string_view> lines_of(std::string_view text);
 
 }  // namespace textune

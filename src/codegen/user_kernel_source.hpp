@@ -8,11 +8,11 @@ namespace textune {
 
 inline constexpr std::array block_macros{"BLOCK_WIDTH", "BLOCK_HEIGHT", "BLOCK_DEPTH"};
 
-/// What CONSTANTS stands for in OpenCL.
+/// What the macro CONSTANTS expands to in OpenCL: a parameter for each argument of kind `constant`.
 std::string opencl_constant_parameters(const Problem& problem);
 
-/// The user's kernel behind its inputs' samplers. It takes each input's parameters, then the spec's
-/// arguments with the constants last. Throws InputError for a file that can't be read.
+/// The user's kernel, with its inputs' samplers ahead of it. It takes each input's parameters, then
+/// the spec's arguments with the constants last. Throws InputError for a file that can't be read.
 KernelSource user_kernel_source(const Problem& problem, const Variant& variant,
                                 const std::vector<StoragePlan>& plans, Backend backend);
 
