@@ -7,18 +7,19 @@
 
 namespace textune {
 
-/// An idle GPU lowers its clock, and takes a while under load to raise it again. This says when
-/// that is over. It learns the working clock, which boost, a power cap or a lock may put on either
-/// side of the rated one.
+/// An idle GPU lowers its clock, and takes a while under load to raise it again. This class says
+/// when the clock has risen. It learns the clock that the GPU works at, which boost, a power cap or
+/// a lock may put on either side of the rated one.
 class ClockRamp {
  public:
   explicit ClockRamp(double rated_mhz) : rated_mhz_(rated_mhz) {}
 
   /// Notes that the GPU is put under load.
   void begin(double now_s);
-  /// Given each reading of the clock under that load, or nothing where the driver gives none.
+  /// Whether the clock has stopped rising. Call it with each reading that is taken under load, or
+  /// with nothing where the driver gives no readings.
   bool is_over(double now_s, std::optional<double> mhz);
-  /// Whether the clock has fallen well below the working one.
+  /// Whether `mhz` is well below the clock that the GPU was found to work at.
   [[nodiscard]] bool has_dropped_to(double mhz) const;
 
   /// Keeps the device busy with what `enqueue` queues, until `is_over`.
@@ -32,7 +33,7 @@ class ClockRamp {
   std::optional<double> working_mhz_;
   std::optional<double> last_awake_s_;
   double begun_s_ = 0;
-  std::optional<double> highest_mhz_;  ///< Since `begin`.
+  std::optional<double> highest_mhz_;  ///< The highest reading since `begin`.
   double last_rise_s_ = 0;
 };
 

@@ -19,7 +19,8 @@
 namespace textune {
 
 struct DeviceError : std::runtime_error {
-  /// `refused`: this call or launch shape is not allowed. `fault`: the context can't be trusted.
+  /// `refused` means that this call or launch shape is not allowed. After a `fault`, the context
+  /// can no longer be trusted.
   enum class Kind { refused, out_of_memory, fault };
   DeviceError(Kind error_kind, const std::string& what) : runtime_error(what), kind(error_kind) {}
   Kind kind;
@@ -37,13 +38,13 @@ inline void require_hardware_address(Address address, bool normalized) {
   }
 }
 
-/// Holds the compiler's log.
+/// Its message is the compiler's log.
 struct CompileError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Something that a device owns. It must not outlive its device, nor a texture what it views.
-/// It may go while work that uses it is still queued.
+/// Something that a device owns. It must not outlive its device, and a texture must not outlive the
+/// memory that it views. It may be destroyed while work that uses it is still queued.
 struct Resource {
   Resource() = default;
   Resource(const Resource&) = delete;
@@ -52,22 +53,23 @@ struct Resource {
 };
 struct Buffer : Resource {};
 struct Array : Resource {};
-struct Texture : Resource {};  ///< Or a surface.
+struct Texture : Resource {};  ///< A surface is a Texture too.
 struct Program : Resource {};
 
-/// A pitch of 0 means densely packed.
+/// Rows and slices of texels within a buffer. A pitch of 0 means that they are densely packed.
 struct BufferView {
   const Buffer* buffer = nullptr;
   std::int64_t offset_bytes = 0;
   std::int64_t row_pitch_bytes = 0;
-  std::int64_t slice_pitch_bytes = 0;  ///< A multiple of the row pitch.
+  std::int64_t slice_pitch_bytes = 0;  ///< It must be a multiple of the row pitch.
 };
 
 struct Pitches {
   std::int64_t row_bytes;
   std::int64_t slice_bytes;
 };
-/// For a copy. A pitch that no step uses is replaced, since drivers check it all the same.
+/// The pitches to give a driver for a copy from the view. With only one row or one slice that pitch
+/// has no effect, but drivers check it all the same, so it is replaced by a valid one.
 constexpr Pitches pitches_of(const BufferView& view, std::int64_t row_bytes, std::int64_t rows,
                              std::int64_t slices) {
   const std::int64_t row = view.row_pitch_bytes == 0 ? row_bytes : view.row_pitch_bytes;
@@ -76,8 +78,8 @@ constexpr Pitches pitches_of(const BufferView& view, std::int64_t row_bytes, std
   return {rows == 1 ? slice : row, slice};
 }
 
-/// Constant memory: a `__constant__` array named `symbol` in CUDA, where it takes no kernel
-/// parameter and is filled before the launch's timing starts; a `__constant` pointer in OpenCL.
+/// A buffer for constant memory. In CUDA it is copied into the `__constant__` array named `symbol`
+/// before the timing starts, and takes no kernel parameter. In OpenCL it is a `__constant` pointer.
 struct ConstantArgument {
   std::string symbol;
   const Buffer* buffer = nullptr;
@@ -97,26 +99,27 @@ Argument by_value(const T& value) {
 struct Launch {
   const Program* program = nullptr;
   std::string entry;
-  Extent grid{1, 1, 1};  ///< In blocks.
+  Extent grid{1, 1, 1};  ///< The grid counts blocks, in OpenCL too.
   std::array<int, 3> block{1, 1, 1};
   std::vector<Argument> arguments;
 };
 
 struct Timing {
   double time_ms = 0;
-  bool throttled = false;           ///< The clock was well below the device's working one.
-  std::optional<double> clock_mhz;  ///< The cores' clock, where the driver tells.
+  bool throttled = false;           ///< The clock was well below what the device usually works at.
+  std::optional<double> clock_mhz;  ///< The cores' clock, if the driver reports it.
 };
 
 /// One in-order queue on one device. Only `read`, `write`, `finish` and the timers wait.
 class Device : public Resource {
  public:
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
-  /// Other processes on the device, where the driver tells.
+  /// Names the other processes that use the device, if the driver reports them.
   virtual std::vector<std::string> other_tenants() = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::int64_t size_bytes) = 0;
-  /// A stretch of `whole`, which must outlive it. The offset is a multiple of the base alignment.
+  /// Makes a view of part of `whole`, which must outlive it. The offset must be a multiple of the
+  /// device's base alignment.
   virtual std::unique_ptr<Buffer> part_of(const Buffer& whole, std::int64_t offset_bytes,
                                           std::int64_t size_bytes) = 0;
   virtual void write(const Buffer& to, std::int64_t offset_bytes,
@@ -126,7 +129,8 @@ class Device : public Resource {
   virtual void copy(const Buffer& from, const Buffer& to, std::int64_t size_bytes) = 0;
 
   virtual std::unique_ptr<Array> create_array(const ArrayShape& shape) = 0;
-  /// Fills one whole level. Layers and faces are slices, in a 1D array too.
+  /// Fills one whole mip level. The view's slice pitch steps between layers and faces, in a layered
+  /// 1D array too.
   virtual void copy_to_array(const BufferView& from, const Array& to, int level) = 0;
 
   virtual std::unique_ptr<Texture> array_texture(const Array& array, const TextureState& state) = 0;
@@ -140,23 +144,23 @@ class Device : public Resource {
   /// Compiles through the disk cache, and loads. Throws CompileError.
   virtual std::unique_ptr<Program> build(const std::string& source,
                                          const std::vector<std::string>& options) = 0;
-  /// Fills the cache for a later `build`, and never throws. Safe on another thread.
+  /// Fills the disk cache for a later `build`. It never throws, and may run on another thread.
   virtual void compile_ahead(const std::string& source,
                              const std::vector<std::string>& options) = 0;
 
   virtual void launch(const Launch& launch) = 0;
   virtual void finish() = 0;
-  /// The mean device time of `count` launches in a row, with the queue held until they and their
-  /// events are in it. The launch must have run once before.
+  /// The mean device time of `count` launches in a row, without the host's delays in queueing them.
+  /// The launch must have run once before.
   virtual Timing time_together(const Launch& launch, int count) = 0;
   Timing time(const Launch& launch) { return time_together(launch, 1); }
-  /// Device time of whatever `enqueue` queues: copies, conversions, set-up kernels.
+  /// The device time of whatever `enqueue` queues, such as copies and set-up kernels.
   virtual double time_ms(const std::function<void()>& enqueue) = 0;
-  /// The timers' readings may step by this much.
+  /// The resolution of the timers, whose readings may step by this much.
   [[nodiscard]] virtual double timer_step_ms() const = 0;
   /// Repeats what `enqueue` queues until a GPU that was idle has raised its clock.
   virtual void wake(const std::function<void()>& enqueue) = 0;
-  /// Evicts the last level of cache.
+  /// Evicts everything from the last level of cache, so that the next launch starts cold.
   virtual void flush_cache() = 0;
 };
 

@@ -9,7 +9,7 @@
 
 namespace textune {
 
-/// The back ends' own kernels, by their paths under kernels/.
+/// The source of the kernels that the back ends themselves use, by their paths under kernels/.
 const std::map<std::string, std::string_view>& device_kernel_files();
 
 std::unique_ptr<Program> build_device_kernel(Device& device, const std::string& path);

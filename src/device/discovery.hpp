@@ -10,21 +10,22 @@ namespace textune {
 
 struct Discovery {
   std::vector<DeviceInfo> devices;
-  std::string default_id;  ///< Empty where there is no device.
-  /// For each missing or unusable driver, compiler or GPU: what was looked for, what to install.
+  std::string default_id;  ///< It is empty if there is no device.
+  /// Each note is about a missing or unusable driver, compiler or GPU, and says what was looked for
+  /// and what to install.
   std::vector<std::string> notes;
 };
 Discovery discover_devices();
 
-/// `id` is "cuda:0", "opencl:1", or empty for the first discrete GPU, any GPU, then a CPU.
-/// Throws UnavailableError, or InputError for a malformed id.
+/// `id` is a name such as "cuda:0" or "opencl:1". An empty one chooses the first discrete GPU, else
+/// any GPU, else a CPU. Throws UnavailableError, or InputError for a malformed id.
 DeviceInfo choose_device(const std::string& id, bool require_gpu);
 std::unique_ptr<Device> open_device(const std::string& id);
 
-/// The documented limits of an architecture such as "sm_90". Needs no GPU, driver or NVRTC.
+/// Gives the documented limits of an architecture such as "sm_90", without a GPU, driver or NVRTC.
 DeviceInfo cuda_target(const std::string& architecture);
 
-/// Needs NVRTC but no GPU. Throws CompileError or UnavailableError.
+/// This needs NVRTC, but no GPU. Throws CompileError or UnavailableError.
 std::string compile_to_ptx(const std::string& source, const std::vector<std::string>& options,
                            const std::string& architecture);
 

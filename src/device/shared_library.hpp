@@ -9,13 +9,13 @@ namespace textune {
 /// A library opened at run time. It is never closed: drivers keep threads and exit handlers.
 class SharedLibrary {
  public:
-  /// Where there is none, `why_not` gets the loader's message.
+  /// On failure, this returns nothing and sets `why_not` to the loader's message.
   static std::optional<SharedLibrary> open(const std::string& name, std::string& why_not);
-  /// Whether that message means that there is no such file, and not one that fails to load.
+  /// Whether `why_not`, from `open`, means that the file is missing and not that it is broken.
   static bool is_absent(const std::string& name, const std::string& why_not);
   /// Says that the library is installed but fails to load, why, and what may help.
   static std::string describe_failure(const std::string& name, const std::string& why_not);
-  /// The program with the libraries that were preloaded into it.
+  /// Opens the running program itself, with the libraries that were preloaded into it.
   static SharedLibrary this_process();
 
   /// The file that the loader chose.

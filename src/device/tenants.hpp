@@ -4,14 +4,16 @@
 #include <span>
 #include <string>
 
-// How the other processes on a device are named, in results and between a worker and its session.
+// A tenant is another process that uses the device, and so may disturb timings. These functions
+// name tenants, for results files and for a worker's messages to its Session.
 namespace textune {
 
 std::string tenant_with_pid(unsigned pid);
 /// Inside a container the driver gives the host's process ids, so the others can only be counted.
 std::string tenants_outside_container(std::size_t count);
 
-/// What is left of a tenant's name once the run's own workers are taken out of it.
+/// Takes the run's own workers out of a tenant's name, which may be a count of processes. Returns
+/// nothing if no other process is left.
 std::optional<std::string> tenant_apart_from(std::span<const unsigned> own_pids,
                                              const std::string& tenant);
 

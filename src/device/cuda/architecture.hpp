@@ -4,7 +4,8 @@
 
 namespace textune::cuda {
 
-/// The L1 and texture cache of one multiprocessor, which the driver doesn't tell; 0 if not known.
+/// The size of one multiprocessor's L1 and texture cache, which the driver doesn't report. It is 0
+/// for an unknown architecture.
 std::int64_t l1_bytes_of(int sm);
 
 }  // namespace textune::cuda

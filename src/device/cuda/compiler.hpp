@@ -7,21 +7,21 @@ namespace textune::cuda {
 
 struct Nvrtc;
 
-/// One NVRTC, set to one architecture. Safe to use from several threads.
+/// One NVRTC library, set to compile for one architecture. Several threads may use it at once.
 class Compiler {
  public:
-  /// The first NVRTC whose output a GPU of compute capability `sm` (90 for 9.0) can load through
-  /// that driver. Throws UnavailableError.
+  /// Finds the first NVRTC whose output a GPU of compute capability `sm` (90 for 9.0) can load
+  /// through a driver of that version. Throws UnavailableError.
   static Compiler for_gpu(int sm, int driver_version);
-  /// The first NVRTC that knows `sm`; it makes PTX. Throws UnavailableError.
+  /// Finds the first NVRTC that knows `sm`, and sets it to make PTX. Throws UnavailableError.
   static Compiler for_ptx(int sm);
 
-  /// A cubin, or PTX where NVRTC is older than the GPU. Through the disk cache. Throws
-  /// CompileError.
+  /// Compiles through the disk cache. The result is a cubin, or PTX if that was asked for or NVRTC
+  /// is older than the GPU. Throws CompileError.
   [[nodiscard]] std::string compile(const std::string& source,
                                     const std::vector<std::string>& options) const;
 
-  [[nodiscard]] std::string name() const;  ///< "NVRTC 13.0"
+  [[nodiscard]] std::string name() const;  ///< For example, "NVRTC 13.0".
 
  private:
   Compiler(const Nvrtc& nvrtc, int sm, bool makes_ptx)

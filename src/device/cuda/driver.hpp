@@ -34,12 +34,13 @@ struct Driver {
 #define TEXTUNE_DECLARE(name, since) PFN_cu##name##_v##since name = nullptr;
   TEXTUNE_CUDA_FUNCTIONS(TEXTUNE_DECLARE)
 #undef TEXTUNE_DECLARE
-  /// Null before CUDA 12.4.
+  /// This function is null before CUDA 12.4.
   CUresult (*FuncGetParamInfo)(CUfunction, std::size_t, std::size_t*, std::size_t*) = nullptr;
   int version = 0;  ///< 12040 is CUDA 12.4.
 };
 
-/// A driver that is too old or fails to load tells of a GPU, where a missing one doesn't.
+/// The driver is too old or fails to load. Unlike a missing driver, that suggests that there is a
+/// GPU, so the user is warned.
 struct BadDriverError : UnavailableError {
   using UnavailableError::UnavailableError;
 };

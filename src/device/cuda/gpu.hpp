@@ -18,7 +18,7 @@ struct Gpu {
   bool exclusive = false;  ///< Its compute mode admits one process at a time.
 };
 
-/// The driver must be started. Throws UnavailableError with the GPU's name and why it can't be
+/// Call this only after cuInit. Throws UnavailableError with the GPU's name and why it can't be
 /// used.
 Gpu describe_gpu(int index);
 

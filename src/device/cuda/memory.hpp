@@ -8,7 +8,7 @@ namespace textune::cuda {
 class CudaBuffer : public Buffer {
  public:
   CudaBuffer(Stream& stream, std::int64_t size_bytes);
-  /// Over memory that something else owns.
+  /// Makes a view of memory that something else owns.
   CudaBuffer(Stream& stream, CUdeviceptr start, std::int64_t size_bytes)
       : memory_(stream, cu().MemFree), start_(start), size_bytes_(size_bytes) {}
 
@@ -44,7 +44,7 @@ class CudaArray : public Array {
 
 CUarray_format array_format(Format format);
 
-/// Reserved bytes in the union must be 0, and `{}` clears only its first member.
+/// The driver wants the reserved bytes of the union to be 0, and `{}` clears only its first member.
 inline CUDA_RESOURCE_DESC zeroed_resource(CUresourcetype type) {
   CUDA_RESOURCE_DESC resource;
   std::memset(&resource, 0, sizeof resource);

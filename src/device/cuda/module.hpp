@@ -22,7 +22,7 @@ class Module : public Program {
  private:
   struct Kernel {
     CUfunction function = nullptr;
-    /// Null where the driver doesn't tell.
+    /// The size of each parameter, if the driver reports them.
     std::optional<std::vector<std::size_t>> parameter_bytes;
   };
   [[nodiscard]] const Kernel& kernel(const std::string& entry) const;

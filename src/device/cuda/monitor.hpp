@@ -6,7 +6,7 @@
 
 namespace textune::cuda {
 
-/// What NVML tells of one GPU. Without NVML it knows of no clock, no throttling and no tenants.
+/// What NVML reports about one GPU. Without NVML, every answer is empty or false.
 class Monitor {
  public:
   explicit Monitor(const std::string& pci_bus_id);
@@ -15,10 +15,10 @@ class Monitor {
   [[nodiscard]] std::optional<double> clock_mhz() const;
   /// True where power or heat holds the clock well under `rated_mhz`.
   [[nodiscard]] bool is_throttled(double rated_mhz) const;
-  /// For a process that has a context on the GPU.
+  /// Names the other processes on the GPU. It assumes that this process has a context there.
   [[nodiscard]] std::vector<std::string> other_tenants() const;
 
-  /// Such as "580.65.06", or empty.
+  /// The driver's release, such as "580.65.06". It is empty without NVML.
   static std::string driver_release();
 
  private:

@@ -21,18 +21,18 @@ struct Nvrtc {
   TEXTUNE_NVRTC_FUNCTIONS(TEXTUNE_DECLARE)
 #undef TEXTUNE_DECLARE
   std::filesystem::path path;
-  int version = 0;                 ///< Counted as the driver's is: 13000 is 13.0.
-  std::vector<int> architectures;  ///< Ascending.
+  int version = 0;                 ///< It is written as the driver's version is: 13000 is 13.0.
+  std::vector<int> architectures;  ///< The compute capabilities that it knows, in ascending order.
 
-  /// Throws CompileError.
+  /// Compiles the source to a cubin or to PTX, without the cache. Throws CompileError.
   [[nodiscard]] std::string run(const std::string& source, const std::vector<std::string>& options,
                                 bool to_ptx) const;
 };
 
-/// The first that `suits`, or null. Libraries are loaded only as far as the search goes.
+/// Returns the first NVRTC that `suits` accepts, or null. No library after that one is loaded.
 const Nvrtc* find_nvrtc(const std::function<bool(const Nvrtc&)>& suits);
 
-/// What was looked for and what was found instead.
+/// Says, for an error message, where NVRTC was looked for and what was found instead.
 std::string nvrtc_search_report();
 
 }  // namespace textune::cuda

@@ -9,7 +9,7 @@ namespace textune::cuda {
 /// TEXTUNE_NVRTC, a file or a folder, replaces the search.
 std::vector<std::filesystem::path> nvrtc_candidates();
 
-/// The same in words, for a message.
+/// Says in words where `nvrtc_candidates` looks, for a message.
 std::string nvrtc_places();
 
 /// The folders of headers that were installed with the NVRTC at `library`.

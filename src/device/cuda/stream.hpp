@@ -6,7 +6,8 @@
 
 namespace textune::cuda {
 
-/// A GPU's primary context and one stream in it, which can be held while work is queued.
+/// A GPU's primary context and one stream in it. The stream can be held, which keeps queued work
+/// from starting, so that the host's delays in queueing it don't show in a timing.
 class Stream {
  public:
   explicit Stream(CUdevice device);
@@ -14,24 +15,25 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
   ~Stream();
 
-  /// For a call that only queues work. Makes the context current on this thread.
+  /// Makes the context current, and returns the stream for a call that only queues work.
   CUstream for_queueing();
-  /// Before any call that may wait for the GPU, as allocating and loading do: ends a hold too.
+  /// Ends a hold, and makes the context current. Call it before anything that may wait for the GPU,
+  /// as allocating and loading do.
   void before_blocking() noexcept;
   void finish();
-  /// For destructors: waits, and leaves an error to the next call.
+  /// Waits like `finish`, but leaves any error to the next call, so that destructors can use it.
   void drain() noexcept;
 
-  /// Queues `kernel`, which is kernels/device/hold_stream.cu, to keep later work waiting.
+  /// Queues `kernel`, from kernels/device/hold_stream.cu, so that later work waits for `release`.
   void hold(CUfunction kernel);
   void release() noexcept;
 
   void start_timer();
-  /// Ends a hold, and waits.
+  /// Ends a hold, waits for the stream, and returns the device's time since `start_timer`.
   double stop_timer_ms();
 
  private:
-  /// In pinned memory that the GPU sees. Laid out as in the kernel.
+  /// This lies in pinned memory that the GPU sees, and must match the struct in hold_stream.cu.
   struct HoldState {
     std::uint32_t released;
     std::uint32_t timeouts_in_a_row;
@@ -65,7 +67,7 @@ class Owned {
   }
 
   [[nodiscard]] Handle get() const { return handle_; }
-  /// For the call that creates it.
+  /// The address that the driver call which creates the handle writes it to.
   Handle* out() { return &handle_; }
 
  private:

@@ -9,11 +9,11 @@
 // OpenCL has one query for a cache's size, and drivers answer it with any level, or with 0.
 namespace textune::opencl {
 
-/// The last-level caches of these cores together, as Linux describes them under `cpus`, which is
+/// The total size of these cores' last-level caches, as Linux describes them under `cpus`, which is
 /// /sys/devices/system/cpu. It is 0 where nothing is described.
 std::int64_t last_cache_bytes_of(std::span<const int> cores, const std::filesystem::path& cpus);
 
-/// No GPU with this much memory is known to have a larger last-level cache.
+/// An upper bound on the last-level cache of any known GPU with this much memory.
 std::int64_t gpu_cache_bound_bytes(std::int64_t memory_bytes);
 
 /// The size of the device's last-level cache or, on a GPU, a bound that it doesn't exceed.

@@ -15,7 +15,7 @@ struct ClArray : Array {
 };
 
 struct ClTexture : Texture {
-  Handle<cl_mem> window;  ///< The part of a buffer that `image` views, where it has an offset.
+  Handle<cl_mem> window;  ///< The sub-buffer that `image` views, if the view starts at an offset.
   Handle<cl_mem> image;
   Handle<cl_sampler> sampler;
 };
@@ -28,7 +28,7 @@ Handle<cl_mem> make_window(const Buffer& whole, std::int64_t offset_bytes, std::
 std::unique_ptr<Array> make_array(cl_context context, const ArrayShape& shape);
 std::unique_ptr<Texture> view_array(cl_context context, const Array& array,
                                     const TextureState& state);
-/// `type` is d1_buffer or d2.
+/// Makes a texture over a buffer, without a copy. `type` must be d1_buffer or d2.
 std::unique_ptr<Texture> view_buffer(cl_context context, const BufferView& view, ImageType type,
                                      Format format, const Extent& extent,
                                      const TextureState& state);

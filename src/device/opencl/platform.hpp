@@ -12,13 +12,14 @@ struct ListedDevice {
   cl_platform_id platform = nullptr;
   cl_device_id handle = nullptr;
   DeviceInfo info;
-  /// PoCL keeps its own cache, and asking it for a binary compiles every kernel once more.
+  /// The runtime keeps its own cache, as PoCL does, so textune stores no binaries. Asking PoCL for
+  /// one would compile every kernel once more.
   bool caches_programs = false;
-  /// False where events carry no real times, so that the host's clock has to serve.
+  /// This is false where events carry no real times, so that the host's clock has to serve.
   bool event_timers = true;
   double timer_step_ms = 0;
 
-  /// Differs wherever compiled code or a probe's answer could.
+  /// Identifies the device and its runtime in the cache keys of programs and of probe results.
   [[nodiscard]] std::string fingerprint() const {
     return info.name + "\n" + info.driver + "\n" + info.compiler;
   }

@@ -17,14 +17,14 @@ inline bool is_pocl(const DeviceInfo& device) {
 std::vector<int> allowed_cores();
 
 struct PoclCache {
-  /// Why the folder that was asked for can't be written; empty where it can.
+  /// Why the folder that was asked for can't be written. The text is empty if it can.
   std::string obstacle;
-  /// The folder in use; empty where none can be written, so that PoCL can't compile.
+  /// The folder in use. If none can be written, this is empty and PoCL can't compile.
   std::string folder;
 };
 
-/// Sets PoCL's variables, on the first call, which must precede its start. The user's own settings
-/// win, but for a cache folder that can't be written.
+/// Sets PoCL's environment variables on the first call, which must come before PoCL starts. The
+/// user's own settings win, except for a cache folder that can't be written.
 const PoclCache& configure_pocl();
 
 }  // namespace textune::opencl

@@ -13,7 +13,7 @@ class ClProgram : public Program {
   ClProgram(cl_context context, const ListedDevice& device, const std::string& source,
             const std::vector<std::string>& options);
 
-  /// The launch's kernel, with its arguments set.
+  /// Sets the launch's arguments on its kernel, and returns that kernel.
   [[nodiscard]] cl_kernel bind(const Launch& launch) const;
 
  private:
