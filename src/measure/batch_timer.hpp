@@ -10,11 +10,11 @@ namespace textune {
 struct Sample {
   Timing timing;
   int launches = 1;
-  double step_ms = 0;  ///< The timer's step over `launches`.
+  double step_ms = 0;  ///< The timer's step divided by `launches`, which is the mean's resolution.
 };
 
-/// Times work that is short against the timer's step in batches, which it lengthens until they
-/// take about a hundred steps. Longer work is timed once for each sample, at no extra cost.
+/// Times short work in batches of launches, which it lengthens until a batch takes about a hundred
+/// steps of the device's timer. Longer work is launched just once for each sample.
 class BatchTimer {
  public:
   /// Gives the mean time of that many launches.
@@ -28,8 +28,9 @@ class BatchTimer {
   int launches_ = 1;
 };
 
-/// The mean of timings that are taken one by one, for work that something untimed must precede.
-/// Each starts at another point between two ticks of the timer, so their errors cancel.
+/// The mean of timings that are taken one by one, for work that needs something untimed before each
+/// launch. Each timing starts at another point between two ticks of the timer, so their errors
+/// cancel.
 Timing mean_of_timings(int count, const std::function<Timing()>& time_once);
 
 }  // namespace textune

@@ -12,10 +12,11 @@ constexpr bool is_timed(Status status) {
 /// Works out `time_ms` and `interval_ms` from the samples and the timer's step.
 void summarise_samples(Case& measured);
 
-/// Adds what another worker process measured of the same case. If that failed, the case has.
+/// Adds the samples that another worker process took of the same case. If the case failed in that
+/// process, the pooled case fails too.
 void pool_process(Case& pooled, const Case& later);
 
-/// Sets the case's shares of the device's ceilings.
+/// Sets the case's shares of the device's copy bandwidth and cached texel rate.
 void set_ceiling_shares(Case& measured, const DeviceRecord& device);
 
 }  // namespace textune

@@ -7,14 +7,14 @@
 
 namespace textune {
 
-/// Lines of text over a socket.
+/// Sends and receives lines of text over a socket.
 class Channel {
  public:
   explicit Channel(FileDescriptor socket) : socket_(std::move(socket)) {}
 
-  /// False where the other end has gone.
+  /// Returns false if the other end has gone.
   bool send(std::string line);
-  /// Nothing once the other end has gone, or has been silent for `patience_s`.
+  /// Returns nothing once the other end has gone, or has been silent for `patience_s`.
   std::optional<std::string> receive(double patience_s);
   /// Tells the other end that nothing more will be sent.
   void hang_up();

@@ -14,10 +14,12 @@ namespace textune {
 struct SetupTargets {
   const Buffer* copy = nullptr;
   const Buffer* surveys = nullptr;
-  const Buffer* verdict = nullptr;  ///< It starts with the flag for a value that narrowing spoils.
+  /// This buffer starts with a flag, which is set if narrowing changes a value too much.
+  const Buffer* verdict = nullptr;
 };
 
-/// An input as the user has it in device memory, with its further mip levels in a dense chain.
+/// An input as the user has it in device memory. Its mip levels after the first are packed densely
+/// in a second buffer, the chain.
 class DeviceSource {
  public:
   DeviceSource(Device& device, KernelPool& kernels, const Input& input, const HostImage& image);
@@ -27,12 +29,13 @@ class DeviceSource {
   [[nodiscard]] const Buffer& buffer() const { return *buffer_; }
   [[nodiscard]] const Buffer* chain() const { return chain_.get(); }
 
-  /// Launches for set-up steps that write the chain or `targets`. Throws CompileError.
+  /// Builds the steps' kernels and returns their launches, which write the chain or `targets`.
+  /// Throws CompileError.
   [[nodiscard]] std::vector<Launch> launches(const std::vector<SetupStep>& steps,
                                              const SetupTargets& targets,
                                              const NarrowedRange& range) const;
 
-  /// Builds the chain, unless it was given, and appends its levels to `image`.
+  /// Builds the mip levels on the device, unless they were given, and appends them to `image`.
   void read_built_levels(HostImage& image) const;
 
   /// Sends level 0 from the host again, and returns how long that took.

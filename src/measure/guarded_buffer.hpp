@@ -8,21 +8,21 @@
 
 namespace textune {
 
-/// A device buffer between two zones that no kernel should write.
+/// A device buffer between two guard zones, which show whether a kernel wrote out of bounds.
 class GuardedBuffer {
  public:
   GuardedBuffer(Device& device, std::int64_t size_bytes);
 
-  /// What a kernel is given.
+  /// The buffer without its guard zones, which is what a kernel is given.
   [[nodiscard]] const Buffer& inside() const { return *inside_; }
   [[nodiscard]] std::int64_t size_bytes() const { return size_bytes_; }
 
-  /// Writes the contents, and both zones afresh.
+  /// Writes the contents, and resets both guard zones.
   void write(const Bytes& contents);
   [[nodiscard]] Bytes read() const;
 
-  /// The changed byte that is nearest the buffer, counted from its start: negative, or past its
-  /// end.
+  /// Finds a changed byte in the guard zones, the nearest to the buffer in its zone. The offset
+  /// counts from the buffer's start, so it is negative or past the end.
   [[nodiscard]] std::optional<std::int64_t> trespass() const;
 
  private:

@@ -5,8 +5,8 @@
 
 namespace textune {
 
-/// Whether the device's hardware filter leaves out a NaN of weight 0. It tries a small image of its
-/// own, for problems that ask for `skip_zero_weights` and whose data has no hole to try.
+/// Whether the device's hardware filter ignores a NaN whose weight is 0. It tries a small image of
+/// its own, since a problem may ask for `skip_zero_weights` and have no NaN in its data to try.
 bool filter_skips_zero_weights(Device& device, KernelPool& kernels);
 
 }  // namespace textune

@@ -21,38 +21,40 @@ struct SetupCost {
 struct Accuracy {
   Judgement judgement;
   std::optional<double> supersampled_error;
-  /// A fetch that took in a NaN of weight 0, though the sampler says to skip those.
+  /// Describes a fetch that took in a NaN of weight 0, though the sampler says to skip those.
   std::optional<std::string> leaks_holes;
 };
 
 /// Some of the fetches that a kernel makes.
 struct OwnFetches {
   std::span<const Coordinate> coordinates;
-  bool regular = false;  ///< Its other fetches lie between texels as these do.
+  bool regular = false;  ///< The kernel's other fetches fall between texels as these do.
 };
 
-/// One input on the device, under any method. What doesn't depend on the launch shape is set up,
-/// timed and judged once for each method.
+/// Sets up one input on the device under any method, and times and judges that. The work doesn't
+/// depend on the launch shape, so it is done once for each method.
 class InputBench {
  public:
   /// `input` and `image` must outlive this. `image` gains the levels that the device builds.
   InputBench(Device& device, KernelPool& kernels, const Input& input, HostImage& image);
 
-  /// With all its levels.
+  /// The host's copy of the image, with all its mip levels. The first call may build them.
   const HostImage& image();
 
-  /// Those that set up and probe a method, so that they can be compiled in a batch.
+  /// The kernels that set up and probe a method, so that they can be compiled in a batch.
   const std::vector<KernelSource>& kernels_for(const StoragePlan& plan, LevelFrom level_from);
 
-  /// Set up and up to date. The last few are kept for the next variant that needs them.
+  /// Returns the input in the plan's storage, ready to be read. The last few are kept for the next
+  /// variant that needs them.
   std::shared_ptr<StagedInput> stage(const StoragePlan& plan);
   void release_staged() { kept_.clear(); }
 
   SetupCost setup_cost(StagedInput& staged, Source where);
   Arithmetic arithmetic(const StoragePlan& plan);
 
-  /// The image's edges, layers and levels are checked. Error is measured at the kernel's own
-  /// fetches, or at those edges where none are known, and wherever the data is hardest to filter.
+  /// Checks the method's fetches at the image's edges, layers and levels. The error is measured at
+  /// the kernel's own fetches, or at the edges if none are known, and wherever the data is hardest
+  /// to filter.
   const Accuracy& accuracy(const StagedInput& staged, LevelFrom level_from, const OwnFetches& own);
 
   std::vector<Texel> sample(const StagedInput& staged, std::span<const Coordinate> coordinates);
@@ -69,12 +71,12 @@ class InputBench {
     std::unique_ptr<ExpectedFetches> expected;
   };
   struct Reference {
-    Sampler sampler;  ///< As the kernel's access uses it.
+    Sampler sampler;  ///< The input's sampler, less any filtering that the kernel doesn't use.
     CheckedFetches edges;
     CheckedFetches own;
     CheckedFetches steepest;
     std::vector<Coordinate> beside_holes;
-    double gain = 1;  ///< The largest sum of the sizes of a fetch's weights.
+    double gain = 1;  ///< The largest sum of the absolute values of one fetch's weights.
   };
   Known& known(const Method& method);
   const NarrowedRange& range_of(const StoragePlan& plan);

@@ -8,22 +8,23 @@
 
 namespace textune {
 
-/// The mean time of that many launches, each with the trial's in-out buffers restored and the cache
-/// in the problem's state. `displaced` says that other kernels have run since this one last did.
+/// The mean time of that many launches. Before each, the trial's in-out buffers are restored and
+/// the cache is warm or cold, as the problem asks. `displaced` says that other kernels have run
+/// since this one last did.
 Timing time_trial(Device& device, const Problem& problem, const Trial& trial, bool displaced,
                   int launches);
 
 struct InterleavingHooks {
-  /// Times the calibration kernel. Empty for none.
+  /// Times the calibration kernel. Leave it empty to run none.
   std::function<double()> calibrate;
-  /// Called before every sample, as a sign of life.
+  /// This is called before every sample, so that the worker can show that it is alive.
   std::function<void()> pulse;
-  /// Given each trial's position and case, once, as soon as it stops being sampled.
+  /// This is called once for each trial, with its position and case, as soon as its sampling ends.
   std::function<void(std::size_t, const Case&)> finished;
 };
 
-/// Launches each trial in turn, in a fresh order each round, so that drift hits them all alike.
-/// A DeviceError of kind `fault` is thrown on; others become that trial's status.
+/// Launches each trial in turn, in a fresh order each round, so that drift hits them all alike. A
+/// DeviceError of kind `fault` is rethrown, and any other becomes that trial's status.
 void time_interleaved(Device& device, const Problem& problem, std::span<const Trial> trials,
                       const TimingPolicy& policy, const InterleavingHooks& hooks);
 

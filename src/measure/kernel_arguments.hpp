@@ -19,12 +19,12 @@ class KernelArguments {
   /// `problem` must outlive this. Throws InputError for bad data files.
   KernelArguments(Device& device, const Problem& problem);
 
-  /// Sets the grid and `reset`, and appends the arguments that follow the inputs'.
+  /// Sets the trial's grid and `reset`, and appends the arguments that follow those of the inputs.
   void complete(Trial& trial, const Variant& variant);
 
-  /// Launches over fresh buffers.
+  /// Resets every buffer to its initial contents, and runs the launch.
   void run(const Launch& launch);
-  /// The same, and says so if the kernel wrote where it must not, or left an output unwritten.
+  /// Like `run`, but reports a kernel that wrote where it must not, or left an output unwritten.
   std::optional<std::string> run_checked(const Launch& launch);
 
   /// The arguments of kind out and inout, in the order of `outputs`.
@@ -35,8 +35,8 @@ class KernelArguments {
   struct BufferArgument {
     const KernelArgument* argument = nullptr;
     GuardedBuffer on_device;
-    Bytes initial;                     ///< Empty for an `out`.
-    std::unique_ptr<Buffer> pristine;  ///< What an `inout` is restored from.
+    Bytes initial;  ///< The contents before a launch. An argument of kind `out` has none.
+    std::unique_ptr<Buffer> pristine;  ///< The copy that an `inout` argument is restored from.
   };
 
   void run_once(const Launch& launch, std::byte poison);

@@ -21,10 +21,10 @@ class KernelPool {
       : KernelPool(device, compile_threads(device.info().backend)) {}
   KernelPool(Device& device, std::size_t threads) : device_(device), threads_(threads) {}
 
-  /// Builds those that are new, in a batch for each thread. A batch that fails is halved until the
-  /// bad kernels stand alone.
+  /// Builds the kernels that are new, in one program for each thread. A batch that fails is halved
+  /// until the bad kernels stand alone.
   void build(const std::vector<KernelSource>& kernels);
-  /// Fills the disk cache for the same call of `build`, on other threads.
+  /// Compiles on other threads, so that a later `build` of these kernels hits the disk cache.
   void build_ahead(const std::vector<KernelSource>& kernels);
 
   /// Builds the kernel if need be. Throws CompileError.
@@ -39,14 +39,14 @@ class KernelPool {
   };
   using Batches = std::vector<std::vector<KernelSource>>;
   [[nodiscard]] Batches new_batches(const std::vector<KernelSource>& kernels) const;
-  /// On every thread but one, which is left to build or to measure.
+  /// Compiles in the background. It leaves one of the threads free to build or to measure.
   void start_compiling(const Batches& batches);
   void build_batch(std::span<const KernelSource> batch);
 
   Device& device_;
   std::size_t threads_;
-  std::map<std::string, Built> built_;        ///< By entry.
-  std::vector<std::future<void>> compiling_;  ///< Dropping one waits for it.
+  std::map<std::string, Built> built_;        ///< The key is the kernel's entry name.
+  std::vector<std::future<void>> compiling_;  ///< Destroying a future waits for its compile.
 };
 
 }  // namespace textune

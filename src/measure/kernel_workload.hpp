@@ -23,21 +23,21 @@ class KernelWorkload {
   /// `problem` and `data` must outlive this. Throws InputError for bad data files.
   KernelWorkload(Device& device, const Problem& problem, const ProblemData& data, Stage stage);
 
-  /// Sets the grid and `reset`, and appends the arguments that follow the inputs'.
+  /// Sets the trial's grid and `reset`, and appends the arguments that follow those of the inputs.
   void complete(Trial& trial, const Variant& variant) { arguments_.complete(trial, variant); }
 
-  /// Takes the expected values that no file gives from the plain global variant, unless it
-  /// `faults`.
+  /// Runs the plain global variant to get the expected values that no file gives. If `faults` says
+  /// that this variant crashes or hangs, it is only marked as unusable for that.
   void make_plain_reference(bool faults);
 
   /// Runs the trial once, and fails it if what it writes is out of bounds or past the tolerance.
   /// `fetches` says how well each input is sampled.
   void verify(Trial& trial, const Variant& variant, std::span<const Judgement> fetches);
 
-  /// Runs the launch over fresh buffers.
+  /// Resets every buffer, runs the launch, and returns what it wrote.
   Outputs outputs_of(const Launch& launch);
-  /// How two runs with exact fetches differ, by more than rounding explains in this kernel's
-  /// `variant`.
+  /// Says how the outputs of two runs with exact fetches differ, if it is by more than rounding
+  /// explains for this kernel's `variant`.
   std::optional<std::string> difference_between(const Outputs& expected, const Outputs& actual,
                                                 const Variant& variant);
 
@@ -48,7 +48,7 @@ class KernelWorkload {
                                   const Variant& asking);
   FetchErrors fetch_errors(std::span<const Judgement> fetches);
   const std::vector<ValueScale>& input_scales();
-  /// The first output that is past the tolerance, by its position, and how.
+  /// Returns the position of the first output that is past the tolerance, and how it differs.
   std::optional<std::pair<std::size_t, std::string>> first_difference(const Outputs& expected,
                                                                       const Outputs& actual,
                                                                       const Variant& variant,
@@ -62,12 +62,16 @@ class KernelWorkload {
   const ProblemData& data_;
   Stage stage_;
   KernelArguments arguments_;
-  Outputs expected_;  ///< An output's is empty until there is a reference.
+  /// The expected values of each output, which are empty until there is a reference.
+  Outputs expected_;
   std::optional<Variant> reference_;
   std::vector<Variant> failed_references_;
   std::vector<ValueScale> input_scales_;
-  std::map<Disturbance, std::vector<std::vector<float>>> responses_;  ///< One for each output.
-  std::map<std::string, std::optional<std::string>> twin_faults_;     ///< By the twin's id.
+  /// For each output, how far each of its values moves when the fetches are disturbed in that way.
+  std::map<Disturbance, std::vector<std::vector<float>>> responses_;
+  /// A variant's twin has its block and parameters, but fetches exactly. This holds what was wrong
+  /// with each twin's output, if anything, by the twin's id.
+  std::map<std::string, std::optional<std::string>> twin_faults_;
 };
 
 }  // namespace textune

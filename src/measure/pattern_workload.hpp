@@ -18,13 +18,13 @@ class PatternWorkload {
   PatternWorkload(Device& device, const Problem& problem, const ProblemData& data);
 
   [[nodiscard]] const PatternModel& model() const { return model_; }
-  /// Sets the grid, and appends the arguments that follow the input's.
+  /// Sets the launch's grid, and appends the arguments that follow those of the input.
   void complete(Launch& launch, const Variant& variant, const StoragePlan& plan) const;
   [[nodiscard]] double fetches() const;
 
   /// The float64 reference, made on first use. The image must have all its levels by then.
   ExpectedOutput& expected();
-  /// Runs the launch over a poisoned output.
+  /// Runs the launch and judges its output, which is first filled so that unwritten texels show.
   OutputJudgement verify(const Launch& launch, const Arithmetic& arithmetic);
   /// Runs the launch, and gives what it wrote, which is valid until the next run.
   std::span<const std::byte> output_of(const Launch& launch);
@@ -38,7 +38,7 @@ class PatternWorkload {
   const HostImage& image_;
   PatternModel model_;
   std::unique_ptr<Buffer> table_;
-  /// Shared by all variants, so that none has the luckier address.
+  /// All variants share the output buffer, so that none has the luckier address.
   std::unique_ptr<Buffer> output_;
   Bytes read_back_;
   std::optional<ExpectedOutput> expected_;

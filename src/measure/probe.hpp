@@ -8,7 +8,8 @@
 
 namespace textune {
 
-/// What a staged input's sampler returns at each coordinate. All take their level the same way.
+/// Runs a staged input's sampler on the device at each coordinate. All the coordinates must have
+/// the same `level_from`.
 std::vector<Texel> probe_sampler(const DeviceSource& source, KernelPool& kernels,
                                  const StagedInput& staged,
                                  std::span<const Coordinate> coordinates);

@@ -21,22 +21,23 @@ constexpr auto names_of(RequestKind) {
 
 struct Request {
   RequestKind kind = RequestKind::measure;
-  std::string problem;                ///< JSON text,
-  std::vector<std::string> variants;  ///< as these are.
-  std::string base_problem;  ///< For `compare_outputs`, whose variants are the base's and then the
-                             ///< problem's.
+  std::string problem;                ///< The problem, as JSON text.
+  std::vector<std::string> variants;  ///< Each variant, as JSON text.
+  /// Only `compare_outputs` has this. Its two variants are the base's and then the problem's.
+  std::string base_problem;
   TimingPolicy policy;
-  bool keep = false;                  ///< Leave the group prepared for the next request.
-  bool plain_variant_faults = false;  ///< So a user's kernel needs another for its reference.
+  bool keep = false;  ///< The worker keeps the variants prepared for the next request.
+  /// A user's kernel faults in its plain global variant, so another must give the reference.
+  bool plain_variant_faults = false;
 };
 
 enum class ReplyKind {
-  step,       ///< A sign of life. `text` says what the worker is starting on.
-  long_step,  ///< Likewise, for work that is given longer.
+  step,       ///< The worker is alive, and `text` says what it is starting on.
+  long_step,  ///< This is a step that gets a longer timeout, such as compiling.
   result,     ///< `text` is a case, a device for `ceilings`, or how two outputs differ.
   tenant,     ///< `text` names another process on the device.
-  done,       ///< Ends the answer to a request, and the worker's start.
-  // The worker exits after these. `text` is the message.
+  done,       ///< The worker has answered the request, or has finished starting.
+  // The worker exits after any of the next three, whose `text` is the error message.
   fault,
   bad_input,
   unavailable,
@@ -55,7 +56,7 @@ struct Reply {
 
 std::string to_line(const Request& request);
 std::string to_line(const Reply& reply);
-/// Nothing for a line that isn't one.
+/// These return nothing for a line that is not such a message.
 std::optional<Request> parse_request(std::string_view line);
 std::optional<Reply> parse_reply(std::string_view line);
 

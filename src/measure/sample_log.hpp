@@ -8,10 +8,11 @@
 
 namespace textune {
 
-/// One case's samples in one process. Throttled ones count only while there are too few others.
+/// One case's samples in one process. Samples that were taken while the clock was throttled count
+/// only while there are too few others.
 class SampleLog {
  public:
-  /// A sample of a longer batch replaces those before it, which the timer's step blurs more.
+  /// A sample of a longer batch discards those before it, which the timer's step blurs more.
   void add(const Sample& sample, std::optional<double> calibration_ms);
 
   [[nodiscard]] int taken() const { return static_cast<int>(all_.times_ms.size()); }

@@ -16,12 +16,12 @@
 namespace textune {
 
 struct WorkerOptions {
-  /// A textune executable. Empty: the `textune` beside the running program.
+  /// The textune executable to start. An empty path means the `textune` beside the running program.
   std::filesystem::path program;
   /// The longest that verifying one variant, or one launch, may take. Loading data and compiling a
   /// batch get ten times as long.
   double timeout_s = 30;
-  /// Told, in a line, of each crash or hang.
+  /// This is called with one line of text for each crash or hang.
   std::function<void(const std::string&)> on_fault;
 };
 
@@ -30,16 +30,17 @@ struct WorkerOptions {
 /// with the thread that started it, so use a session from one thread.
 class Session {
  public:
-  /// Given each case as soon as it is finished, with its position in the group.
+  /// Receives each case as soon as it is finished, with its position among the variants.
   using CaseSink = std::function<void(std::size_t, const Case&)>;
 
   explicit Session(DeviceInfo device, WorkerOptions options = {});
   ~Session();
 
   [[nodiscard]] const DeviceInfo& device() const;
-  /// The device with its ceilings, which the first call measures, and the tenants seen so far.
+  /// The device with its ceilings (copy bandwidth and texel rate), which the first call measures,
+  /// and the other processes that have been seen on it so far.
   const DeviceRecord& record();
-  /// Takes the ceilings from an earlier part of the same run.
+  /// Takes the ceilings from an earlier part of the same run, so that they aren't measured again.
   void adopt(const DeviceRecord& record);
 
   /// Compiles the variants as one batch, for later calls of `measure` on any of them.
@@ -56,8 +57,8 @@ class Session {
   /// Like `measure`, once in each of several fresh workers, with the samples pooled.
   std::vector<Case> measure_afresh(const Problem& problem, std::span<const Variant> variants,
                                    const TimingPolicy& policy, int processes);
-  /// Exactly `rounds` samples of each variant, which stays prepared for the next call with the
-  /// same group. Two sessions can so take turns every few milliseconds.
+  /// Takes exactly `rounds` samples of each variant. The variants stay prepared for the next call
+  /// with the same ones, so that two sessions can take turns every few milliseconds.
   std::vector<Case> sample(const Problem& problem, std::span<const Variant> variants, int rounds);
 
   /// How the second problem's output differs from the first's, by more than rounding explains, when

@@ -4,7 +4,7 @@
 
 namespace textune {
 
-/// Wall time since construction.
+/// Measures the wall time since it was constructed.
 class Stopwatch {
  public:
   [[nodiscard]] double elapsed_s() const {

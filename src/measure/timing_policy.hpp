@@ -5,20 +5,20 @@
 
 namespace textune {
 
-/// When to stop sampling the members of a group, which are launched in turn, round after round.
+/// When to stop sampling a group of variants. Its members are launched in turn, round after round.
 struct TimingPolicy {
   int min_samples = 7;
   int max_samples = 100;
-  /// Stop once every member's interval reaches no further from its median than this share.
+  /// Sampling stops once each member's confidence interval is within this share of its median.
   double precision = 0.02;
-  /// Wall time for each member. It overrides `min_samples`, down to three.
+  /// The most wall time to spend on each member. It overrides `min_samples`, down to three samples.
   double cap_s = 0.25;
-  /// Racing: a member whose objective can't get below this ends as `dropped`. The objective is
-  /// `setup_ms + reuse * time_ms` where the problem has `reuse`, else `time_ms`.
+  /// If this is set, a member whose objective can't get below it ends early, as `dropped`. The
+  /// objective is `setup_ms + reuse * time_ms` where the problem has `reuse`, else `time_ms`.
   std::optional<double> objective_to_beat_ms;
-  /// Time the calibration kernel in every round, into `calibration_ms`.
+  /// Whether to time the calibration kernel in every round, for the cases' `calibration_ms`.
   bool calibrate = false;
-  /// False only for variants that were verified before, in another process.
+  /// Turn this off only for variants that were verified before, in another process.
   bool verify = true;
 };
 

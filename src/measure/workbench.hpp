@@ -17,10 +17,10 @@ class KernelPool;
 
 /// A variant that has been compiled, set up and verified.
 struct Trial {
-  /// Everything but the timing. `ok` and `over_error` trials can be launched.
+  /// The case, with all but its timing. Only an `ok` or `over_error` trial can be launched.
   Case result;
   Launch launch;
-  /// Queues what must precede each launch, untimed: restoring in-out buffers. May be empty.
+  /// Queues the untimed work before each launch, which restores in-out buffers. It may be empty.
   std::function<void()> reset;
   /// Keeps alive what `launch` points to.
   std::vector<std::shared_ptr<const void>> resources;
@@ -41,21 +41,23 @@ class Workbench {
   /// Fills the disk cache for a later `compile` of the same batch, on another thread.
   void compile_ahead(std::span<const Variant> variants);
 
-  /// Runs the plain global variant of a user's kernel for the others to be compared with, which
-  /// `prepare` would otherwise do. Where it is known to fault, they are compared with another.
+  /// Runs the plain global variant of a user's kernel, whose output the other variants are compared
+  /// with. `prepare` would otherwise do so. If that variant is known to fault, another is used
+  /// later.
   void make_kernel_reference(bool plain_variant_faults);
 
-  /// Refusals, compile errors, failed allocations and wrong output become the trial's status.
-  /// A DeviceError of kind `fault` is thrown on, since the process is then of no more use.
-  /// Without `verify` it is only set up and launched once.
+  /// Compiles, sets up and verifies a variant. Refusals, compile errors, failed allocations and
+  /// wrong output become the trial's status. A DeviceError of kind `fault` is rethrown, since the
+  /// process is then of no more use. Without `verify`, the variant is only set up and launched
+  /// once.
   Trial prepare(const Variant& variant, bool verify = true);
 
-  /// How this problem's output differs from `base`'s, by more than rounding explains. Each runs the
-  /// exact twin of its variant. Throws CompileError or DeviceError.
+  /// Says how this problem's output differs from `base`'s, if it is by more than rounding explains.
+  /// Each side runs its variant with exact fetches. Throws CompileError or DeviceError.
   std::optional<std::string> difference_from(Workbench& base, const Variant& base_variant,
                                              const Variant& variant);
 
-  /// What the first input's sampler returns on the device. Throws InputError where it is refused.
+  /// Runs the first input's sampler on the device. Throws InputError if the variant is illegal.
   std::vector<Texel> sample(const Variant& variant, std::span<const Coordinate> coordinates);
 
  private:

@@ -16,7 +16,7 @@ namespace textune {
 
 /// How a worker was lost.
 struct Fault {
-  Status status = Status::crashed;  ///< Or `timeout`.
+  Status status = Status::crashed;  ///< It is `crashed` or `timeout`.
   std::string reason;
   std::optional<std::size_t> member;  ///< The variant that it was working on alone, if any.
   bool in_reference = false;          ///< It was running the plain variant of a user's kernel.
@@ -34,8 +34,9 @@ class WorkerProcess {
 
   /// Waits until the device is open.
   std::optional<Fault> await_start();
-  /// Gives `take` each result, and each tenant that is no sibling. After a fault, or an InputError
-  /// or UnavailableError that the worker passed on, the process is of no more use.
+  /// Sends a request, and gives `take` each result and each other process on the device, apart from
+  /// our own workers. After a fault, or an InputError or UnavailableError that the worker passed
+  /// on, the process is of no more use.
   std::optional<Fault> ask(const Request& request, const std::function<void(const Reply&)>& take);
 
   /// The other workers that this process has on the same device.

@@ -9,7 +9,7 @@
 // Fixed kernels that measure the device itself.
 namespace textune {
 
-/// Timed beside the cases, it shows how fast the device was at that moment.
+/// A fixed kernel that is timed beside the cases, to show how fast the device was at that moment.
 class Calibration {
  public:
   explicit Calibration(Device& device);
@@ -24,7 +24,7 @@ class Calibration {
   BatchTimer timer_;
 };
 
-/// The device with its copy bandwidth and cached texel rate, each left out where it can't be had.
+/// Measures the device's copy bandwidth and cached texel rate, and leaves out one that fails.
 DeviceRecord measure_ceilings(Device& device);
 
 }  // namespace textune
