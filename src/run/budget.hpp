@@ -9,15 +9,15 @@ namespace textune {
 
 /// What a tune may spend on each problem. With neither limit it tries every variant.
 struct Budget {
-  std::optional<double> time_s;  ///< The search and the re-timing of its finalists.
+  std::optional<double> time_s;  ///< The time covers the search and the re-timing of its finalists.
   std::optional<std::int64_t> evaluations;
 };
 
-/// A count, such as "200", or a time, such as "60s" or "1.5 min". Throws InputError.
+/// Parses a count, such as "200", or a time, such as "60s" or "1.5 min". Throws InputError.
 Budget parse_budget(std::string_view text);
 std::string to_string(const Budget& budget);
 
-/// A time above 0, such as "30s" or "2 min". A bare number counts seconds.
+/// Parses a time above 0, such as "30s" or "2 min". A bare number counts seconds.
 std::optional<double> parse_seconds(std::string_view text);
 
 }  // namespace textune

@@ -9,12 +9,12 @@
 namespace textune {
 
 struct Selection {
-  std::vector<Tuned> results;  ///< Empty where nothing won.
+  std::vector<Tuned> results;  ///< The list is empty if no problem has a winner.
   std::vector<std::string> warnings;
 };
 
-/// What a header should hold: the case `case_id` on every device that ran it, or else the winners
-/// of the first problem at all its sizes and on all devices. Throws InputError.
+/// Chooses what an emitted header holds: the case `case_id` on every device that ran it or, without
+/// an id, the first problem's winners at all its sizes and on all devices. Throws InputError.
 Selection select_for_header(const Results& results, const std::string& case_id, Backend language);
 
 }  // namespace textune

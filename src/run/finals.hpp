@@ -7,8 +7,8 @@
 
 namespace textune {
 
-/// What a verdict may name: the leaders, the best of each storage, the best global variants, the
-/// user's baseline, and the front of time against error.
+/// The finalists are the variants that a verdict may name: the leaders, the best of each storage,
+/// the best global variants, the user's baseline, and the best trade-offs of time against error.
 std::vector<const Evaluation*> choose_finalists(const ProblemRun& run, const TuneLog& log);
 
 /// The part of a time budget that the search must leave for `run_finals`.

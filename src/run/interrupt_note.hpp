@@ -17,7 +17,7 @@ class InterruptNote {
   InterruptNote& operator=(const InterruptNote&) = delete;
   ~InterruptNote();
 
-  /// Whether a signal has come. It reaches the workers too, whose ends are then no news.
+  /// Whether a signal has come. It reaches the workers too, so their deaths need not be reported.
   static bool interrupted();
 
  private:

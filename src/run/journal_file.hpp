@@ -10,8 +10,8 @@
 
 namespace textune {
 
-/// The journal beside a results file. Holding it is the right to write that file. Everything here
-/// throws InputError where the disk refuses.
+/// The journal beside a results file. It is also the lock that keeps a second run from writing
+/// those results. Every function throws InputError if the disk refuses.
 class JournalFile {
  public:
   /// Checks that `output` can be written and that no other run is writing it. An output that is
@@ -22,9 +22,10 @@ class JournalFile {
   /// Starts the journal, or with `resume` continues it, and returns what it holds.
   Journal begin(const RunIdentity& identity, bool resume,
                 const std::function<void(const std::string&)>& tell);
-  /// Safe from several threads. The line survives the process, and with `sync` the host.
+  /// Several threads may call this. The line survives a crash of the process, and with `sync` a
+  /// crash of the host.
   void append(const std::string& line, bool sync = false);
-  /// For when the results are written.
+  /// Removes the journal, which is of no more use once the results are written.
   void discard();
 
   [[nodiscard]] bool exists() const { return static_cast<bool>(file_); }

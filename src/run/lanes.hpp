@@ -6,8 +6,8 @@
 
 #include "io/results.hpp"
 
-// Who measures which problem. It depends on the arguments alone and never on who is faster, so that
-// the same command gives the same cases on the same devices.
+// Decides which device measures which problem. That depends on the arguments alone and never on
+// which is faster, so that the same command gives the same cases on the same devices.
 namespace textune {
 
 /// A device, and the problems that fall to it: those at `first`, `first + stride` and so on.
@@ -19,13 +19,13 @@ struct Lane {
   [[nodiscard]] std::size_t count(std::size_t problems) const;
 };
 
-/// `ids` is as `RunOptions::device`. Throws InputError or UnavailableError.
+/// `ids` has the syntax of `RunOptions::device`. Throws InputError or UnavailableError.
 std::vector<DeviceInfo> choose_devices(const std::string& ids, bool require_gpu);
 
 /// Deals the shard's problems out among the devices of each model.
 std::vector<Lane> deal_lanes(const std::vector<DeviceInfo>& devices, const Shard& shard);
 
-/// Whether the two would run a kernel alike.
+/// Whether the two have the same name and back end, and so would run a kernel alike.
 bool same_model(const DeviceInfo& one, const DeviceInfo& other);
 
 }  // namespace textune

@@ -8,12 +8,12 @@
 namespace textune {
 
 struct NamedResults {
-  std::string name;  ///< What a complaint calls the file.
+  std::string name;  ///< The name that a complaint gives the file.
   Results results;
 };
 
 struct Merged {
-  /// Where a case came twice, it holds the first.
+  /// If several files have the same case, the first file's is kept.
   Results results;
   /// A line for each missing or duplicate shard, and each other reason to doubt the whole.
   std::vector<std::string> complaints;

@@ -13,7 +13,7 @@
 namespace textune {
 
 /// The winners of other problems, from this run and from earlier results, for a search to start
-/// from. They are only hints: each is measured like any variant. Safe to share between threads.
+/// from. They are only hints, and each is measured like any variant. Threads may share this object.
 class PastWinners {
  public:
   /// Throws InputError for a file that holds no results.
@@ -26,7 +26,7 @@ class PastWinners {
 
  private:
   struct Record {
-    std::vector<std::string> traits;  ///< The parts of the problem's id.
+    std::vector<std::string> traits;  ///< The problem's id, split at its slashes.
     std::string device_name;
     std::vector<Variant> variants;
   };

@@ -8,8 +8,8 @@
 
 namespace textune {
 
-/// A bar with the time left on a terminal, and plain lines now and then in a log. Safe from several
-/// threads.
+/// Shows a bar with the time left on a terminal, and a plain line now and then in a log. Several
+/// threads may use it at once.
 class Progress {
  public:
   /// A null `stream` shows nothing.
@@ -23,7 +23,7 @@ class Progress {
   void start(double done, double total);
   /// `label` says what is being worked on now.
   void advance(double units, const std::string& label);
-  /// Prints a line, clear of the bar.
+  /// Prints a line without garbling the bar.
   void tell(const std::string& line);
 
  private:
@@ -45,7 +45,7 @@ class Progress {
   bool bar_shown_ = false;
 };
 
-/// Such as "45 s", "3 min 05 s" or "2 h 10 min".
+/// Writes a duration as in "45 s", "3 min 05 s" or "2 h 10 min".
 std::string duration_text(double seconds);
 
 }  // namespace textune

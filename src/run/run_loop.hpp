@@ -15,7 +15,7 @@
 namespace textune {
 
 struct RunOptions {
-  /// The results file; the journal lies beside it. Empty: neither is written.
+  /// The results file, beside which the journal lies. If the path is empty, neither is written.
   std::filesystem::path output;
   /// One id, several with commas, "all" for every GPU, or empty for the default. Devices of one
   /// model share the problems between them; each model measures them all.
@@ -23,13 +23,13 @@ struct RunOptions {
   bool require_gpu = false;
   std::optional<Shard> shard;
   bool resume = false;
-  bool quiet = false;  ///< No progress or notes on standard error.
+  bool quiet = false;  ///< Keeps progress and notes off standard error.
   WorkerOptions worker;
-  /// Given what has been measured, when Ctrl-C is about to end the process. May be empty.
+  /// If set, this receives the results so far when Ctrl-C is about to end the process.
   std::function<void(const Results&)> on_interrupt;
 };
 
-/// Problems by position. `at` is called from one thread at a time.
+/// A list of problems that are built on demand. `at` is called from one thread at a time.
 struct ProblemList {
   std::size_t size = 0;
   std::function<SpecProblem(std::size_t)> at;
@@ -40,34 +40,37 @@ ProblemList problem_list(const Spec& spec, const DeviceInfo& device);
 struct ProblemRun {
   const Problem& problem;
   const std::vector<Pins>& pins;
-  std::size_t position;  ///< In the list.
-  int pass;              ///< From 0.
+  std::size_t position;  ///< The problem's position in the ProblemList.
+  int pass;              ///< Passes over the problems are counted from 0.
   Session& session;
-  /// What is recorded of this problem, by a resumed run too, in the order of first recording.
+  /// The problem's cases so far, also from before a resume, in the order of first recording.
   const std::vector<Case>& cases;
   /// Journals a case and puts it in `cases`, in the place of any with the same id.
   std::function<void(const Case&)> record;
   /// Tells the progress bar what share of this turn is done.
   std::function<void(double)> advance;
-  /// Prints a line on standard error, clear of the progress bar.
+  /// Prints a line on standard error without garbling the progress bar.
   std::function<void(const std::string&)> tell;
 };
 
 struct RunPlan {
   std::string command;  ///< "sweep", "tune" or "rerun"
-  /// Results and journal carry these. A journal is resumed only where both match.
+  /// The results and the journal carry this hash. A journal is resumed only if its hash and its
+  /// `settings` match the run's.
   std::string spec_hash;
-  std::string settings;           ///< Flags that change the results, such as "--budget 60s".
-  std::vector<FileRecord> files;  ///< Those that the problems read, which must match too.
-  /// Called once for each model of device, before any work.
+  std::string settings;  ///< The flags that change the results, such as "--budget 60s".
+  /// The files that the problems read. A journal is resumed only if their contents are unchanged.
+  std::vector<FileRecord> files;
+  /// Lists the problems. It is called once for each model of device, before any work.
   std::function<ProblemList(const DeviceInfo&)> problems;
   /// How often each problem gets a turn. Each pass over the problems has a fresh worker.
   int passes = 1;
-  /// Whether a problem with these cases gets another turn, after that many passes. May be empty.
+  /// If set, this says whether a problem with these cases gets another turn after so many passes.
   std::function<bool(std::span<const Case>, int)> wants_more;
-  /// Called on the device's own thread. What its last turn returns is the problem's `best`.
+  /// Takes one turn of one problem, on the device's own thread. What the last turn returns is the
+  /// problem's `best`.
   std::function<std::optional<Best>(ProblemRun&)> work;
-  /// Told of each problem's winner in turn, those that a resumed run kept too. May be empty.
+  /// Receives each problem's winner in turn, also those that a resumed run kept. It may be empty.
   std::function<void(const Best&, std::span<const Case>, const DeviceInfo&)> note_best;
 };
 

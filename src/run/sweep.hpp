@@ -7,11 +7,11 @@
 namespace textune {
 
 struct SweepOptions {
-  /// Fresh worker processes that time each case. The regression gate wants at least three.
+  /// How many fresh worker processes time each case. The regression gate wants at least three.
   int processes = 3;
   /// A problem gets further processes, up to this many, while a case is too noisy for the gate.
   int most_processes = 12;
-  /// Exactly this many samples in each process, in place of stopping by confidence.
+  /// If this is set, each process takes exactly this many samples, and doesn't stop by confidence.
   std::optional<int> samples;
 };
 

@@ -10,7 +10,7 @@
 namespace textune {
 
 struct TuneOptions {
-  /// Every storage and the user's baseline are tried, however small it is.
+  /// Every storage and the user's baseline are tried, however small the budget is.
   Budget budget{.time_s = 30};
   tuner::Strategy strategy = tuner::Strategy::model;
   /// Results files whose winners the search starts from.

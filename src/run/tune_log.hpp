@@ -15,11 +15,11 @@ namespace textune {
 struct Evaluation {
   Variant variant;
   Case result;
-  /// The objective, with the device's drift since the first batch taken out. Nothing where the
-  /// variant wasn't timed.
+  /// The objective, corrected for the drift in the device's speed since the first batch. It is
+  /// absent if the variant wasn't timed.
   std::optional<double> paced_ms;
 
-  /// `paced_ms`, unless the variant can't win whatever its time.
+  /// Returns `paced_ms`, or nothing if the variant's status rules out a win.
   [[nodiscard]] std::optional<double> cost_ms() const;
 };
 
@@ -29,7 +29,7 @@ class TuneLog {
  public:
   explicit TuneLog(ProblemRun& run);
 
-  /// Races the batch against the leader so far, interleaved.
+  /// Times the batch interleaved with the leader so far, and stops early on those that can't win.
   void evaluate(std::span<const Variant> batch);
 
   [[nodiscard]] const std::vector<Evaluation>& evaluations() const { return evaluations_; }
@@ -37,13 +37,14 @@ class TuneLog {
   [[nodiscard]] double elapsed_s() const { return resumed_at_s_ + watch_.elapsed_s(); }
   [[nodiscard]] const Evaluation* find(const Variant& variant) const;
 
-  /// The cheapest that can win and that `admits` lets in, if there is one.
+  /// The evaluation of the lowest `cost_ms` among those that `admits` accepts, or null.
   [[nodiscard]] const Evaluation* leader(
       const std::function<bool(const Evaluation&)>& admits = {}) const;
 
  private:
   void add(const Variant& variant, Case result);
-  /// By how much the device was slower during this batch than `paced_ms` assumes.
+  /// The factor by which the device was slower in this batch than `paced_ms` assumes. `pacer` is
+  /// the earlier leader, and `again` is its timing in this batch.
   double drift_shown_by(Evaluation& pacer, const Case& again);
 
   ProblemRun& run_;
@@ -52,7 +53,8 @@ class TuneLog {
   double resumed_at_s_ = 0;
 };
 
-/// A later measurement of the same variant, in the place that the search gave it.
+/// Returns `later`, a new measurement of the same variant, with the `evaluation` and `elapsed_s`
+/// that the search gave `earlier`.
 Case in_place_of(const Case& earlier, Case later);
 
 }  // namespace textune

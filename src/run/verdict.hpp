@@ -12,17 +12,20 @@ namespace textune {
 /// The cases that a verdict speaks of. All but the winner may be null.
 struct Standings {
   const Case* winner = nullptr;
-  const Case* global = nullptr;    ///< The best that reads global memory; may be the winner.
-  const Case* texture = nullptr;   ///< The global's closest rival among the textures.
+  /// The best case that reads global memory, which may be the winner.
+  const Case* global = nullptr;
+  /// The texture case that comes closest to paying off against `global`.
+  const Case* texture = nullptr;
   const Case* baseline = nullptr;  ///< What the user ships today, whatever its status.
 };
 
-/// The answer in words: against the user's baseline first, then textures against global loads.
+/// Words the answer. It compares the winner with the user's baseline first, and then textures with
+/// global loads.
 std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
                              const Standings& standings);
 
-/// Which of some failed cases to quote. What a device lacks says less than what went wrong, such
-/// as a kernel that doesn't compile.
+/// Picks the failed case to quote to the user. One that went wrong, such as a kernel that doesn't
+/// compile, says more than one that the device doesn't support.
 const Case& most_telling(std::span<const Case* const> failed);
 
 }  // namespace textune
