@@ -25,10 +25,11 @@ struct Option {
 /// The build lists the commands: NAME_command.cpp defines `Command NAME_command()`.
 struct Command {
   std::string name;
-  std::string summary;  ///< Empty for a command that users don't call.
+  std::string summary;  ///< An empty summary marks a command that users don't call.
   std::string example;
   std::vector<Option> options;
-  /// Owns what the options point to. May throw InputError or UnavailableError.
+  /// Runs the command and returns its exit status. The function owns what the options point to, and
+  /// may throw InputError or UnavailableError.
   std::function<int()> run;
 };
 

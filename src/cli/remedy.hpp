@@ -4,8 +4,8 @@
 
 #include "compare/comparison.hpp"
 
-// The shell command that would settle a comparison's undecided cases. Each is empty where there are
-// none, and otherwise repeats this process's own command line with more evidence.
+// A remedy is a shell command that would settle a comparison's undecided cases: this process's own
+// command line, with more measurements. It is empty if no case is undecided.
 namespace textune {
 
 /// A results file with its name. A history has no results to time again, and leaves them null.
@@ -14,7 +14,8 @@ struct ComparedFile {
   const Results* results = nullptr;
 };
 
-/// Times the new side again in more processes, and the base too where its kernels still lie apart.
+/// The command times the new side again in more processes. It times the base again too, if the
+/// base's own kernel and data files are still on disk, unchanged.
 std::string remedy_for_compare(const Comparison& comparison, const ComparedFile& base,
                                const ComparedFile& candidate);
 

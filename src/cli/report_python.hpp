@@ -6,7 +6,7 @@
 
 namespace textune {
 
-/// Nothing if `report` can run; else what was looked for and what to install, in one line.
+/// Returns nothing if `report` can run, or else a line that says what to install.
 std::optional<std::string> report_needs();
 
 /// Runs the Python package that draws the report, and gives its status. Throws UnavailableError.

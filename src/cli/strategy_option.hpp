@@ -8,7 +8,7 @@
 
 namespace textune {
 
-/// --strategy. The option points into this struct, so a command keeps it where it won't move.
+/// The --strategy option points into this struct, so a command keeps it where it won't move.
 struct StrategyOption {
   std::string name{name_of(tuner::Strategy::model)};
 

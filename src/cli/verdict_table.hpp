@@ -4,8 +4,8 @@
 
 namespace textune {
 
-/// Prints each problem's table and verdict to stdout; for a run of many problems, the verdicts
-/// alone. `explain` prints every table, and why each skipped case was skipped.
+/// Prints each problem's table and verdict to stdout, or only the verdicts for a run of many
+/// problems. `explain` prints every table, and why each skipped case was skipped.
 void print_verdicts(const Results& results, bool explain);
 
 }  // namespace textune
