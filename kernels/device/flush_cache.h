@@ -1,4 +1,5 @@
-// Reads one word of every 32-byte sector. No word is 0; the store only keeps the load alive.
+// Evicts the caches by reading one word of every 32-byte sector of a large buffer. No word is 0, so
+// the store never happens: it only keeps the compiler from dropping the load.
 #ifdef __OPENCL_VERSION__
 __kernel void flush_cache(__global unsigned int* words) {
   const size_t sector = get_global_id(0);

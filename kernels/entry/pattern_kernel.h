@@ -20,7 +20,8 @@ FUNCTION void fill_tile(SOURCE(image)) {
 }
 #endif
 
-// Output k of this thread. Along x they are a block apart, so that each store stays coalesced.
+// The position of this thread's k-th output. Along x a thread's outputs are a block's width apart,
+// so that each store stays coalesced.
 FUNCTION int output_x(int k) {
   return OUTPUTS_X == 1 ? global_x() : (block_x() * OUTPUTS_X + k) * block_width() + thread_x();
 }
@@ -54,8 +55,8 @@ KERNEL void MAX_THREADS(BLOCK_THREADS)
   fill_tile(PASS(image));
 #endif
   if (!box_holds(box, 0)) return;
-  // All fetches come before any store, which might alias them. Outputs past the edge repeat the
-  // last.
+  // All fetches come before any store, which might alias them. An output past the edge is computed
+  // at the edge, and is not stored.
   Value values[OUTPUTS];
   UNROLL for (int k = 0; k < OUTPUTS; ++k) {
     const bool inside = k == 0 || WHOLE_BLOCKS;

@@ -1,4 +1,4 @@
-// Samples at given coordinates, one a thread: for measuring error, and for `textune sample`.
+// Each thread samples at one given coordinate. This serves to measure error, and `textune sample`.
 
 typedef struct {
   float x, y, z;

@@ -1,9 +1,11 @@
-// Averages, for one voxel, where it falls on the detector in every view. `table` holds a 3 x 4
-// matrix a view, from the voxel's index to (u, v, w), and a cone beam weights a view by 1 / w^2.
+// Projects one voxel onto the detector in every view, and averages the values there. `table` holds
+// a 3 x 4 matrix for each view, from the voxel's index to (u, v, w). A cone beam weights each view
+// by 1 / w^2.
 typedef struct {
   int views;
   float weight;
-  float view_unit, view0;  // Where the views lie along an axis that the sampler addresses.
+  // Where the views lie along an addressed axis, view n is at n * view_unit + view0.
+  float view_unit, view0;
 } Pattern;
 
 FUNCTION Value pattern(SOURCE(image), Pattern p, GLOBAL const float* RESTRICT table, int x, int y,

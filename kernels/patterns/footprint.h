@@ -1,6 +1,6 @@
-// Minifies with a stretched footprint, and spaces the centres to match. The output repeats one
-// view of the image, or a large footprint would soon leave it and read nothing but its edge.
-// A cube has a matrix for each face, in `table`, from the output to a direction.
+// Minifies with a stretched footprint, and spaces the fetches to match. The output repeats one view
+// of the image, since large footprints would otherwise soon leave it and read only its edge. For a
+// cube, `table` holds a matrix for each face, which maps an output to a direction.
 typedef struct {
   float xx, xy, x0;
   float yx, yy, y0;

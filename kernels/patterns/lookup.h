@@ -1,5 +1,5 @@
-// Averages fetches from scattered places in a table. A place runs from -2^23 at the first texel's
-// centre to 2^23 at the last, which is what the generator gives, so it needs no scaling of its own.
+// Averages fetches from scattered places in the image. A place runs from -2^23 at the first texel's
+// centre to 2^23 at the last. That is the range of `signed_random`, so it needs no further scaling.
 typedef struct {
   float x_unit, x0;
   float y_unit, y0;
@@ -44,7 +44,7 @@ FUNCTION Value pattern(SOURCE(image), Pattern p, GLOBAL const float* RESTRICT ta
                                   place[2] * p.z_unit + p.z0, PATTERN_LAYERED ? z : 0);
     sum = value_mad(sum, value, 1.0f / PATTERN_FETCHES);
 #if PATTERN_DEPENDENT
-    // table[0] is 0, which no compiler can know: the next place waits for this value.
+    // table[0] is 0, but no compiler can know that, so the next fetch has to wait for this value.
     own += (u32)(value.c[0] > 0) & (u32)table[0];
 #endif
   }

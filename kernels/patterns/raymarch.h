@@ -1,11 +1,11 @@
-// Integrates a volume along one ray for each pixel. Rays are set up in texels about the volume's
-// centre, and start from the plane through it that faces the eye.
+// Integrates a volume along one ray for each pixel. Rays are set up in texels from the volume's
+// centre, and each starts on the plane through that centre which faces the eye.
 typedef struct {
-  float xx, xy, x0;  // From the pixel to its place on that plane.
+  float xx, xy, x0;  // These three rows map a pixel to its ray's start.
   float yx, yy, y0;
   float zx, zy, z0;
   float forward_x, forward_y, forward_z;
-  float spread;  // One over the eye's distance.
+  float spread;  // It is 1 over the eye's distance.
   float half_x, half_y, half_z;
   float x_unit, y_unit, z_unit;
   float centre_x, centre_y, centre_z;

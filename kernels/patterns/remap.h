@@ -1,5 +1,5 @@
-// Reads each output's coordinate from a map. `table` is the map as the spec gave it: each output's
-// x, y and z together, or a plane of x, then y, then z.
+// Reads each output's coordinate from a map. `table` is the map as the spec gave it: either each
+// output's x, y and z lie together, or each of the three has a plane of its own.
 typedef struct {
   // The pitches count outputs. Layers that share a map have slice_pitch 0.
   int row_pitch, slice_pitch, plane_pitch;

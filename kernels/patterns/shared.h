@@ -1,7 +1,7 @@
 // One step of a linear congruential generator. Only its high bits are used.
 FUNCTION u32 next_random(u32 state) { return state * 1664525u + 1013904223u; }
 
-// A first state for the generator, unrelated to that of a neighbouring position.
+// Hashes a position into a first state for `next_random`, unrelated to that of its neighbours.
 FUNCTION u32 seed_random(int seed, int x, int y, int z) {
   u32 state = (u32)seed + (u32)x * 0x9e3779b1u + (u32)y * 0x85ebca77u + (u32)z * 0xc2b2ae3du;
   state = (state ^ (state >> 16)) * 0x7feb352du;
@@ -9,10 +9,10 @@ FUNCTION u32 seed_random(int seed, int x, int y, int z) {
   return state ^ (state >> 16);
 }
 
-// A whole number in [-2^23, 2^23), which a float holds exactly.
+// Turns a state into a whole number in [-2^23, 2^23), which a float holds exactly.
 FUNCTION float signed_random(u32 state) { return (float)((i32)state >> 8); }
 
-// Within 3 ulps. CUDA's exact division would cost more than the fetch that it serves.
+// The result is within 3 ulps. CUDA's exact division would cost more than the fetch that it serves.
 FUNCTION float reciprocal(float x) {
 #ifdef __OPENCL_VERSION__
   return 1.0f / x;

@@ -11,7 +11,7 @@ FUNCTION Value stencil_tap(SOURCE(image), Pattern p, int x, int y, int z, int dx
   dy *= PATTERN_DILATION;
   dz *= PATTERN_DILATION;
 #if PATTERN_SHIFTED
-  // Each tap costs one add an axis, and taps of one row or column share it.
+  // Each tap costs one addition on each axis, and the taps of one row or column share it.
   return sample_at(image, ((float)x * p.x_unit + p.x0) + (float)dx * p.x_unit,
                    ((float)y * p.y_unit + p.y0) + (float)dy * p.y_unit,
                    ((float)z * p.z_unit + p.z0) + (float)dz * p.z_unit, layer);

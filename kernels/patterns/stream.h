@@ -1,4 +1,4 @@
-// Reads each texel once, in order: the bandwidth of the path, with no reuse and no filter.
+// Reads each texel once, in order, which measures bandwidth with no reuse and no filter.
 typedef struct {
   int unused;
 } Pattern;

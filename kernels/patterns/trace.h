@@ -1,7 +1,7 @@
 // Averages the fetches that were recorded for one thread. `table` is ordered by fetch, column and
 // thread, so that neighbouring threads read neighbouring floats.
 typedef struct {
-  int row_pitch, slice_pitch, column_pitch;  // In floats.
+  int row_pitch, slice_pitch, column_pitch;  // The pitches count floats.
   int fetches;
   float weight;
 } Pattern;

@@ -1,5 +1,5 @@
-// Maps each output through a matrix. Its angle decides how many cache lines a warp touches.
-// A cube has a matrix for each face instead, in `table`, from the output to a direction.
+// Maps each output through a matrix, whose angle decides how many cache lines a warp touches. For a
+// cube, `table` holds a matrix for each face instead, which maps an output to a direction.
 typedef struct {
   float xx, xy, xz, x0;
   float yx, yy, yz, y0;

@@ -1,5 +1,5 @@
-// What patterns and users' kernels call. `n` is an input's name. Each input has its own copy of
-// the files in sampling/, whose names the generator has changed to SCOPED(n, name).
+// The sampling calls for patterns and users' kernels, in which `n` is an input's name. Each input
+// has its own copy of the files in sampling/, whose names the generator changes to SCOPED(n, name).
 
 // How the coordinate changes from one output to the next, in x and in y.
 typedef struct {

@@ -1,4 +1,4 @@
-// The common subset, for CUDA. It needs no header.
+// These names let one kernel source compile as CUDA and as OpenCL. This side needs no header.
 
 typedef unsigned char u8;
 typedef signed char i8;
@@ -46,7 +46,7 @@ FUNCTION u32 float_to_bits(float x) { return __float_as_uint(x); }
 #define bits_to_double(bits) __hiloint2double((int)((bits) >> 32), (int)(bits))
 #define double_to_bits(x) ((u64)(u32)__double2hiint(x) << 32 | (u32)__double2loint(x))
 
-// Inline PTX, since cuda_fp16.h would need an include path at run time.
+// The conversions are inline PTX, since cuda_fp16.h would need an include path at run time.
 FUNCTION float half_to_float(u16 bits) {
   float x;
   asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));

@@ -1,4 +1,4 @@
-// The common subset, for OpenCL C 1.2.
+// These names let one kernel source compile as CUDA and as OpenCL. This side needs OpenCL C 1.2.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,5 +1,5 @@
-// Small reads whose answers are known, to find what an OpenCL runtime gets wrong.
-// Findings are cached under the text of this file, which therefore names what is probed: formats,
+// These small reads have known answers, which show what an OpenCL runtime gets wrong. The text of
+// this file is part of the findings' cache key, so keep this list of probes up to date: formats,
 // the bits of weights and of results, NaNs of weight 0, layers, buffer views and event times.
 
 // Samples row 0 at each x. `kind` is 0 for a float read, 1 for unsigned and 2 for signed.

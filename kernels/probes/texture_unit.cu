@@ -1,5 +1,5 @@
-// Puts questions to the texture unit. The host defines GEOMETRY (such as tex2DLayered), one of the
-// FORM_ and one of the MEASURE_ names, CHANNELS, and for integer textures INTEGER.
+// Measures the texture unit's values, rate or latency. The host defines GEOMETRY (such as
+// tex2DLayered), one FORM_ name, one MEASURE_ name, CHANNELS, and for integer textures INTEGER.
 struct Fetch {
   float x, y, z, layer, lod;
   float dx[3], dy[3];
@@ -49,7 +49,7 @@ __device__ __forceinline__ uint4 fetch(unsigned long long texture, const Fetch& 
 #endif
 }
 
-// Channels that go unused are not fetched, so a rate has to use as many as the texel has.
+// Unused channels are not fetched, so a measurement has to use every channel that the texel has.
 __device__ __forceinline__ unsigned int folded(uint4 v) {
 #ifdef FORM_gather
   return v.x ^ v.y ^ v.z ^ v.w;
@@ -63,7 +63,8 @@ extern "C" __global__ void values(unsigned long long texture, const Fetch* fetch
   out[blockIdx.x] = fetch(texture, fetches[blockIdx.x]);
 }
 #elif defined(MEASURE_rate)
-// 64 fetches a store, around the first, all within the cache. `step` is one texel.
+// Each thread makes 64 fetches near fetches[0], all within the cache, and one store. `step` is the
+// size of one texel.
 extern "C" __global__ void rate(unsigned long long texture, const Fetch* fetches, uint4* out,
                                 float step) {
   const Fetch first = fetches[0];

@@ -1,4 +1,4 @@
-// From gradients to a mip level and a line of taps, as Direct3D 11.3 describes it.
+// Turns gradients into a mip level and a line of taps, as Direct3D 11.3 describes it.
 
 typedef struct {
   float lod;
@@ -8,7 +8,8 @@ typedef struct {
 
 FUNCTION Ellipse ellipse_of(SOURCE(image), Gradients g) {
   const Level level = base_level(PASS(image));
-  // The Gram matrix of the two gradients, in texels. Its eigenvalues are the axes squared.
+  // xx, xy and yy make the Gram matrix of the two gradients, in texels. Its eigenvalues are the
+  // squares of the ellipse's axes.
   float dx[3] = {0, 0, 0}, dy[3] = {0, 0, 0}, xx = 0, xy = 0, yy = 0;
   UNROLL for (int a = 0; a < DIMENSIONS; ++a) {
     dx[a] = g.dx[a] * level.to_texels[a];
@@ -21,7 +22,7 @@ FUNCTION Ellipse ellipse_of(SOURCE(image), Gradients g) {
   const float major_squared = 0.5f * (xx + yy) + root;
   Ellipse e = {0.5f * log2f(major_squared), 1, {0, 0, 0}};
 #if ANISOTROPY > 1
-  // The area by the cross product, which keeps its digits where xx * yy - xy * xy cancels.
+  // The area comes from the cross product, which keeps its digits where xx * yy - xy * xy cancels.
   const float cx = dx[1] * dy[2] - dx[2] * dy[1], cy = dx[2] * dy[0] - dx[0] * dy[2];
   const float cz = dx[0] * dy[1] - dx[1] * dy[0];
   const float area = sqrtf(cx * cx + cy * cy + cz * cz), major = sqrtf(major_squared);

@@ -5,7 +5,7 @@ typedef struct {
   float s, t, m;
 } OnFace;
 
-// Ties go to z, then y, as in NVIDIA's hardware.
+// Finds the face that a direction points at. Ties go to z, then y, as in NVIDIA's hardware.
 FUNCTION int face_of(float x, float y, float z) {
   if (fabsf(z) >= fabsf(x) && fabsf(z) >= fabsf(y)) return 4 + (z < 0);
   return fabsf(y) >= fabsf(x) ? 2 + (y < 0) : x < 0;
@@ -46,11 +46,11 @@ FUNCTION Gradients face_gradients(float x, float y, float z, Gradients g) {
 }
 
 #if SEAMLESS && !HARDWARE_FILTER
-// A texel at most one step past one edge of its face, taken from the neighbour.
+// Reads a texel up to one step past one edge of its face, which then comes from the next face.
 FUNCTION Value texel_across_edge(SOURCE(image), Level level, int x, int y, int slice) {
   const int n = level.size[0], face = slice % 6;
   if ((u32)x < (u32)n && (u32)y < (u32)n) return texel(PASS(image), level, x, y, slice);
-  // In half texels, the centre of the texel round the edge is exact.
+  // Counting in half texels makes the centre of the texel on the next face exact.
   const Direction d = direction_of(face, (float)clamp_int(2 * x + 1 - n, -n, n),
                                    (float)clamp_int(2 * y + 1 - n, -n, n), (float)(n - 1));
   const int neighbour = face_of(d.x, d.y, d.z);

@@ -1,4 +1,5 @@
-// From stored bits to numbers. Normalised integers are left as their codes, for `rescale`.
+// Turns stored bits into numbers. A normalised integer is left as its code, such as 0 to 255, and
+// `rescale` scales it after filtering.
 
 #if IN_BITS == 64
 typedef u64 Code;
@@ -17,7 +18,7 @@ FUNCTION Bits no_bits() {
   return bits;
 }
 
-// Puts the texel's k-th load in its place.
+// Puts the texel's k-th load in its place among the bits.
 FUNCTION Bits with_unit(Bits bits, int k, Unit unit) {
 #if IN_UNIT_BYTES <= 4
   bits.word[k * IN_UNIT_BYTES / 4] |= (u32)unit << (k * IN_UNIT_BYTES % 4 * 8);
@@ -61,7 +62,8 @@ FUNCTION Real decode_channel(Code code, int c) {
 #elif IN_KIND == SNORM
   return (Real)max((int)(code << (32 - IN_BITS)) >> (32 - IN_BITS), 1 - (1 << (IN_BITS - 1)));
 #elif IN_BITS == 10
-  return (Real)(int)(c == 3 ? code * 341 : code);  // Two bits of alpha, on the scale of ten.
+  // The factor 341 stretches two bits of alpha to the range of ten bits.
+  return (Real)(int)(c == 3 ? code * 341 : code);
 #elif IN_BITS == 32
   return (Real)code;
 #else
@@ -69,7 +71,8 @@ FUNCTION Real decode_channel(Code code, int c) {
 #endif
 }
 
-// Of four slices that share a texel. By selects, since an index would leave the registers.
+// Picks one of four slices that are packed into the channels of one texel. It uses selects, since
+// indexing an array would move the values out of registers.
 FUNCTION Real pick_slice(Real a, Real b, Real c, Real d, int slice) {
   return slice & 2 ? (slice & 1 ? d : c) : (slice & 1 ? b : a);
 }

@@ -2,19 +2,19 @@
 
 // One mip level. The axes are x, y and slice; a slice is a step in depth, a layer or a face.
 typedef struct {
-  i64 offset, stride[3], piece_stride;  // In units of one load.
+  i64 offset, stride[3], piece_stride;  // These count Units, and a Unit is what one load reads.
   int size[3];
   int number;
-  float to_texels[3];  // From the sampler's coordinates.
+  float to_texels[3];  // These factors turn the sampler's coordinates into this level's texels.
   float inverse_size[3];
-  float inverse_period[3];  // Of the address mode.
+  float inverse_period[3];  // Each is 1 over the texels after which the address mode repeats.
   float unused;
 } Level;
 
 typedef struct {
   Level base;
   int levels;
-  float scale, bias, inverse_scale;  // Of narrowed storage: value = stored * scale + bias.
+  float scale, bias, inverse_scale;  // Narrowed storage is read as stored * scale + bias.
 } Descriptor;
 
 #if SHAKEN
@@ -23,14 +23,15 @@ typedef struct {
   float relative;         // Values shrink by up to this share of their size.
   float absolute;         // Values also move by up to this much.
   float lowest, highest;  // That move keeps within the data's range, as a value may be an index.
-  float coordinates;      // Coordinates move by up to this share of their size and the image's.
+  float coordinates;  // Coordinates move by up to this share of their own size plus the image's.
   int spares_zeros;
   u32 seed;  // With a seed of 0, every value moves by the whole of `absolute`.
 } Shake;
 #endif
 
-// The distance of position k along one axis. A layout in blocks has `group` positions in each,
-// `inner` apart, or in Morton order over `morton` axes.
+// The offset, in Units, of position k along one axis. A layout in blocks has `group` positions in
+// each block, and its blocks are `stride` apart. Within a block the positions are `inner` apart, or
+// in Morton order over `morton` axes.
 FUNCTION Index along(int k, Index stride, int group, Index inner, int morton) {
   if (group == 0) return k * stride;
   u32 within = (u32)k % (u32)max(group, 1);

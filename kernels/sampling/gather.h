@@ -1,4 +1,4 @@
-// Bilinear filtering from one gather a channel, with exact weights.
+// Filters bilinearly with exact weights, from one gather for each channel.
 
 FUNCTION Real blend_pair(Real first, Real second, Span span) {
 #if SKIP_ZERO_WEIGHTS
@@ -18,7 +18,8 @@ FUNCTION Real gathered(Lanes four, Span x, Span y, int c) {
 FUNCTION Value gather_filter(SOURCE(image), Level level, float x, float y) {
   const Span sx = span_at(PASS(image), level, 0, x, LINEAR, BORDER);
   const Span sy = span_at(PASS(image), level, 1, y, LINEAR, BORDER);
-  // At the corner that the four share, the hardware's rounding can't choose another cell.
+  // The gather aims at the corner that the four texels share, where the hardware's rounding can't
+  // choose another four.
   const float u = to_hardware(level, 0, (float)sx.first + 1.0f);
   const float v = to_hardware(level, 1, (float)sy.first + 1.0f);
   Value value = value_zero();

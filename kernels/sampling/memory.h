@@ -1,5 +1,5 @@
-// Texels in a buffer: global or constant memory, or what a linear texture covers. A texel is one
-// or more pieces, such as planes, and a piece is one or more loads.
+// Reads texels from a buffer: global or constant memory, or what a linear texture covers. A texel
+// is one or more pieces, such as planes, and a piece is one or more Units, each of one load.
 
 FUNCTION Index index_of(Level level, int x, int y, int slice) {
   Index at = along(x, IN_STRIDE_X ? IN_STRIDE_X : (Index)level.stride[0], IN_GROUP_X, IN_INNER_X,

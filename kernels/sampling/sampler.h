@@ -20,7 +20,8 @@ FUNCTION Place place_of(SOURCE(image), float x, float y, float z, int layer) {
 }
 
 #if HYBRID
-// Whole warps take one side, so neither waits for the other.
+// A hybrid reads through the texture unit in some warps, and with plain loads in the others. A
+// whole warp goes one way, so that it never diverges.
 FUNCTION bool warp_uses_texture() {
   const int thread = (thread_z() * block_height() + thread_y()) * block_width() + thread_x();
   return ((thread >> 5) + block_x() + block_y()) % 4 < TEXTURE_QUARTERS;
@@ -28,7 +29,7 @@ FUNCTION bool warp_uses_texture() {
 #endif
 
 #if HARDWARE_LEVELS || HARDWARE_CUBE || ONE_FETCH
-// For a fetch that the texture unit does whole.
+// Makes the coordinates for a fetch that the texture unit both addresses and filters.
 FUNCTION Lookup whole_lookup(SOURCE(image), Place p) {
   const Level level = base_level(PASS(image));
 #if NORMALIZED != HARDWARE_NORMALIZED || !CENTRED

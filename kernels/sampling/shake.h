@@ -2,7 +2,7 @@
 // errors into each of its outputs. Only a kernel that is never timed includes this file.
 // reference/default_tolerance.hpp has the host's side.
 
-// A number from -1 to -1/4 or from 1/4 to 1, which is the same for the same arguments.
+// Hashes its arguments to a number from -1 to -1/4, or from 1/4 to 1.
 FUNCTION float shake_draw(u32 seed, float x, float y, float z, int slice, int stream) {
   u32 h = seed * 0x9e3779b1u + (u32)stream * 0x632be5abu + (u32)slice * 0x27d4eb2fu;
   h = (h ^ h >> 16 ^ float_to_bits(x)) * 0x7feb352du;

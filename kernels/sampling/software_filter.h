@@ -1,6 +1,6 @@
-// Filtering in arithmetic, over whatever `texel` reads.
+// Filters in the kernel's own arithmetic, whether `texel` reads a buffer, a texture or a surface.
 
-// The spans along x, y and the slices. Only a volume filters along the last.
+// The texels that a fetch covers along x, y and the slices. Only a volume filters across slices.
 typedef struct {
   Span axis[3];
 } Footprint;

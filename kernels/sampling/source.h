@@ -19,10 +19,11 @@ FUNCTION int layer_count(SOURCE(image)) {
   return LAYERED ? base_level(PASS(image)).size[2] / (CUBE ? 6 : 1) : 1;
 }
 
-// Coordinate x in texels of the level, less `minus`. Texel i spans i to i + 1.
+// Converts coordinate x to texels of the level, and subtracts `minus`. Texel i spans i to i + 1.
 FUNCTION Real in_texels(SOURCE(image), Level level, int axis, float x, Real minus) {
 #if MIPMAPS && SKIP_ZERO_WEIGHTS && !CENTRED
-  // The product below may miss 1 on level 0, which would give a neighbour a weight.
+  // On level 0, rounding may keep `shrink` below from being exactly 1, which would give a neighbour
+  // a small weight.
   if (level.number == 0) return (Real)x * level.to_texels[axis] + (CENTRE_SHIFT - minus);
 #endif
 #if MIPMAPS

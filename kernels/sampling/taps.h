@@ -1,7 +1,7 @@
-// Along one axis: which texels a filter covers, with what weights, under which address mode.
+// Works out, along one axis, which texels a filter covers under an address mode, and their weights.
 // Every mode and count here is a constant, so the branches fold away.
 
-// Neighbouring texels from `first` on, before any addressing.
+// The weights of neighbouring texels from `first` on, before the address mode is applied.
 typedef struct {
   int first;
   Real weight[4];
@@ -9,7 +9,7 @@ typedef struct {
 
 typedef struct {
   int index[4];
-  bool outside[4];  // Reads the border colour.
+  bool outside[4];  // A tap that is outside reads the border colour.
 } Taps;
 
 FUNCTION Span single_span(int index) {
@@ -17,7 +17,7 @@ FUNCTION Span single_span(int index) {
   return span;
 }
 
-// Where clamping the coordinate is all the addressing that the first tap needs.
+// Whether the coordinate itself can be clamped, so that the first tap needs no further addressing.
 FUNCTION bool clamps_early(int filter, int mode) { return mode == CLAMP && filter <= LINEAR; }
 
 FUNCTION Span span_at(SOURCE(image), Level level, int axis, float x, int filter, int mode) {
@@ -54,7 +54,8 @@ FUNCTION int period_of(int size, int mode) {
   return mode == WRAP ? size : mode == MIRROR ? 2 * size : max(2 * size - 2, 1);
 }
 
-// i modulo period, without a division. Past 2^22 periods it is only sure to be in range.
+// Returns i modulo period, without a division. Past 2^22 periods the result may be wrong, but it
+// stays in range.
 FUNCTION int fold(int i, int period, float inverse_period) {
   const int rest = (int)((u32)i - (u32)floor_to_int((float)i * inverse_period) * (u32)period);
   return clamp_int(rest < 0 ? rest + period : rest >= period ? rest - period : rest, 0, period - 1);

@@ -1,4 +1,5 @@
-// Texels behind textures and surfaces. Channels that don't fit one texture go to further planes.
+// Reads texels from textures and surfaces. Channels that don't fit one texture go to further
+// textures, which are called planes.
 
 // What a fetch returns: converted numbers, or stored codes for `decode_channel`.
 #if FLOAT_LANES
@@ -90,7 +91,8 @@ FUNCTION float to_hardware(Level level, int axis, float texels) {
   return HARDWARE_NORMALIZED ? texels * level.inverse_size[axis] : texels;
 }
 
-// A slice is a layer of the texture, or else a row or plane that is hit at its centre.
+// Makes a fetch from one slice. The texture holds a slice as a layer, or else as a row or a step in
+// depth, which is then read at its centre so that it doesn't blend with the next.
 FUNCTION Lookup lookup_in(Level level, float x, float y, float z, int slice) {
   const int stored_slice = (int)((u32)slice / IN_SLICES);
   Lookup q = {x, y, z, stored_slice, (float)level.number};

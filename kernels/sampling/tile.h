@@ -1,11 +1,12 @@
-// A block's footprint in shared memory. A fetch that falls outside it reads global memory.
+// A tile holds the texels that a block of threads reads, in shared memory. A fetch that falls
+// outside the tile reads global memory.
 
 // The first texel that the tile holds.
 typedef struct {
   int x, y, z;
 } Tile;
 
-// From a block's first output to its tile's first texel, as an affine map.
+// The affine map from a block's first output to its tile's first texel.
 typedef struct {
   float matrix[3][4];
 } TileMap;

@@ -9,7 +9,7 @@ FUNCTION int floor_real(Real x) { return (int)floor(x); }
 FUNCTION Real round_real(Real x) { return rint(x); }
 #else
 typedef float Real;
-// NaN gives `lowest`.
+// A NaN is clamped to `lowest`.
 FUNCTION Real clamp_real(Real x, Real lowest, Real highest) {
   return fminf(fmaxf(x, lowest), highest);
 }
@@ -42,7 +42,8 @@ FUNCTION Value value_mad(Value sum, Value v, Real weight) {
   return sum;
 }
 
-// Term k of a weighted sum. The first adds to nothing, which compilers may not assume of 0.0.
+// Adds term k of a weighted sum. The first term replaces the sum, since a compiler may not drop an
+// addition to 0.0.
 FUNCTION Value add_term(int k, Value sum, Value v, Real weight) {
 #if SKIP_ZERO_WEIGHTS
   // NaN times 0 is NaN, so a texel of no weight is replaced before it is multiplied.

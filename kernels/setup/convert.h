@@ -5,7 +5,7 @@ FUNCTION Real given_value(Code code, int c) {
   return decode_channel(code, c) * ((Real)1 / TEXEL_RANGE);
 }
 
-// What a sampler will make of a narrowed channel.
+// The value that a sampler will read back from a narrowed channel.
 FUNCTION Real narrowed_value(SOURCE(image), OutCode code) {
 #if OUT_KIND == FLOATING && OUT_BITS == 32
   return bits_to_float(code);
@@ -20,7 +20,7 @@ FUNCTION Real narrowed_value(SOURCE(image), OutCode code) {
 FUNCTION bool is_kept(SOURCE(image), Code code, int c, OutCode narrowed, Real room) {
   const Real v = given_value(code, c), kept = narrowed_value(PASS(image), narrowed);
 #if IN_BITS == 32 && IN_KIND != FLOATING
-  // Such an integer may have lost its low bits on its way into `v`.
+  // A 32-bit integer may have lost its low bits in the conversion to `v`.
   const Real lost = (Real)((i64)v - (IN_KIND == SIGNED ? (i64)(i32)code : (i64)code));
   room -= lost < 0 ? -lost : lost;
 #else
@@ -29,7 +29,7 @@ FUNCTION bool is_kept(SOURCE(image), Code code, int c, OutCode narrowed, Real ro
   return kept - v <= room && v - kept <= room;
 }
 
-// Any thread that meets a value which is not kept sets `*misfit`.
+// Any thread that meets a value which narrowing moves by more than `room` sets `*misfit`.
 #define CHECK_PARAMETERS , GLOBAL int *misfit, float room
 #else
 #define CHECK_PARAMETERS

@@ -5,7 +5,8 @@ typedef struct {
   Real weight[3];
 } Cover;
 
-// An even size halves exactly. An odd one gives each texel part of three.
+// Finds the texels that texel i covers along one axis, as the size goes from `from` to `to`. An
+// even size halves exactly, and with an odd one each texel covers parts of three.
 FUNCTION Cover cover_of(int i, int from, int to) {
   Cover cover = {2 * i, 2, {0.5f, 0.5f, 0}};
   if (from == to) {

@@ -1,4 +1,4 @@
-// From numbers to stored texels: a kernel's output, or a converted copy of the source.
+// Turns numbers into stored texels, for a kernel's output or for a converted copy of the source.
 
 #if OUT_BITS == 64
 typedef u64 OutCode;

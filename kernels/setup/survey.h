@@ -1,7 +1,7 @@
 // Measures the data, so that the host can set the range of narrowed storage, and can tell how far a
 // hardware filter may err. Each block leaves one result, and the host joins them.
 
-// It describes finite values alone. `step` is the largest difference between two neighbours.
+// A survey covers only finite values. `step` is the largest difference between two neighbours.
 typedef struct {
   float lowest, highest, step;
 } Survey;
@@ -26,7 +26,8 @@ FUNCTION Survey with_step(Survey survey, Value a, Value b) {
   return survey;
 }
 
-// Takes in what a filter would blend with the value `v` of `cell` along one axis.
+// Adds to the survey the steps from `v`, the value of `cell`, to what a filter would blend it with
+// along one axis.
 FUNCTION Survey with_neighbour(SOURCE(image), Survey survey, Cell cell, Value v, int axis,
                                int mode) {
   const int at = axis == 0 ? cell.x : axis == 1 ? cell.y : cell.slice;
@@ -53,7 +54,7 @@ FUNCTION Survey with_cell(SOURCE(image), Survey survey, Cell cell) {
   return survey;
 }
 
-// A block has 256 threads. Levels after the first add to the results that are there.
+// A block must have 256 threads. Levels after the first add to the results already in `out`.
 KERNEL void survey_kernel(SOURCE(image), GLOBAL Survey* out, Level level) {
   SHARED Survey of_threads[256];
   const int thread = thread_y() * block_width() + thread_x();

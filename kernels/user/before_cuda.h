@@ -6,7 +6,7 @@
 #define MAX_THREADS(count)
 #define TEXTUNE_NO_BOUNDS(...)
 
-// Lets a buffer of four floats an element be a float* or a float4*.
+// Lets the kernel declare a buffer of four-float elements as a float* or as a float4*.
 struct TextuneAnyPointer {
   void* first;
   template <class Element>

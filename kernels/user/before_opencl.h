@@ -1,6 +1,6 @@
 // Precedes the user's OpenCL source.
 
-// Lets a buffer of four floats an element be a float* or a float4*.
+// Lets the kernel declare a buffer of four-float elements as a float* or as a float4*.
 #define ANY_POINTER(pointer) ((GLOBAL void*)(pointer))
 
 // Plain CUDA would otherwise fail with a page of syntax errors that hide their one cause.

@@ -16,8 +16,8 @@
 
 #if defined(CALIBRATION)
 
-// Bilinear gathers from a 256 x 256 image, along a slanted line. Results of different versions are
-// compared through this kernel's time, so its work must never change.
+// Each thread filters a 256 x 256 image with plain loads, along a slanted line. Results of
+// different versions are compared through this kernel's time, so its work must never change.
 KERNEL void calibration(GLOBAL const float* image, GLOBAL float* sums) {
   const int thread = THREAD;
   float u = 0.87f * (float)(thread & 127);
@@ -43,8 +43,9 @@ KERNEL void copy_words(GLOBAL const uint4* from, GLOBAL uint4* to) { to[THREAD] 
 
 #elif defined(TEXEL_RATE)
 
-// A row of a texture that fits in L1. Neighbouring threads form 2 x 2 quads, as texture units like,
-// and a fetch needs only one addition of its own, so that arithmetic doesn't hide the rate.
+// Each thread filters along a row of a texture that fits in L1. Neighbouring threads form 2 x 2
+// quads, which texture units like, and a fetch needs only one addition of its own, so that
+// arithmetic doesn't hide the rate.
 KERNEL void texel_rate(TEXTURE(image), GLOBAL float* sums) {
   const int thread = THREAD;
   const float u = 0.75f + (float)((thread & 1) + ((thread >> 1) & 6));
