@@ -30,7 +30,8 @@ std::vector<SourceParameter> source_parameters(const Input& input, const Storage
 struct KernelText {
   Defines defines;
   std::vector<std::string> files;
-  std::set<std::string, std::less<>> parameter_names;  ///< To be scoped like the files' own names.
+  /// These are scoped like the names that the files define.
+  std::set<std::string, std::less<>> parameter_names;
 };
 
 /// An input's sampler. `most_units` is the largest index that the rest of the kernel needs.

@@ -9,7 +9,8 @@
 // The kernels that bring a storage up to date with its source. kernels/host/ launches them.
 namespace textune {
 
-/// A survey has at most this many blocks, each of which writes three floats.
+/// A survey measures the range of the data. It runs at most this many blocks, each of which writes
+/// three floats.
 constexpr std::int64_t most_survey_blocks = 1024;
 
 /// A kernel that reads one level and writes one.

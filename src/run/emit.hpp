@@ -10,7 +10,7 @@
 namespace textune {
 
 struct Selection {
-  std::vector<Tuned> results;  ///< Empty where nothing won.
+  std::vector<Tuned> results;  ///< The list is empty if no problem has a winner.
   std::vector<std::string> warnings;
 };
 

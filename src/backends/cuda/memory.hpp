@@ -9,7 +9,7 @@ namespace textune::cuda {
 class CudaBuffer : public Buffer {
  public:
   CudaBuffer(Stream& stream, std::int64_t size_bytes);
-  /// Over memory that something else owns.
+  /// Makes a view of memory that something else owns.
   CudaBuffer(Stream& stream, CUdeviceptr start, std::int64_t size_bytes)
       : memory_(stream, cu().MemFree), start_(start), size_bytes_(size_bytes) {}
 
