@@ -8,7 +8,7 @@ namespace textune::tuner {
 /// plus a constant for the unknown mean. It is relative to the signal's variance, which is
 /// estimated separately.
 struct Covariance {
-  static constexpr float of_self = 2;
+  static constexpr float self_covariance = 2;
 
   Eigen::ArrayXf weights;  ///< A feature's weight is its inverse squared length scale.
   float noise = 0;

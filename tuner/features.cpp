@@ -108,7 +108,7 @@ Features features_of(const Space& space) {
   return list.finish(points);
 }
 
-std::vector<int> count_odd_sizes(const Space& space) {
+std::vector<int> count_non_power_of_two_sizes(const Space& space) {
   // Small counts, such as an unrolling factor, have no hardware width to fit.
   constexpr double smallest_width = 16;
   std::vector<int> counts(space.points.size());

@@ -17,6 +17,6 @@ struct Features {
 Features features_of(const Space& space);
 
 /// Counts each point's sizes that are not powers of two. Parameters that stay under 16 don't count.
-std::vector<int> count_odd_sizes(const Space& space);
+std::vector<int> count_non_power_of_two_sizes(const Space& space);
 
 }  // namespace textune::tuner

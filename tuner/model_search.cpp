@@ -19,7 +19,7 @@ std::vector<std::size_t> blind_order(const Space& space, std::mt19937_64& random
   constexpr double log_odds_against_odd_size = 3;
   std::extreme_value_distribution<double> gumbel;
   std::vector<double> keys;
-  for (const int odd_sizes : count_odd_sizes(space)) {
+  for (const int odd_sizes : count_non_power_of_two_sizes(space)) {
     keys.push_back(log_odds_against_odd_size * odd_sizes - gumbel(random));
   }
   std::vector<std::size_t> order(keys.size());

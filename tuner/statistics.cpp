@@ -48,7 +48,7 @@ Interval median_interval(std::span<const double> samples, double confidence) {
   return {sorted[trimmed], sorted[sorted.size() - 1 - trimmed]};
 }
 
-Interval no_finer_than(double step, const Interval& interval) {
+Interval widened_to_step(double step, const Interval& interval) {
   const double missing = std::max(step - (interval[1] - interval[0]), 0.0);
   return {std::max(interval[0] - missing / 2, 0.0), interval[1] + missing / 2};
 }
@@ -63,7 +63,7 @@ bool PrecisionRule::stops(std::span<const double> samples, double elapsed_s, dou
   if (count >= max_samples) return true;
   if (elapsed_s >= cap_s && count >= std::min(min_samples, 3)) return true;
   if (count < min_samples) return false;
-  const auto [low, high] = no_finer_than(step, median_interval(samples));
+  const auto [low, high] = widened_to_step(step, median_interval(samples));
   return high - low <= 2 * half_width * median(samples);
 }
 

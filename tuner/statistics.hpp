@@ -17,7 +17,7 @@ Interval median_interval(std::span<const double> samples, double confidence = 0.
 
 /// Widens `interval` about its middle until it is at least `step` wide. Samples from a timer with
 /// that step can all be equal, and still tell the median no better than this.
-Interval no_finer_than(double step, const Interval& interval);
+Interval widened_to_step(double step, const Interval& interval);
 
 /// Whether `a` and `b` are at most one step of their timer apart, which shows no difference.
 bool within_one_step(double step, double a, double b);

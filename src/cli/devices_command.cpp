@@ -102,7 +102,7 @@ void print_devices_json(const Discovery& found) {
 
 int list_devices(bool json) {
   Discovery found = discover_devices();
-  if (const auto needs = report_needs()) found.notes.push_back(*needs);
+  if (const auto needs = missing_for_report()) found.notes.push_back(*needs);
   if (json) {
     print_devices_json(found);
   } else {

@@ -100,7 +100,7 @@ std::vector<std::string> report_command_line() {
 
 }  // namespace
 
-std::optional<std::string> report_needs() {
+std::optional<std::string> missing_for_report() {
   try {
     report_command_line();
     return std::nullopt;

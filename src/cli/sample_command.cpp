@@ -123,7 +123,7 @@ int run_sample(const SampleArguments& arguments) {
   }
   for (const std::string& line : file.warnings) fmt::print(stderr, "textune: note: {}\n", line);
 
-  const Problem problem = fetching_problem(given.problem, file.level_from);
+  const Problem problem = sampler_only_problem(given.problem, file.level_from);
   if (arguments.via == "global" || arguments.via == "texture") {
     return sample_on_device(arguments, problem, given.pins, file.coordinates);
   }

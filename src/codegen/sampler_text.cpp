@@ -88,7 +88,7 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
                    const Dialect& dialect) {
   const Fetch fetch = plan.method.fetch;
   const TexturePlan texture = plan.texture.value_or(TexturePlan{});
-  const bool decodes = plan.reads_buffer() || !texture.float_lanes;
+  const bool decodes = plan.reads_buffer() || !texture.returns_floats;
   defines.set("TEXEL_RANGE", decodes ? decoded_range(plan.texel.piece.scalar) : 1);
   defines.set("RANGED", plan.ranged());
   defines.set("READS_BUFFER", plan.reads_buffer());
@@ -114,14 +114,14 @@ void define_texture(Defines& defines, const Input& input, const StoragePlan& pla
   const TexturePlan& texture = *plan.texture;
   defines.set("TEXTURE_TYPE", "TYPE_" + in_capitals(name_of(texture.shape.type)));
   defines.set("SURFACE", texture.shape.surface);
-  defines.set("FLOAT_LANES", texture.float_lanes);
+  defines.set("FLOAT_LANES", texture.returns_floats);
   defines.set("PLANE_CHANNELS", plan.texel.piece.channels);
   defines.set("SLICE_AXIS", texture.slice_axis);
   defines.set("DEPTH_IN_LAYERS", texture.depth_in_layers);
   defines.set("HARDWARE_NORMALIZED", texture.state.normalized);
   defines.set("HARDWARE_BLEND", texture.state.linear ? "LINEAR" : "POINT");
   const double scale =
-      texture.float_lanes ? texture.scale : 1.0 / decoded_range(plan.texel.piece.scalar);
+      texture.returns_floats ? texture.scale : 1.0 / decoded_range(plan.texel.piece.scalar);
   defines.set("HARDWARE_SCALE", float_literal(scale));
   defines.set("HARDWARE_BIAS", float_literal(texture.bias));
   const auto filters = effective_filters(input, plan.access);

@@ -17,7 +17,7 @@ namespace {
 std::string_view channel_type(Format format) {
   const ScalarTraits& type = traits(format.scalar);
   if (type.is_packed()) return "u32";
-  if (type.kind != ChannelKind::floating) return name_of(as_codes(format).scalar);
+  if (type.kind != ChannelKind::floating) return name_of(as_integer_format(format).scalar);
   return type.bytes == 2 ? "u16" : type.bytes == 4 ? "float" : "double";
 }
 

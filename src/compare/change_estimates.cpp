@@ -63,7 +63,7 @@ double shared_run_deviation(std::span<const ObservedChange> cases) {
   return tuner::median(deviations);
 }
 
-std::vector<double> pulled_in(std::vector<double> values, double deviation) {
+std::vector<double> winsorised(std::vector<double> values, double deviation) {
   const double centre = tuner::median(values);
   const double reach = stray_deviations * std::max(deviation, robust_deviation(values));
   for (double& value : values) value = std::clamp(value, centre - reach, centre + reach);
@@ -110,7 +110,7 @@ std::vector<ChangeEstimate> estimate_changes(std::span<const ObservedChange> cas
   std::vector<ChangeEstimate> estimates(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (cases[i].by_repeat.empty()) continue;
-    const std::vector<double> changes = pulled_in(cases[i].by_repeat, shared);
+    const std::vector<double> changes = winsorised(cases[i].by_repeat, shared);
     const double repeats = cases[i].independent_repeats;
     const double degrees = borrowed + repeats - 1;
     const double own = variance_of(changes);

@@ -45,7 +45,7 @@ class CasePairing {
   Comparison compare() && {
     for (const CaseSummary& before : base_.cases) follow(before);
     for (const CaseSummary& after : candidate_.cases) {
-      if (!settled_.contains(&after)) follow_back(after);
+      if (!settled_.contains(&after)) judge_unpaired(after);
     }
     judge();
     return std::move(comparison_);
@@ -102,7 +102,7 @@ class CasePairing {
   }
 
   /// Judges a case that was not `ok` in the latest run, or not there.
-  void follow_back(const CaseSummary& after) {
+  void judge_unpaired(const CaseSummary& after) {
     if (is_losing(after)) return;
     const bool winners = after.searched && after.winner;
     const std::vector<Ancestor> earlier = after.searched && !winners

@@ -24,7 +24,7 @@ struct AxisReading {
 class ReadingSearch {
  public:
   ReadingSearch(const FileArray& array, const ImageHints& hints)
-      : array_(array), hints_(hints), shape_(shape_in_numbers(array)) {}
+      : array_(array), hints_(hints), shape_(numpy_view_shape(array)) {}
 
   /// With the channels last if there are any, and every other axis one of the image's.
   [[nodiscard]] std::optional<AxisReading> ordinary(ImageType type) const {
@@ -219,7 +219,7 @@ class ReadingSearch {
   throw file_error(file,
                    "its shape {} does not make {}{}, whose axes are layer or depth, row, column, "
                    "and at most {} channels; {}",
-                   numpy_shape(shape_in_numbers(array)), image,
+                   numpy_shape(numpy_view_shape(array)), image,
                    hints.channel_axis ? " with that image.channel_axis" : "", max_channels,
                    way_out);
 }
@@ -247,7 +247,7 @@ ArrayReading choose_reading(const FileArray& array, const ImageHints& hints,
   throw file_error(file,
                    "its shape {} could be {}; choose with those flags, or with image.type and "
                    "image.channel_axis in the spec",
-                   numpy_shape(shape_in_numbers(array)), fmt::join(readings, ", or "));
+                   numpy_shape(numpy_view_shape(array)), fmt::join(readings, ", or "));
 }
 
 void move_channels_last(FileArray& array, int axis, const std::filesystem::path& file) {
@@ -255,7 +255,7 @@ void move_channels_last(FileArray& array, int axis, const std::filesystem::path&
   const auto end = shape.end() - (array.is_complex ? 1 : 0);
   if (axis >= end - shape.begin()) {
     throw file_error(file, "its shape {} has no axis {}; give every file the same axes",
-                     numpy_shape(shape_in_numbers(array)), axis);
+                     numpy_shape(numpy_view_shape(array)), axis);
   }
   const auto channels = static_cast<std::size_t>(shape[axis]);
   const std::size_t places =
@@ -274,7 +274,7 @@ void move_channels_last(FileArray& array, int axis, const std::filesystem::path&
   std::rotate(shape.begin() + axis, shape.begin() + axis + 1, end);
 }
 
-std::vector<std::int64_t> shape_in_numbers(const FileArray& array) {
+std::vector<std::int64_t> numpy_view_shape(const FileArray& array) {
   return {array.shape.begin(), array.shape.end() - (array.is_complex ? 1 : 0)};
 }
 

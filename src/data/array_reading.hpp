@@ -43,7 +43,7 @@ ArrayReading choose_reading(const FileArray& array, const ImageHints& hints,
 void move_channels_last(FileArray& array, int axis, const std::filesystem::path& file);
 
 /// The shape as NumPy would show it, in which a complex number is one element and not two.
-std::vector<std::int64_t> shape_in_numbers(const FileArray& array);
+std::vector<std::int64_t> numpy_view_shape(const FileArray& array);
 
 /// Describes an image for a message, as in "a 2d_array image of 3 layers of 16x16 texels".
 std::string image_in_words(ImageType type, const Extent& extent, std::int64_t layers);

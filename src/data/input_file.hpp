@@ -24,7 +24,7 @@ InputError file_error(const std::filesystem::path& file, fmt::format_string<Argu
 /// Runs `action`, and puts `name` before the message of any InputError that it throws. The checks
 /// in src/model know which key is wrong, but not which file it came from.
 template <class Action>
-auto in_the_name_of(const std::string& name, const Action& action) {
+auto with_error_prefix(const std::string& name, const Action& action) {
   try {
     return action();
   } catch (const InputError& error) {

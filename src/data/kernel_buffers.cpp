@@ -31,7 +31,7 @@ std::optional<std::ptrdiff_t> leading_channel_axis(const std::vector<std::int64_
 
 Bytes encoded_numbers(const KernelArgument& argument, const std::vector<double>& numbers,
                       std::int64_t elements) {
-  const Format format = as_codes(argument.format);
+  const Format format = as_integer_format(argument.format);
   const bool exact =
       traits(format.scalar).kind != ChannelKind::floating && !traits(format.scalar).normalized;
   check_host_memory(elements * block_bytes(format), "kernel.arguments." + argument.name);

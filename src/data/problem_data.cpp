@@ -47,7 +47,7 @@ std::optional<FileArray> read_part(const FilePart& part, ReadPart what) {
 
 [[noreturn]] void refuse_part_shape(const FileArray& array, const Input& input,
                                     const FilePart& part) {
-  const std::string found = numpy_shape(squeezed(shape_in_numbers(array)));
+  const std::string found = numpy_shape(squeezed(numpy_view_shape(array)));
   const std::string wanted = numpy_shape(shape_of_box(level_box(part.image)));
   if (part.file == input.data.front() && part.level == 0) {
     throw file_error(part.file,
@@ -66,7 +66,7 @@ std::optional<FileArray> read_part(const FilePart& part, ReadPart what) {
 int channels_in(const FileArray& array, const Input& input, const FilePart& part) {
   const Extent box = level_box(part.image);
   const int parts = array.is_complex ? 2 : 1;
-  Shape found = shape_in_numbers(array);
+  Shape found = numpy_view_shape(array);
   const Shape by_cube = squeezed({input.image.layers, 6, box[1], box[0]});
   const bool holds_cubes = is_cube(input.image.type) && input.file_per == FilePer::level;
   const auto fits = [&] {
@@ -123,7 +123,7 @@ std::string input_reading(const Input& input) {
                         name_of(input.file_per), files, name(input.data.back()));
   }
   std::string held = kind_of_numbers(array);
-  if (array && !array->is_picture) held += " " + numpy_shape(shape_in_numbers(*array));
+  if (array && !array->is_picture) held += " " + numpy_shape(numpy_view_shape(*array));
   if (input.channel_axis) held += fmt::format(" with the channels on axis {}", *input.channel_axis);
   const std::string line =
       fmt::format("read {}, {}, as {} in {}{}", files, held,
@@ -143,7 +143,7 @@ FileArray read_table_array(const std::filesystem::path& file, ReadPart part) {
 std::string table_reading(const std::filesystem::path& file, const std::string& use) {
   const FileArray array = read_table_array(file, ReadPart::header);
   return with_note(fmt::format("read {}, {} {}, as {}", file.filename().string(),
-                               element_name(array), numpy_shape(shape_in_numbers(array)), use),
+                               element_name(array), numpy_shape(numpy_view_shape(array)), use),
                    array);
 }
 
@@ -163,7 +163,7 @@ std::map<std::string, std::string> table_files(const Problem& problem) {
 std::string units_in_words(const Problem& problem) {
   const Sampler& sampler = problem.inputs.front().sampler;
   const Pattern& pattern = problem.pattern;
-  if (reads_grid(pattern)) {
+  if (uses_grid_sample_units(pattern)) {
     return fmt::format("from -1 to 1 as grid_sample has them, with align_corners={}",
                        pattern.text("units") == "grid_sample" ? "False" : "True");
   }

@@ -26,7 +26,7 @@ void summarise_samples(Case& measured) {
   if (measured.samples_ms.empty()) return;
   measured.time_ms = tuner::median(measured.samples_ms);
   measured.interval_ms =
-      tuner::no_finer_than(measured.timer_step_ms, tuner::median_interval(measured.samples_ms));
+      tuner::widened_to_step(measured.timer_step_ms, tuner::median_interval(measured.samples_ms));
 }
 
 void pool_process(Case& pooled, const Case& later) {

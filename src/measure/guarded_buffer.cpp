@@ -33,7 +33,7 @@ Bytes GuardedBuffer::read() const {
   return contents;
 }
 
-std::optional<std::int64_t> GuardedBuffer::trespass() const {
+std::optional<std::int64_t> GuardedBuffer::out_of_bounds_offset() const {
   const auto changed = [](std::byte value) { return value != std::byte{zone_byte}; };
   Bytes zone(zone_bytes_);
   device_->read(*whole_, zone_bytes_ + size_bytes_, zone);

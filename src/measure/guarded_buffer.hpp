@@ -23,7 +23,7 @@ class GuardedBuffer {
 
   /// Finds a changed byte in the guard zones, the nearest to the buffer in its zone. The offset
   /// counts from the buffer's start, so it is negative or past the end.
-  [[nodiscard]] std::optional<std::int64_t> trespass() const;
+  [[nodiscard]] std::optional<std::int64_t> out_of_bounds_offset() const;
 
  private:
   Device* device_;

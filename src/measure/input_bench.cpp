@@ -200,7 +200,7 @@ const Accuracy& InputBench::accuracy(const StagedInput& staged, LevelFrom level_
   const Arithmetic how = arithmetic(staged.plan());
   const CheckedFetches* typical = own.coordinates.empty() ? &reference_.edges : &reference_.own;
   Accuracy result;
-  result.leaks_holes = leak_of_holes(staged);
+  result.nan_leak = leak_of_holes(staged);
   Judgement& all = result.judgement;
   all.wrong = wrong_levels_;
   const auto take_in = [&](const CheckedFetches& fetches, bool counts_as_error) {

@@ -23,7 +23,7 @@ struct Accuracy {
   Judgement judgement;
   std::optional<double> supersampled_error;
   /// Describes a fetch that took in a NaN of weight 0, though the sampler says to skip those.
-  std::optional<std::string> leaks_holes;
+  std::optional<std::string> nan_leak;
 };
 
 /// Some of the fetches that a kernel makes.

@@ -117,7 +117,7 @@ std::optional<std::string> KernelArguments::run_checked(const Launch& launch) {
   for (BufferArgument& buffer : buffers_) {
     const KernelArgument& argument = *buffer.argument;
     const double element_bytes = block_bytes(argument.format);
-    if (const auto byte = buffer.on_device.trespass()) {
+    if (const auto byte = buffer.on_device.out_of_bounds_offset()) {
       misdeed = fmt::format(
           "the kernel wrote out of bounds, at element {} of {}, which has {}; check its indices, "
           "or raise the count",

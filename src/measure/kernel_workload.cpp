@@ -161,7 +161,7 @@ std::optional<std::string> KernelWorkload::difference(const Outputs& actual, con
 
 /// What inexact fetches excuse could also hide a mistake that comes with the variant's block or
 /// parameters. With exact fetches, that mistake shows.
-const std::optional<std::string>& KernelWorkload::fault_of_twin(const Variant& variant) {
+const std::optional<std::string>& KernelWorkload::exact_twin_failure(const Variant& variant) {
   const Variant twin = exact_twin(problem_, variant, device_.info());
   const std::string id = variant_id(problem_, twin);
   if (twin_faults_.contains(id) || twin == reference_) return twin_faults_[id];
@@ -191,7 +191,7 @@ void KernelWorkload::verify(Trial& trial, const Variant& variant,
   const std::optional<std::string> past_rounding = difference(actual, variant, {});
   if (!past_rounding) return;
   if (fetches_exactly(variant, fetches)) return fail(Status::wrong, *past_rounding);
-  if (const auto& fault = fault_of_twin(variant))
+  if (const auto& fault = exact_twin_failure(variant))
     return fail(Status::wrong, "with exact fetches too, " + *fault);
   if (const auto past_errors = difference(actual, variant, fetch_errors(fetches)))
     fail(Status::over_error, *past_errors);

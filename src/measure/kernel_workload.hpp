@@ -55,7 +55,7 @@ class KernelWorkload {
                                                                       const FetchErrors& errors);
   std::optional<std::string> difference(const Outputs& actual, const Variant& variant,
                                         const FetchErrors& errors);
-  const std::optional<std::string>& fault_of_twin(const Variant& variant);
+  const std::optional<std::string>& exact_twin_failure(const Variant& variant);
 
   Device& device_;
   const Problem& problem_;

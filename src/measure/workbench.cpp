@@ -179,8 +179,8 @@ struct Workbench::State {
       judgements.push_back(accuracy.judgement);
       result.max_error = std::max(result.max_error.value_or(0), accuracy.judgement.max_error);
       if (i == 0) result.supersampled_error = accuracy.supersampled_error;
-      if (accuracy.leaks_holes && filters_in_hardware(plan.method.fetch)) {
-        fail_case(result, Status::unsupported, *accuracy.leaks_holes + "; use texel fetches");
+      if (accuracy.nan_leak && filters_in_hardware(plan.method.fetch)) {
+        fail_case(result, Status::unsupported, *accuracy.nan_leak + "; use texel fetches");
       } else if (would_leak_holes(i, plan)) {
         fail_case(result, Status::unsupported,
                   "the hardware filter takes in a NaN of weight 0, which sampler.skip_zero_weights "
@@ -189,8 +189,8 @@ struct Workbench::State {
         fail_case(result, Status::wrong, *accuracy.judgement.wrong);
       } else if (auto reason = past_error_limit(problem.max_error, accuracy.judgement, plan)) {
         fail_case(result, Status::over_error, *reason);
-      } else if (accuracy.leaks_holes) {
-        fail_case(result, Status::wrong, *accuracy.leaks_holes);
+      } else if (accuracy.nan_leak) {
+        fail_case(result, Status::wrong, *accuracy.nan_leak);
       }
     }
     return judgements;

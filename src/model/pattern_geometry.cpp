@@ -16,7 +16,7 @@ double cosine_of_degrees(double degrees) {
 }
 
 /// The inverse of a scaling with an offset.
-Transform undo_convention(Transform convention) {
+Transform inverse_of_scaling(Transform convention) {
   for (int axis = 0; axis < 3; ++axis) {
     auto& row = convention.rows[axis];
     row[3] /= -row[axis];
@@ -93,7 +93,7 @@ Point centre_of(const Extent& box) {
 
 Transform index_to_centre() { return translation({0.5, 0.5, 0.5}); }
 
-Transform to_convention(const Sampler& sampler, const Extent& box, int axes) {
+Transform texels_to_sampler(const Sampler& sampler, const Extent& box, int axes) {
   Transform transform;
   for (int axis = 0; axis < axes; ++axis) {
     const double unit = sampler.normalized ? 1 / static_cast<double>(box[axis]) : 1;
@@ -103,17 +103,17 @@ Transform to_convention(const Sampler& sampler, const Extent& box, int axes) {
   return transform;
 }
 
-Transform to_convention(const Input& input) {
-  return to_convention(input.sampler, input.image.extent, dimensions(input.image.type));
+Transform texels_to_sampler(const Input& input) {
+  return texels_to_sampler(input.sampler, input.image.extent, dimensions(input.image.type));
 }
 
 Transform from_map_units(const Problem& problem) {
-  if (!reads_grid(problem.pattern)) return {};
+  if (!uses_grid_sample_units(problem.pattern)) return {};
   const Input& input = problem.inputs.front();
   // -1 and 1 are the image's edges or, where aligned, the centres of its first and last texels.
   const double inset = problem.pattern.text("units") == "grid_sample_aligned" ? 0.5 : 0;
   const Point centre = centre_of(input.image.extent);
-  return to_convention(input) * translation(centre) *
+  return texels_to_sampler(input) * translation(centre) *
          scaling({centre[0] - inset, centre[1] - inset, centre[2] - inset});
 }
 
@@ -154,8 +154,8 @@ Transform warp_transform(const Problem& problem) {
   const int axes = dimensions(type);
   if (const auto matrix = pattern.numbers("matrix"); !matrix.empty()) {
     if (is_cube(type)) return resizing(problem);
-    return undo_convention(to_convention(input)) * embedded(matrix, axes) *
-           to_convention(input.sampler, problem.output.box, axes);
+    return inverse_of_scaling(texels_to_sampler(input)) * embedded(matrix, axes) *
+           texels_to_sampler(input.sampler, problem.output.box, axes);
   }
   Point axis{0, 0, 1};
   if (type == ImageType::d3) std::copy_n(pattern.numbers("axis").begin(), 3, axis.begin());

@@ -29,9 +29,9 @@ Transform index_to_centre();
 
 /// Maps texels of `box` to the coordinates that the sampler takes, which may be normalised or
 /// centred otherwise. Only the first `axes` axes change.
-Transform to_convention(const Sampler& sampler, const Extent& box, int axes);
+Transform texels_to_sampler(const Sampler& sampler, const Extent& box, int axes);
 /// Maps texels of the input's image to the coordinates that its sampler takes.
-Transform to_convention(const Input& input);
+Transform texels_to_sampler(const Input& input);
 
 /// Maps the numbers in the user's map or trace file to the coordinates that the sampler takes.
 Transform from_map_units(const Problem& problem);

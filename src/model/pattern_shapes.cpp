@@ -49,7 +49,7 @@ void check_shift(const Problem& problem) {
 }
 
 void check_units(const Problem& problem, const TableShapes& tables) {
-  if (!reads_grid(problem.pattern)) return;
+  if (!uses_grid_sample_units(problem.pattern)) return;
   const auto refuse = [&](std::string_view why) {
     throw InputError(fmt::format("pattern.units: {} {}; leave the units out",
                                  problem.pattern.text("units"), why));
@@ -114,7 +114,7 @@ void check_stream(const Problem& problem, const TableShapes& /*tables*/) {
                   fmt::join(box, "x"), fmt::join(faces, "x")));
 }
 
-bool reads_grid(const Pattern& pattern) {
+bool uses_grid_sample_units(const Pattern& pattern) {
   return (pattern.name == "remap" || pattern.name == "trace") && pattern.text("units") != "sampler";
 }
 

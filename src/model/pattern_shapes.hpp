@@ -26,7 +26,7 @@ std::int64_t stencil_taps(const Problem& problem);
 constexpr std::array<const char*, 3> map_planes{"map_x", "map_y", "map_z"};
 
 /// Whether the user's coordinates run from -1 to 1, as those of PyTorch's grid_sample do.
-bool reads_grid(const Pattern& pattern);
+bool uses_grid_sample_units(const Pattern& pattern);
 
 /// The axis of the image's box along which a back-projection's views are stacked.
 int view_axis(const Problem& problem);

@@ -11,7 +11,7 @@ std::string_view file_name_alone(std::string_view path) { return path.substr(pat
 
 }  // namespace
 
-Format as_codes(Format format) {
+Format as_integer_format(Format format) {
   const ScalarTraits& type = traits(format.scalar);
   if (!type.normalized || type.is_packed()) return format;
   const bool is_signed = type.kind == ChannelKind::signed_integer;

@@ -71,7 +71,7 @@ struct UserKernel {
 
 /// The integer format behind a normalised one, such as u8 for unorm8. A kernel's buffers, files and
 /// tolerances are in those integers, which are called codes.
-Format as_codes(Format format);
+Format as_integer_format(Format format);
 
 /// Names a kernel in case ids, by its entry and a short hash of its settings: "blur-1f03a2c4". No
 /// folder name goes into it.

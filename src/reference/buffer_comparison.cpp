@@ -18,7 +18,7 @@ double distance_between(double expected, double actual) {
 }  // namespace
 
 std::vector<double> buffer_numbers(Format format, std::span<const std::byte> bytes) {
-  const Format stored = as_codes(format);
+  const Format stored = as_integer_format(format);
   const auto step = static_cast<std::size_t>(block_bytes(stored));
   std::vector<double> numbers;
   numbers.reserve(bytes.size() / step * stored.channels);

@@ -94,7 +94,7 @@ CellBounder::Stretches CellBounder::stretches(const Triple& at, const Triple& sl
     if (use_.fixed_point && filters_[axis] == Filter::point) hardware += 0x1p-9;
     const double snap = use_.fixed_point && filters_[axis] != Filter::point ? 0x1p-8 : 0;
     const auto moved = [&](double by) {
-      return level_.within_reach(axis, position + by, filters_[axis]);
+      return level_.indexable_position(axis, position + by, filters_[axis]);
     };
     const double most = rounding + hardware + snap;
     // Far outside a clamped image, the only error left is that of the edge texel's centre.

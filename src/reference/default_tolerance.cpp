@@ -53,9 +53,9 @@ class DefaultLimits {
     double most = judges_integers() ? 0 : own_rounding(expected_[i]);
     if (distance <= most || std::isinf(distance)) return most;
     most += judges_integers() ? integer_rounding(i, distance) : carried_rounding(i);
-    if (distance <= most || errors_.in_shakes == 0) return most;
+    if (distance <= most || errors_.error_in_shakes == 0) return most;
     const double moved =
-        fetch_error_margin * errors_.in_shakes * moved_by(Disturbance::fetch_error, i);
+        fetch_error_margin * errors_.error_in_shakes * moved_by(Disturbance::fetch_error, i);
     return most +
            std::min(moved, most_fetch_error_gain * errors_.share_of_largest * scale().largest());
   }
@@ -154,7 +154,8 @@ std::vector<Shake> shakes_for(Disturbance disturbance, const ValueScale& input) 
 
 void FetchErrors::add(double error, const ValueScale& input) {
   if (!std::isfinite(error) || variation_of(input) == 0) return;
-  in_shakes = std::max(in_shakes, error / (fetch_error_shake_share * variation_of(input)));
+  error_in_shakes =
+      std::max(error_in_shakes, error / (fetch_error_shake_share * variation_of(input)));
   share_of_largest += error / input.largest();
 }
 
@@ -165,7 +166,7 @@ std::optional<std::string> compare_by_default(std::span<const double> expected,
   DefaultLimits limits(expected, format, response, errors);
   const auto limit = [&](std::size_t i, double distance) { return limits.limit(i, distance); };
   if (auto found = too_many_outliers(expected, actual, limit, outliers)) return found;
-  if (!limits.judges_integers() || errors.in_shakes > 0) return {};
+  if (!limits.judges_integers() || errors.error_in_shakes > 0) return {};
   return nearly_all_differ(expected, actual, outliers);
 }
 

@@ -41,7 +41,7 @@ using Response = std::function<std::span<const float>(Disturbance)>;
 /// How inexact a variant's fetches are. The default values mean that they are exact.
 struct FetchErrors {
   /// The largest error of any input, as a multiple of what `Disturbance::fetch_error` adds.
-  double in_shakes = 0;
+  double error_in_shakes = 0;
   /// Each input's error as a share of its largest texel, summed over the inputs.
   double share_of_largest = 0;
 

@@ -19,14 +19,14 @@ constexpr double vendor_lod_below = 0.6;
 constexpr double vendor_lod_above = 0.25;
 
 /// Whether float32 can work with the fetch at all: squares and fourth powers must stay finite.
-bool is_tame(const Image& image, const Coordinate& coordinate) {
+bool fits_float32(const Image& image, const Coordinate& coordinate) {
   const int axes = is_cube(image.type) ? 3 : dimensions(image.type);
   const auto below = [&](const Triple& vector, double limit) {
     return std::all_of(vector.begin(), vector.begin() + axes,
                        [&](double part) { return std::abs(part) < limit; });
   };
   if (!below(coordinate.at, 1e18)) return false;
-  if (is_cube(image.type) && largest_part(coordinate.at) < 1e-18) return false;
+  if (is_cube(image.type) && max_abs_component(coordinate.at) < 1e-18) return false;
   if (coordinate.level_from == LevelFrom::lod) return std::isfinite(coordinate.lod);
   return coordinate.level_from == LevelFrom::base ||
          (below(coordinate.dx, 1e18) && below(coordinate.dy, 1e18));
@@ -45,10 +45,10 @@ class FetchBounder {
       : view_(view), image_(*view.image), sampler_(sampler), use_(use) {}
 
   [[nodiscard]] TexelBound bound(const Tap& tap) const {
-    if (!is_tame(image_, tap.coordinate)) return undefined_texel(image_.format.channels);
+    if (!fits_float32(image_, tap.coordinate)) return undefined_texel(image_.format.channels);
     if (!is_cube(image_.type)) return at_site(flat_site(tap), tap.coordinate);
-    const double longest = largest_part(tap.coordinate.at);
-    const double doubt = 2 * largest_part(tap.slack) + few_roundings * longest;
+    const double longest = max_abs_component(tap.coordinate.at);
+    const double doubt = 2 * max_abs_component(tap.slack) + few_roundings * longest;
     if (doubt >= longest) return undefined_texel(image_.format.channels);
     TexelBound either;
     for (int face = 0; face < 6; ++face) {
@@ -65,7 +65,7 @@ class FetchBounder {
       loose.slack[axis] *= static_cast<double>(image_.extent[axis]);
     }
     loose.gradient_slack =
-        few_roundings * (largest_part(loose.site.dx) + largest_part(loose.site.dy));
+        few_roundings * (max_abs_component(loose.site.dx) + max_abs_component(loose.site.dy));
     return loose;
   }
 
@@ -73,8 +73,8 @@ class FetchBounder {
     const Coordinate& coordinate = tap.coordinate;
     const auto side = static_cast<double>(image_.extent[0]);
     const double distance = in_face_axes(face, coordinate.at)[2];
-    const double relative = 2 * largest_part(tap.slack) / distance + few_roundings;
-    const double steepest = largest_part(coordinate.dx) + largest_part(coordinate.dy);
+    const double relative = 2 * max_abs_component(tap.slack) / distance + few_roundings;
+    const double steepest = max_abs_component(coordinate.dx) + max_abs_component(coordinate.dy);
     return {locate_on_face(image_, coordinate, face),
             {relative * side, relative * side, 0},
             relative * side * steepest / distance};
@@ -114,8 +114,8 @@ class FetchBounder {
     // Cubes and volumes are fetched as a quad, whose coordinates are rounded before they are
     // subtracted.
     if (is_cube(image_.type) || image_.type == ImageType::d3) {
-      doubt +=
-          few_roundings * (largest_part(loose.site.at) + static_cast<double>(image_.extent[0]));
+      doubt += few_roundings *
+               (max_abs_component(loose.site.at) + static_cast<double>(image_.extent[0]));
     }
     ValueRange lengths{HUGE_VAL, 0};
     Triple reach = loose.slack;
@@ -196,7 +196,7 @@ class FetchBounder {
     const ValueRange range{loosened(lods.low, -1), loosened(lods.high, 1)};
     const ValueRange nearest{std::floor(range.low + 0.5), std::floor(range.high + 0.5)};
     if (sampler_.mip_filter == Filter::point) return nearest;
-    if (!use_.steepened) return range;
+    if (!use_.leans_to_nearer_level) return range;
     return {std::min(range.low, nearest.low), std::max(range.high, nearest.high)};
   }
 
@@ -254,7 +254,8 @@ HardwareUse hardware_use(const Arithmetic& arithmetic, const Image& image, const
           .leaks = filter && std::ranges::max(filters_in_use(image, sampler)) != Filter::point,
           .levels = levels,
           .gradients = arithmetic.hardware_gradients,
-          .steepened = levels && (arithmetic.trilinear_optimisation || sampler.anisotropy > 1)};
+          .leans_to_nearer_level =
+              levels && (arithmetic.trilinear_optimisation || sampler.anisotropy > 1)};
 }
 
 TexelBound bound_taps(const ImageView& image, const Sampler& sampler, const HardwareUse& use,

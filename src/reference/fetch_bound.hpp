@@ -20,7 +20,7 @@ struct HardwareUse {
   bool leaks = false;
   bool levels = false;
   bool gradients = false;
-  bool steepened = false;  ///< The blend of two levels may lean toward the nearer one.
+  bool leans_to_nearer_level = false;  ///< The blend of two levels may lean toward the nearer one.
   auto operator<=>(const HardwareUse&) const = default;
 };
 HardwareUse hardware_use(const Arithmetic& arithmetic, const Image& image, const Sampler& sampler);

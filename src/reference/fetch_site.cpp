@@ -27,7 +27,7 @@ Triple point_on_cube(const Coordinate& coordinate, int x_steps, int y_steps) {
   for (int axis = 0; axis < 3; ++axis) {
     point[axis] += x_steps * coordinate.dx[axis] + y_steps * coordinate.dy[axis];
   }
-  const double longest = largest_part(point);
+  const double longest = max_abs_component(point);
   return tamed(Triple{point[0] / longest, point[1] / longest, point[2] / longest}, 1);
 }
 
@@ -37,7 +37,7 @@ double dot_product(const Triple& a, const Triple& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-double largest_part(const Triple& vector) {
+double max_abs_component(const Triple& vector) {
   return std::max({std::abs(vector[0]), std::abs(vector[1]), std::abs(vector[2])});
 }
 

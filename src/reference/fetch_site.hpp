@@ -51,6 +51,6 @@ Triple tap_position(const FetchSite& site, const FetchFootprint& footprint, int 
 double biased_lod(const Image& image, const Sampler& sampler, double lod);
 
 double dot_product(const Triple& a, const Triple& b);
-double largest_part(const Triple& vector);
+double max_abs_component(const Triple& vector);
 
 }  // namespace textune

@@ -54,7 +54,8 @@ void blend_texels(const Policy& policy, const LevelReader& level,
                   const std::array<Filter, 3>& filters, const Triple& position, double total,
                   Texel& sum) {
   const auto along = [&](int axis) {
-    return policy.axis(filters[axis], level.within_reach(axis, position[axis], filters[axis]));
+    return policy.axis(filters[axis],
+                       level.indexable_position(axis, position[axis], filters[axis]));
   };
   const AxisWeights x = along(0);
   const AxisWeights y = along(1);

@@ -130,7 +130,7 @@ Coordinate moved_to(const Image& image, const Sampler& sampler, int level, const
     const auto across = [&](int axis) {
       return 2 * position[axis] / static_cast<double>(box[0]) - 1;
     };
-    const double length = largest_part(model.at) > 0 ? largest_part(model.at) : 1;
+    const double length = max_abs_component(model.at) > 0 ? max_abs_component(model.at) : 1;
     model.at = cube_direction(static_cast<int>(slice % 6), across(0), across(1));
     for (double& part : model.at) part *= length;
     return rounded_to_float32(model);
@@ -153,13 +153,13 @@ int nearest_level(const Image& image, const Sampler& sampler, const Coordinate& 
 }
 
 /// Whether 8 bits hold the weights of a fetch at this position, in texels.
-bool is_on_a_step(double position) {
+bool has_exact_weights(double position) {
   return position * weight_steps == std::floor(position * weight_steps);
 }
 
 /// How far past a cell's first centre to fetch, given the model's own position in texels.
 double hard_fraction(double position, bool anywhere, SeededDraws& draws) {
-  if (!anywhere && is_on_a_step(position)) return position - 0.5 - std::floor(position - 0.5);
+  if (!anywhere && has_exact_weights(position)) return position - 0.5 - std::floor(position - 0.5);
   // A steep cell is often steepest along one of its edges.
   const std::int64_t near_edge = draws.below(4) == 0 ? 232 * draws.below(2) + draws.below(24) : -1;
   const auto step = static_cast<double>(near_edge >= 0 ? near_edge : draws.below(256));
@@ -236,7 +236,8 @@ std::vector<Coordinate> fetches_around(const Image& image, const Sampler& sample
     for (int axis = 0; axis < dimensions(image.type); ++axis) {
       position[axis] =
           ExactPolicy::on_level(site.at[axis], image.extent[axis], level_box(image, level)[axis]);
-      if (filters[axis] == Filter::point || (!anywhere && is_on_a_step(position[axis]))) continue;
+      if (filters[axis] == Filter::point || (!anywhere && has_exact_weights(position[axis])))
+        continue;
       // A linear fetch keeps its place within a step. A cubic one derives its fractions anew.
       auto steps = static_cast<double>(draws.below(2 * reach_in_steps + 1) - reach_in_steps);
       if (filters[axis] != Filter::linear) steps += static_cast<double>(draws.below(16)) / 16;

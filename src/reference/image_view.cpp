@@ -43,7 +43,7 @@ LevelReader::LevelReader(const ImageView& view, const Sampler& sampler, int leve
   if (view.image->type != ImageType::d3) size_[2] = 1;
 }
 
-double LevelReader::within_reach(int axis, double position, Filter filter) const {
+double LevelReader::indexable_position(int axis, double position, Filter filter) const {
   constexpr double far = 0x1p40;
   constexpr double past_any_filter = 4;
   const auto size = static_cast<double>(size_[axis]);

@@ -38,7 +38,7 @@ class LevelReader {
 
   /// Returns a position that reads the same value, but is small enough to index with. On a seamless
   /// cube, which only an anisotropic tap can overrun, the position is clamped to the face.
-  [[nodiscard]] double within_reach(int axis, double position, Filter filter) const;
+  [[nodiscard]] double indexable_position(int axis, double position, Filter filter) const;
   [[nodiscard]] Texel read(const Extent& index) const;
 
  private:

@@ -153,7 +153,8 @@ void add_fetches(const NvidiaFetch& fetch, const LevelReader& level,
                  const std::array<Filter, 3>& filters, const Triple& position, double share,
                  Texel& sum) {
   const auto along = [&](int axis) {
-    return axis_fetches(filters[axis], level.within_reach(axis, position[axis], filters[axis]));
+    return axis_fetches(filters[axis],
+                        level.indexable_position(axis, position[axis], filters[axis]));
   };
   const AxisFetches x = along(0);
   const AxisFetches y = along(1);
@@ -223,7 +224,8 @@ std::array<double, 4> gather_nvidia(const ImageView& image, const Sampler& sampl
   const LevelReader level(image, fetch.sampler, 0, site.slice);
   const auto first = [&](int axis) {
     const double at = fetch.policy.on_level(site.at[axis], level.size()[axis], level.size()[axis]);
-    return NvidiaPolicy::axis(Filter::linear, level.within_reach(axis, at, Filter::linear)).first;
+    return NvidiaPolicy::axis(Filter::linear, level.indexable_position(axis, at, Filter::linear))
+        .first;
   };
   const std::int64_t i = first(0);
   const std::int64_t j = first(1);

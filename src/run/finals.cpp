@@ -19,14 +19,16 @@ constexpr double sampling_share = 0.15;
 
 using Field = std::vector<const Evaluation*>;
 
-double paced_ms(const Evaluation* evaluation) { return evaluation->paced_ms.value_or(0); }
+double drift_corrected_ms(const Evaluation* evaluation) {
+  return evaluation->drift_corrected_ms.value_or(0);
+}
 
 Field timed_cheapest_first(const TuneLog& log) {
   Field timed;
   for (const Evaluation& evaluation : log.evaluations()) {
-    if (evaluation.paced_ms) timed.push_back(&evaluation);
+    if (evaluation.drift_corrected_ms) timed.push_back(&evaluation);
   }
-  std::ranges::stable_sort(timed, {}, paced_ms);
+  std::ranges::stable_sort(timed, {}, drift_corrected_ms);
   return timed;
 }
 
@@ -34,9 +36,9 @@ Field timed_cheapest_first(const TuneLog& log) {
 /// it.
 Field front_runners(const Problem& problem, Field field, std::size_t count) {
   if (field.empty()) return field;
-  const double limit_ms = 1.1 * paced_ms(field.front());
+  const double limit_ms = 1.1 * drift_corrected_ms(field.front());
   std::erase_if(field, [&](const Evaluation* one) {
-    return paced_ms(one) - contender_of(problem, one->result).step > limit_ms;
+    return drift_corrected_ms(one) - contender_of(problem, one->result).step > limit_ms;
   });
   field.resize(std::min(count, field.size()));
   return field;
@@ -58,7 +60,7 @@ Field error_front(const Problem& problem, const Field& timed) {
   std::vector<tuner::Contender> contenders;
   for (const Evaluation* one : timed) {
     contenders.push_back(
-        {.cost = paced_ms(one), .error = contender_of(problem, one->result).error});
+        {.cost = drift_corrected_ms(one), .error = contender_of(problem, one->result).error});
   }
   Field front;
   for (const std::size_t i : tuner::pareto_front(contenders)) front.push_back(timed[i]);
@@ -125,7 +127,7 @@ void run_finals(ProblemRun& run, const TuneLog& log, const Budget& budget) {
   const std::vector<Case> cases = run.session.measure_afresh(
       run.problem, variants, finals_policy(budget, finalists.size()), final_processes);
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    run.record(in_place_of(finalists[i]->result, cases[i]));
+    run.record(with_search_position(finalists[i]->result, cases[i]));
   }
   for (const Evaluation& evaluation : log.evaluations()) {
     if (evaluation.result.status != Status::ok) continue;
@@ -133,7 +135,7 @@ void run_finals(ProblemRun& run, const TuneLog& log, const Budget& budget) {
     Case dropped = evaluation.result;
     dropped.status = Status::dropped;
     dropped.reason = fmt::format("not a finalist: {:.2f}x the leader's time in the search",
-                                 paced_ms(&evaluation) / paced_ms(leader));
+                                 drift_corrected_ms(&evaluation) / drift_corrected_ms(leader));
     run.record(dropped);
   }
 }

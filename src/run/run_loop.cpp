@@ -14,7 +14,7 @@
 #include "model/fingerprint.hpp"
 #include "run/best.hpp"
 #include "run/file_watch.hpp"
-#include "run/interrupt_note.hpp"
+#include "run/interrupt_handler.hpp"
 #include "run/journal_file.hpp"
 #include "run/lanes.hpp"
 #include "run/progress.hpp"
@@ -60,13 +60,13 @@ class Run {
         file_(options.output),
         progress_(options.quiet ? nullptr : stderr, plan.command),
         tell_([this](const std::string& line) {
-          if (!InterruptNote::interrupted()) progress_.tell(line);
+          if (!InterruptHandler::interrupted()) progress_.tell(line);
         }),
         journal_(file_.begin(identity_of(plan, options.shard.value_or(Shard{}), lanes_),
                              options.resume, tell_)) {}
 
   Results finish() {
-    std::optional<InterruptNote> note;
+    std::optional<InterruptHandler> note;
     start_progress();
     if (!options_.quiet) note.emplace([this] { say_last_words(); });
     std::vector<std::future<void>> threads;
@@ -144,7 +144,8 @@ class Run {
 
   [[nodiscard]] bool has_turn(const ProblemState& problem, int pass) const {
     if (pass < plan_.passes || pass < problem.passes_done) return true;
-    return pass == problem.passes_done && plan_.wants_more && plan_.wants_more(problem.cases, pass);
+    return pass == problem.passes_done && plan_.needs_another_pass &&
+           plan_.needs_another_pass(problem.cases, pass);
   }
 
   /// Makes a change to what is recorded, which an interrupt may be reading.

@@ -66,7 +66,7 @@ struct RunPlan {
   /// How often each problem gets a turn. Each pass over the problems has a fresh worker.
   int passes = 1;
   /// If set, this says whether a problem with these cases gets another turn after so many passes.
-  std::function<bool(std::span<const Case>, int)> wants_more;
+  std::function<bool(std::span<const Case>, int)> needs_another_pass;
   /// Takes one turn of one problem, on the device's own thread. What the last turn returns is the
   /// problem's `best`.
   std::function<std::optional<Best>(ProblemRun&)> work;

@@ -44,7 +44,7 @@ std::vector<Variant> texture_candidates(const Problem& problem, const Pins& pins
 
 }  // namespace
 
-Problem fetching_problem(const Problem& problem, LevelFrom level_from) {
+Problem sampler_only_problem(const Problem& problem, LevelFrom level_from) {
   constexpr std::array names{"base", "lod", "gradients"};
   const Input& input = problem.inputs.front();
   const Scalar result = input.image.format.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;

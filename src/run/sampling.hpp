@@ -11,7 +11,7 @@ namespace textune {
 /// Makes a problem of the first input alone, with a pattern that chooses mip levels by
 /// `level_from`. A variant's legality then depends on the sampler, and not on what the spec's own
 /// pattern uses.
-Problem fetching_problem(const Problem& problem, LevelFrom level_from);
+Problem sampler_only_problem(const Problem& problem, LevelFrom level_from);
 
 /// Picks the first of the spec's variants that reads from a texture, or from global memory, as
 /// asked. If there is none, it picks the legal variant that leaves most to the texture unit, or the

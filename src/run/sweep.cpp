@@ -94,7 +94,7 @@ RunPlan sweep_plan(const SweepOptions& options) {
               fmt::format("--processes {}{}", options.processes,
                           options.samples ? fmt::format(" --samples {}", *options.samples) : ""),
           .passes = options.processes,
-          .wants_more =
+          .needs_another_pass =
               [options](std::span<const Case> cases, int passes) {
                 return passes < options.most_processes && std::ranges::any_of(cases, is_noisy);
               },

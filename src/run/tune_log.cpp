@@ -32,7 +32,7 @@ bool may_win(const Case& measured) {
 }  // namespace
 
 std::optional<double> Evaluation::cost_ms() const {
-  return may_win(result) ? paced_ms : std::nullopt;
+  return may_win(result) ? drift_corrected_ms : std::nullopt;
 }
 
 TuneLog::TuneLog(ProblemRun& run) : run_(run) {
@@ -60,7 +60,8 @@ void TuneLog::evaluate(std::span<const Variant> batch) {
   if (!pacer) return;
   const double drift = drift_shown_by(evaluations_[*pacer], cases.back());
   for (std::size_t i = first_new; i < evaluations_.size(); ++i) {
-    if (std::optional<double>& paced_ms = evaluations_[i].paced_ms) *paced_ms /= drift;
+    if (std::optional<double>& drift_corrected_ms = evaluations_[i].drift_corrected_ms)
+      *drift_corrected_ms /= drift;
   }
 }
 
@@ -89,16 +90,16 @@ void TuneLog::add(const Variant& variant, Case result) {
 double TuneLog::drift_shown_by(Evaluation& pacer, const Case& again) {
   if (!may_win(again)) {
     // A variant that fails now and then must not win.
-    pacer.result = in_place_of(pacer.result, again);
+    pacer.result = with_search_position(pacer.result, again);
     run_.record(pacer.result);
     return 1;
   }
   const double now_ms = undisturbed_objective_ms(run_.problem, again).value_or(0);
-  const double before_ms = pacer.paced_ms.value_or(0);
+  const double before_ms = pacer.drift_corrected_ms.value_or(0);
   return now_ms > 0 && before_ms > 0 ? now_ms / before_ms : 1;
 }
 
-Case in_place_of(const Case& earlier, Case later) {
+Case with_search_position(const Case& earlier, Case later) {
   later.evaluation = earlier.evaluation;
   later.elapsed_s = earlier.elapsed_s;
   return later;

@@ -17,9 +17,9 @@ struct Evaluation {
   Case result;
   /// The objective, corrected for the drift in the device's speed since the first batch. It is
   /// absent if the variant wasn't timed.
-  std::optional<double> paced_ms;
+  std::optional<double> drift_corrected_ms;
 
-  /// Returns `paced_ms`, or nothing if the variant's status rules out a win.
+  /// Returns `drift_corrected_ms`, or nothing if the variant's status rules out a win.
   [[nodiscard]] std::optional<double> cost_ms() const;
 };
 
@@ -43,8 +43,8 @@ class TuneLog {
 
  private:
   void add(const Variant& variant, Case result);
-  /// The factor by which the device was slower in this batch than `paced_ms` assumes. `pacer` is
-  /// the earlier leader, and `again` is its timing in this batch.
+  /// The factor by which the device was slower in this batch than `drift_corrected_ms` assumes.
+  /// `pacer` is the earlier leader, and `again` is its timing in this batch.
   double drift_shown_by(Evaluation& pacer, const Case& again);
 
   ProblemRun& run_;
@@ -55,6 +55,6 @@ class TuneLog {
 
 /// Returns `later`, a new measurement of the same variant, with the `evaluation` and `elapsed_s`
 /// that the search gave `earlier`.
-Case in_place_of(const Case& earlier, Case later);
+Case with_search_position(const Case& earlier, Case later);
 
 }  // namespace textune

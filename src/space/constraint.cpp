@@ -12,10 +12,10 @@ namespace textune {
 namespace {
 
 double quoted_name_number(std::string_view given) {
-  if (const auto format = parse_format(folded(given))) return name_number(to_string(*format));
+  if (const auto format = parse_format(folded(given))) return number_for_name(to_string(*format));
   const std::vector<std::string_view> names = value_names();
   for (const std::string_view name : names) {
-    if (same_name(name, given)) return name_number(name);
+    if (same_name(name, given)) return number_for_name(name);
   }
   throw InputError(fmt::format("unknown value {}; {}", in_quotes(given), suggestion(given, names)));
 }

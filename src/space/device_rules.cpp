@@ -78,7 +78,7 @@ std::string limit_name(const RuleSubject& s) {
                      name_of(shape.type));
 }
 
-std::string_view way_past_extent(const RuleSubject& s, int axis) {
+std::string_view advice_for_extent(const RuleSubject& s, int axis) {
   const bool layered = s.method.storage == Storage::layered;
   if (axis == 2 && layered && !is_cube(s.image.type)) {
     return "use array storage, which takes more slices, work in batches, or use global loads";
@@ -116,7 +116,7 @@ Ruling extent_fits(const RuleSubject& s) {
         fmt::format("{} {} exceeds the limit of {} for {} storage ({})",
                     layers ? count : std::array{"width", "height", "depth"}[axis],
                     texture.shape.box[axis], limit->second[axis], name_of(s.method.storage), name),
-        std::string(way_past_extent(s, axis))};
+        std::string(advice_for_extent(s, axis))};
   }
   return std::nullopt;
 }

@@ -132,7 +132,7 @@ Ruling seamless_is_possible(const RuleSubject& s) {
 }
 
 Ruling format_can_be_filtered(const RuleSubject& s) {
-  if (!s.plan.texture || !s.plan.texture->state.linear || s.plan.texture->float_lanes)
+  if (!s.plan.texture || !s.plan.texture->state.linear || s.plan.texture->returns_floats)
     return std::nullopt;
   if (s.plan.texel.piece.scalar == Scalar::srgb8) {
     return Refusal{"srgb-alpha", "variant.packing",
@@ -162,7 +162,7 @@ Ruling gather_applies(const RuleSubject& s) {
                   "a gather serves bilinear fetches, and this pattern and filter make none");
   }
   if (s.plan.texel.piece.scalar == Scalar::f64 ||
-      (!s.plan.texture->float_lanes && traits(s.plan.texel.piece.scalar).is_packed())) {
+      (!s.plan.texture->returns_floats && traits(s.plan.texel.piece.scalar).is_packed())) {
     return refuse("image.format",
                   fmt::format("a gather can't reassemble {}", to_string(s.image.format)));
   }

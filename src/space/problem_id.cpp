@@ -116,7 +116,7 @@ void write_inputs(std::string& id, const Problem& problem, const PatternKind* pa
     const IdWriter writer{id, first ? "" : input.name + "."};
     write_image(writer, input, full ? full_levels(image.extent) : 1);
     write_sampler(writer, effective_sampler(problem, input), image);
-    if (input.sampler.skip_zero_weights != meets_holes(input)) {
+    if (input.sampler.skip_zero_weights != can_read_non_finite(input)) {
       writer.add("skip_zero_weights", input.sampler.skip_zero_weights);
     }
   }

@@ -33,7 +33,7 @@ Sampler effective_sampler(const Problem& problem, const Input& input) {
   return sampler;
 }
 
-bool has_hole_border(const Input& input) {
+bool has_non_finite_border(const Input& input) {
   const Sampler& sampler = input.sampler;
   const auto axes = std::span(sampler.address).first(dimensions(input.image.type));
   const auto colour = std::span(sampler.border).first(std::min(input.image.format.channels, 4));
@@ -42,7 +42,9 @@ bool has_hole_border(const Input& input) {
          !std::ranges::all_of(colour, [](double value) { return std::isfinite(value); });
 }
 
-bool meets_holes(const Input& input) { return input.has_holes || has_hole_border(input); }
+bool can_read_non_finite(const Input& input) {
+  return input.has_holes || has_non_finite_border(input);
+}
 
 std::uint64_t meaning_fingerprint(const Problem& problem) {
   Fingerprint print;

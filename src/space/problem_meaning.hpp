@@ -12,9 +12,9 @@ Sampler effective_sampler(const Problem& problem, const Input& input);
 
 /// Whether a fetch can meet NaN or an infinity, in the data or in the border. That is the default
 /// of `skip_zero_weights`.
-bool meets_holes(const Input& input);
+bool can_read_non_finite(const Input& input);
 /// Whether a fetch can meet a border colour that is NaN or infinite.
-bool has_hole_border(const Input& input);
+bool has_non_finite_border(const Input& input);
 
 /// A hash that is equal for problems that differ only in settings that can't matter.
 std::uint64_t meaning_fingerprint(const Problem& problem);

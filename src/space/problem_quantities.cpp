@@ -22,13 +22,13 @@ struct QuantitySource {
 template <class Value>
 double as_quantity(const Value& value) {
   if constexpr (std::is_enum_v<Value>) {
-    return name_number(name_of(value));
+    return number_for_name(name_of(value));
   } else if constexpr (std::is_arithmetic_v<Value>) {
     return static_cast<double>(value);
   } else if constexpr (std::is_same_v<Value, Format>) {
-    return name_number(to_string(value));
+    return number_for_name(to_string(value));
   } else if constexpr (std::is_same_v<Value, std::string>) {
-    return name_number(value);
+    return number_for_name(value);
   } else {
     return value ? static_cast<double>(*value) : absent;
   }
@@ -100,7 +100,7 @@ Quantity parameter_quantity(const std::string& name) {
     const auto found = problem.pattern.parameters.find(name);
     if (found == problem.pattern.parameters.end()) return absent;
     if (const auto* number = std::get_if<double>(&found->second)) return *number;
-    return name_number(std::get<std::string>(found->second));
+    return number_for_name(std::get<std::string>(found->second));
   };
 }
 
@@ -144,7 +144,7 @@ std::vector<std::string_view> quantity_names() {
   return names;
 }
 
-double name_number(std::string_view name) {
+double number_for_name(std::string_view name) {
   return static_cast<double>(Fingerprint().add(name).value() >> 16);
 }
 

@@ -20,7 +20,7 @@ Quantity find_quantity(std::string_view name);
 std::vector<std::string_view> quantity_names();
 
 /// The number that stands for a named value, such as "linear", in an expression.
-double name_number(std::string_view name);
+double number_for_name(std::string_view name);
 /// Every named value that a variable can have, except the formats of several channels.
 std::vector<std::string_view> value_names();
 

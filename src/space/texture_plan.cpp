@@ -37,10 +37,11 @@ void choose_format(const Input& input, const Method& method, const StoredTexel& 
   const bool inexact_gather =
       method.fetch == Fetch::gather && (scalar == Scalar::snorm8 || scalar == Scalar::srgb8);
   const bool lacked = !plan.state.linear && device.lacks_formats.contains(to_string(texel.piece));
-  plan.float_lanes = !is_integer && scalar != Scalar::f64 && !inexact_gather && !lacked &&
-                     method.storage != Storage::surface &&
-                     (scalar != Scalar::srgb8 || alpha_stays_in_place(input.image.format, texel));
-  if (!plan.float_lanes) plan.shape.format = code_format(texel.piece);
+  plan.returns_floats =
+      !is_integer && scalar != Scalar::f64 && !inexact_gather && !lacked &&
+      method.storage != Storage::surface &&
+      (scalar != Scalar::srgb8 || alpha_stays_in_place(input.image.format, texel));
+  if (!plan.returns_floats) plan.shape.format = code_format(texel.piece);
 }
 
 // Hardware rounds a border colour to the texel's format, so only some survive.
@@ -49,7 +50,7 @@ bool holds_border(const Input& input, const Method& method, const TexturePlan& p
   const bool ranged = method.narrow == Narrowing::unorm8 || method.narrow == Narrowing::unorm16;
   if (ranged || plan.bias != 0) return false;
   const Scalar scalar = plan.shape.format.scalar;
-  const bool has_colour = plan.float_lanes && !device.lacks.contains(Feature::border_colour);
+  const bool has_colour = plan.returns_floats && !device.lacks.contains(Feature::border_colour);
   const auto survives = [&](double value) {
     if (value == 0 || !has_colour) return value == 0;
     if (scalar == Scalar::f16) return half_to_double(double_to_half(value)) == value;
@@ -120,8 +121,8 @@ void choose_shape(const Image& image, const Method& method, const StoredTexel& t
 }
 
 // Decides whether the texture unit also handles cube faces, mip levels and gradients.
-void choose_whole_fetches(const Input& input, const Method& method, Access access,
-                          TexturePlan& plan) {
+void choose_cube_and_mip_handling(const Input& input, const Method& method, Access access,
+                                  TexturePlan& plan) {
   const Sampler& sampler = input.sampler;
   const auto filters = effective_filters(input, access);
   const int axes = dimensions(input.image.type);
@@ -134,8 +135,8 @@ void choose_whole_fetches(const Input& input, const Method& method, Access acces
   if (has_mips && access == Access::any && sampler.min_lod > 0) return;
   // The unit's LOD bias is a small fixed-point field: Direct3D promises no more than -16 to 15.99.
   if (has_mips && uses_levels(access) && std::abs(sampler.lod_bias) > 15) return;
-  const bool can_blend_levels = plan.float_lanes || sampler.mip_filter == Filter::point;
-  const bool takes_gradients = method.level_choice == LevelChoice::hardware && plan.float_lanes;
+  const bool can_blend_levels = plan.returns_floats || sampler.mip_filter == Filter::point;
+  const bool takes_gradients = method.level_choice == LevelChoice::hardware && plan.returns_floats;
   if (is_cube(input.image.type)) {
     const bool seamless = sampler.seamless && access != Access::texels;
     const bool clamped =
@@ -212,7 +213,7 @@ TexturePlan plan_texture(const Input& input, const Method& method, const StoredT
         is_cube(input.image.type) || (input.sampler.normalized && input.sampler.centre == 0.5);
     plan.state.normalized |=
         comes_normalized && access != Access::texels && may_normalize(plan, device);
-    choose_whole_fetches(input, method, access, plan);
+    choose_cube_and_mip_handling(input, method, access, plan);
   }
   plan.state.normalized |= plan.shape.mipmapped;
   return plan;
@@ -221,7 +222,7 @@ TexturePlan plan_texture(const Input& input, const Method& method, const StoredT
 TextureState state_of_plane(const TexturePlan& plan, const Sampler& sampler,
                             const StoredTexel& texel, int plane) {
   TextureState state = plan.state;
-  if (!plan.float_lanes || std::ranges::count(state.address, Address::border) == 0) return state;
+  if (!plan.returns_floats || std::ranges::count(state.address, Address::border) == 0) return state;
   for (int lane = 0; lane < std::min(texel.piece.channels, 4); ++lane) {
     const int channel = texel.slices > 1 ? 0 : plane * texel.piece.channels + lane;
     state.border[lane] = static_cast<float>(sampler.border[channel % 4] / plan.scale);

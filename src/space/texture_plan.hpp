@@ -26,7 +26,7 @@ struct TexturePlan {
   TextureState state;
   /// Whether fetches return floats that the hardware has converted. If not, they return the stored
   /// bits as integers, which the kernel decodes.
-  bool float_lanes = true;
+  bool returns_floats = true;
   /// Integers are filtered as unorm and scaled back: value = fetched * scale + bias. Signed ones
   /// have a bias, and are read from a copy whose sign bits are flipped.
   double scale = 1;

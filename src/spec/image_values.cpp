@@ -146,7 +146,7 @@ SettingValue read_layout(const Field& field) {
   const bool by_field = field.kind == Field::Kind::object;
   if (!by_field && field.text().empty()) return {};
   const std::string text = by_field ? to_string(read_nd_fields(field)) : field.content;
-  return in_the_name_of(field.place->origin->name, [&] {
+  return with_error_prefix(field.place->origin->name, [&] {
     return LayoutText{to_string(parse_nd_array(text)), nd_element_type(text)};
   });
 }

@@ -96,8 +96,8 @@ Format format_of_size(std::int64_t bytes, int channels) {
 
 DataDescription layout_description(const Setting& given, std::optional<ImageType> type) {
   const auto& text = std::get<LayoutText>(given.value);
-  const NdLayout layout = in_the_name_of(given.field.place->origin->name,
-                                         [&] { return read_nd_layout(text.shortest, type); });
+  const NdLayout layout = with_error_prefix(given.field.place->origin->name,
+                                            [&] { return read_nd_layout(text.shortest, type); });
   Format format = format_of_size(layout.array.element_bytes, layout.shape.channels);
   format.scalar = text.element_type.value_or(format.scalar);
   return {layout.shape.type, layout.shape.extent, layout.shape.layers, format};

@@ -39,12 +39,12 @@ void ProblemCheck::complete(const Draft& draft, Problem& problem) {
   const Blame blame{spec_name_, draft.top()};
   check_work(blame, draft, problem);
   const TableShapes tables = files_ != nullptr ? files_->table_shapes(problem) : TableShapes{};
-  in_the_name_of(spec_name_,
-                 [&] { problem.output = outline_output(draft, problem, tables, device_); });
+  with_error_prefix(spec_name_,
+                    [&] { problem.output = outline_output(draft, problem, tables, device_); });
   check_sizes(blame, problem, device_);
   if (files_ == nullptr) return;
-  in_the_name_of(spec_name_, [&] { check_pattern(problem, tables); });
-  in_the_name_of(spec_name_, [&] {
+  with_error_prefix(spec_name_, [&] { check_pattern(problem, tables); });
+  with_error_prefix(spec_name_, [&] {
     check_kernel(problem);
     check_kernel_buffers(problem, device_);
   });
@@ -64,20 +64,20 @@ void ProblemCheck::check_against_files(const Draft& draft, const Problem& proble
     const bool sized = given[Key::extent] || given[Key::width] || given[Key::layout];
     if (files_->is_raw(input.data.front())) check_raw_keys(given, input, sized);
     if (input.file_per == FilePer::slice && !given[Key::file_per]) {
-      in_the_name_of(spec_name_, [&] { check_slice_order(input.data); });
+      with_error_prefix(spec_name_, [&] { check_slice_order(input.data); });
     }
-    in_the_name_of(spec_name_, [&] { check_data(input); });
+    with_error_prefix(spec_name_, [&] { check_data(input); });
   }
 }
 
 void ProblemCheck::check_table_units(const Draft& draft, const Problem& problem,
                                      const TableShapes& tables) {
-  if (tables.empty() || says_units(draft, problem)) return;
+  if (tables.empty() || spec_gives_table_units(draft, problem)) return;
   Fingerprint print;
   print.add(problem.inputs.front().image.type, problem.inputs.front().image.extent);
   for (const auto& [name, shape] : tables) print.add(name, problem.pattern.text(name));
   if (!passed_.insert(print.value()).second) return;
-  in_the_name_of(spec_name_, [&] { refuse_unit_grid(problem); });
+  with_error_prefix(spec_name_, [&] { refuse_unit_grid(problem); });
 }
 
 void ProblemCheck::note_readings(const Problem& problem, const TableShapes& tables) {
@@ -115,11 +115,11 @@ void ProblemCheck::check_variants(const Draft& draft, const Problem& problem) {
   }
   for (const Input& input : problem.inputs) print.add(input.name);
   if (!passed_.insert(print.value()).second) return;
-  in_the_name_of(spec_name_, [&] {
+  with_error_prefix(spec_name_, [&] {
     for (const Pins& pins : pinned_variants(draft, problem)) check_pins(problem, pins);
   });
   if (!problem.baseline) return;
-  in_the_name_of(spec_name_ + ": baseline", [&] { check_pins(problem, *problem.baseline); });
+  with_error_prefix(spec_name_ + ": baseline", [&] { check_pins(problem, *problem.baseline); });
 }
 
 void ProblemCheck::note_parameters(const Draft& draft, const Problem& problem) {

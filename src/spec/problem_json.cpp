@@ -65,7 +65,7 @@ std::string sampler_json(const Input& input) {
       .plain("max_lod", sampler.max_lod)
       .list("border", border)
       .plain("seamless", sampler.seamless);
-  if (sampler.skip_zero_weights || meets_holes(input))
+  if (sampler.skip_zero_weights || can_read_non_finite(input))
     json.plain("skip_zero_weights", sampler.skip_zero_weights);
   return json.object();
 }
@@ -83,7 +83,7 @@ std::string pattern_json(const Pattern& pattern) {
   JsonMembers json;
   json.text("name", pattern.name);
   for (const auto& [name, value] : pattern.parameters) {
-    if (name == "units" && !reads_grid(pattern)) continue;
+    if (name == "units" && !uses_grid_sample_units(pattern)) continue;
     if (const auto* number = std::get_if<double>(&value)) json.plain(name, *number);
     if (const auto* text = std::get_if<std::string>(&value)) json.text(name, *text);
     if (const auto* numbers = std::get_if<std::vector<double>>(&value)) json.list(name, *numbers);

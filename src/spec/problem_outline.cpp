@@ -86,7 +86,7 @@ void outline_levels(const Settings& given, bool full_by_default, Input& input) {
 void outline_holes(const Settings& given, const SpecFiles* files, Input& input) {
   const bool recorded = files == nullptr && given[Key::skip_zero_weights] != nullptr;
   input.has_holes = recorded ? given.get(Key::has_holes, false) : data_has_holes(input);
-  input.sampler.skip_zero_weights = given.get(Key::skip_zero_weights, meets_holes(input));
+  input.sampler.skip_zero_weights = given.get(Key::skip_zero_weights, can_read_non_finite(input));
 }
 
 template <class Value>

@@ -104,7 +104,8 @@ void check_sampler(const Blame& blame, const Input& input) {
     blame(key, fmt::format("{} modes for the {} axes of a {} image; give one, or one an axis",
                            modes->size(), axes, name_of(input.image.type)));
   }
-  if (has_hole_border(input) && traits(input.image.format.scalar).kind != ChannelKind::floating) {
+  if (has_non_finite_border(input) &&
+      traits(input.image.format.scalar).kind != ChannelKind::floating) {
     blame(Key::border,
           fmt::format("a texel of {} can't be NaN or infinite, so its border can't either; give "
                       "a number, or use a float format such as {}",
@@ -188,7 +189,8 @@ void check_sizes(const Blame& blame, const Problem& problem, const DeviceInfo* d
 
   double source_bytes = 0;
   for (const Input& input : problem.inputs) {
-    const auto layout = in_the_name_of(blame.spec_name, [&] { return source_layout(input.image); });
+    const auto layout =
+        with_error_prefix(blame.spec_name, [&] { return source_layout(input.image); });
     source_bytes += static_cast<double>(layout.size_bytes);
   }
   const double output_bytes = box_bytes(output.box, output.format);

@@ -39,7 +39,7 @@ struct CoordinateTally {
 
 }  // namespace
 
-bool says_units(const Draft& draft, const Problem& problem) {
+bool spec_gives_table_units(const Draft& draft, const Problem& problem) {
   const Pattern& pattern = problem.pattern;
   if (pattern.name != "remap" && pattern.name != "trace") return true;
   const auto is_units = [](const Setting* given) { return given->field.key == "units"; };

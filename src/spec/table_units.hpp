@@ -7,7 +7,7 @@
 namespace textune {
 
 /// Whether the spec says what units its table is in. It is also true where there is nothing to say.
-bool says_units(const Draft& draft, const Problem& problem);
+bool spec_gives_table_units(const Draft& draft, const Problem& problem);
 
 /// Loads the tables, and throws InputError if their numbers, taken as texels, would all lie at one
 /// corner of the image. The message lists what else they could mean.

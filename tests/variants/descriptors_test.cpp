@@ -95,7 +95,7 @@ TEST_F(OnDevice, EveryMethodAgreesWithTheReferenceForAnyDescriptor) {
       input.data = {texels.holding(hostile_texels(input.image))};
     }
     const LevelFrom level_from = any_level_from(input.image, input.sampler);
-    Problem problem = fetching_problem({.inputs = {input}, .max_error = 1e30}, level_from);
+    Problem problem = sampler_only_problem({.inputs = {input}, .max_error = 1e30}, level_from);
     auto coordinates = edgy_and_hostile_coordinates(input.image, input.sampler, level_from, 100);
     if (device->info().backend == "opencl") keep_within_int_range(coordinates);
     problem.pattern.parameters["coordinates"] = trace.holding(trace_text(problem, coordinates));

@@ -47,8 +47,8 @@ Handle<cl_sampler> make_sampler(cl_context context, const TextureState& state) {
 
 }  // namespace
 
-Handle<cl_mem> make_window(const Buffer& whole, std::int64_t offset_bytes,
-                           std::int64_t size_bytes) {
+Handle<cl_mem> make_sub_buffer(const Buffer& whole, std::int64_t offset_bytes,
+                               std::int64_t size_bytes) {
   const cl_buffer_region region{static_cast<std::size_t>(offset_bytes),
                                 static_cast<std::size_t>(size_bytes)};
   return create("clCreateSubBuffer", cl().CreateSubBuffer, memory_of(whole), 0,
@@ -83,8 +83,8 @@ std::unique_ptr<Texture> view_buffer(cl_context context, const BufferView& view,
   auto texture = std::make_unique<ClTexture>();
   cl_mem memory = memory_of(*view.buffer);
   if (view.offset_bytes != 0) {
-    texture->window =
-        make_window(*view.buffer, view.offset_bytes, std::max(pitch_bytes * extent[1], row_bytes));
+    texture->window = make_sub_buffer(*view.buffer, view.offset_bytes,
+                                      std::max(pitch_bytes * extent[1], row_bytes));
     memory = texture->window.get();
   }
   texture->image = make_image(context, type, format, extent, memory, pitch_bytes);

@@ -24,7 +24,8 @@ inline cl_mem memory_of(const Buffer& buffer) {
   return static_cast<const ClBuffer&>(buffer).memory.get();
 }
 
-Handle<cl_mem> make_window(const Buffer& whole, std::int64_t offset_bytes, std::int64_t size_bytes);
+Handle<cl_mem> make_sub_buffer(const Buffer& whole, std::int64_t offset_bytes,
+                               std::int64_t size_bytes);
 std::unique_ptr<Array> make_array(cl_context context, const ArrayShape& shape);
 std::unique_ptr<Texture> view_array(cl_context context, const Array& array,
                                     const TextureState& state);

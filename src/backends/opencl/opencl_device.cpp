@@ -61,7 +61,7 @@ class ClDevice final : public Device {
   std::unique_ptr<Buffer> part_of(const Buffer& whole, std::int64_t offset_bytes,
                                   std::int64_t size_bytes) override {
     auto part = std::make_unique<ClBuffer>();
-    part->memory = make_window(whole, offset_bytes, size_bytes);
+    part->memory = make_sub_buffer(whole, offset_bytes, size_bytes);
     return part;
   }
 

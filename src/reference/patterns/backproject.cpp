@@ -19,7 +19,7 @@ Transform circular_view(const Problem& problem, const Extent& detector, double s
   project.rows[0] = {half[0] / radius, 0, 0, 0};
   project.rows[1] = {0, 0, half[1] / middle[2], 0};
   project.rows[3] = {0, per_depth, 0, 1};
-  return to_convention(problem.inputs.front().sampler, detector, 2) *
+  return texels_to_sampler(problem.inputs.front().sampler, detector, 2) *
          translation({half[0], half[1], 0}) * project *
          rotation({0, 0, 1}, -share_of_arc * pattern.number("arc")) *
          translation({-middle[0], -middle[1], -middle[2]});
@@ -39,7 +39,7 @@ Transform given_view(const Problem& problem, const Table& projections, std::int6
       m += 4;
     }
   }
-  project = project * to_convention(problem.inputs.front().sampler, problem.output.box, 3);
+  project = project * texels_to_sampler(problem.inputs.front().sampler, problem.output.box, 3);
   const double w = (project * translation(centre_of(problem.output.box))).rows[3][3];
   for (auto& row : project.rows) {
     for (double& entry : row) entry /= w == 0 ? 1 : w;
@@ -57,7 +57,7 @@ PatternModel backproject_model(const Problem& problem, const ProblemData& data) 
   const std::int64_t views = box[axis];
   const auto given = data.tables.find("projections");
   const bool projective = given != data.tables.end() || problem.pattern.text("beam") == "cone";
-  const AxisMap view_map = axis_maps(to_convention(input) * index_to_centre())[axis];
+  const AxisMap view_map = axis_maps(texels_to_sampler(input) * index_to_centre())[axis];
   const float weight = 1 / static_cast<float>(views);
 
   PatternModel model{.fields = {{"views", static_cast<std::int32_t>(views)},

@@ -36,7 +36,7 @@ PatternModel footprint_model(const Problem& problem, const ProblemData& /*data*/
   PatternModel model;
   const std::vector<Matrix> matrices =
       is_cube(type) ? add_face_matrices(model, {}, input.image.extent[0], to_texels)
-                    : std::vector{as_floats(to_convention(input) * to_texels)};
+                    : std::vector{as_floats(texels_to_sampler(input) * to_texels)};
   const Matrix& first = matrices.front();
   model.fields = {{"xx", first[0].x},
                   {"xy", first[0].y},

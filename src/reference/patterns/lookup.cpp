@@ -15,7 +15,7 @@ PatternModel lookup_model(const Problem& problem, const ProblemData& /*data*/) {
   const Point centre = centre_of(input.image.extent);
   Point unit{};
   for (int axis = 0; axis < 3; ++axis) unit[axis] = (centre[axis] - 0.5) / KernelRandom::range;
-  const auto maps = axis_maps(to_convention(input) * translation(centre) * scaling(unit));
+  const auto maps = axis_maps(texels_to_sampler(input) * translation(centre) * scaling(unit));
 
   PatternModel model{.table = {0}, .fetches_per_output = static_cast<double>(fetches)};
   add_axis_fields(model, maps);

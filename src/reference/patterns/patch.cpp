@@ -23,7 +23,7 @@ Transform nearby_view(const Problem& problem, std::int64_t layer) {
   const double texels_per_depth = problem.pattern.number("jitter") / KernelRandom::range;
   view.rows[0][2] = std::cos(baseline) * texels_per_depth;
   view.rows[1][2] = std::sin(baseline) * texels_per_depth;
-  return to_convention(input) * view;
+  return texels_to_sampler(input) * view;
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Tap texel_tap(const Input& input, const Extent& texel, const Rounded& weight) {
   const ImageType type = input.image.type;
   const Transform to_sampler =
       is_cube(type) ? face_to_direction(static_cast<int>(texel[2] % 6), input.image.extent[0])
-                    : to_convention(input);
+                    : texels_to_sampler(input);
   Point centre{};
   for (int axis = 0; axis < 3; ++axis) centre[axis] = static_cast<double>(texel[axis]) + 0.5;
   const Point at = to_sampler * centre;

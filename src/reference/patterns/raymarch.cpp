@@ -55,7 +55,7 @@ RayCamera ray_camera(const Problem& problem) {
                    // However wide the view, the eye stays outside the volume.
                    .spread = static_cast<float>(
                        std::min(tangent / std::max(outline[0], outline[1]), 1 / radius)),
-                   .to_sampler = axis_maps(to_convention(input) * translation(half)),
+                   .to_sampler = axis_maps(texels_to_sampler(input) * translation(half)),
                    .step = static_cast<float>(step),
                    .max_steps = static_cast<float>(limit > 0 ? limit : 0x1p24),
                    .weight = static_cast<float>(step / (2 * radius))};

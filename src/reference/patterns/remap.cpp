@@ -15,7 +15,7 @@ std::vector<float> built_in_map(const Problem& problem, const Extent& box,
   const Pattern& pattern = problem.pattern;
   const Input& input = problem.inputs.front();
   const int axes = dimensions(input.image.type);
-  const Transform to_sampler = to_convention(input);
+  const Transform to_sampler = texels_to_sampler(input);
   const Transform stretch = resizing(problem);
   const double jitter = pattern.number("jitter");
 
@@ -67,8 +67,9 @@ PatternModel remap_model(const Problem& problem, const ProblemData& data) {
   const int axes = dimensions(type);
   const Extent& box = problem.output.box;
   const bool offsets = problem.pattern.text("mode") == "offsets";
-  const auto own_place = axis_maps(
-      offsets ? to_convention(input.sampler, box, axes) * index_to_centre() : scaling({0, 0, 0}));
+  const auto own_place =
+      axis_maps(offsets ? texels_to_sampler(input.sampler, box, axes) * index_to_centre()
+                        : scaling({0, 0, 0}));
 
   PatternModel model{.table = given_map(data)};
   if (model.table.empty()) {
@@ -79,7 +80,7 @@ PatternModel remap_model(const Problem& problem, const ProblemData& data) {
   model.fields = {{"row_pitch", static_cast<std::int32_t>(box[0])},
                   {"slice_pitch", static_cast<std::int32_t>(slice_pitch)},
                   {"plane_pitch", static_cast<std::int32_t>(plane_pitch)}};
-  const bool is_grid = reads_grid(problem.pattern);
+  const bool is_grid = uses_grid_sample_units(problem.pattern);
   const auto from_grid = axis_maps(from_map_units(problem));
   add_axis_fields(model, is_grid ? from_grid : own_place);
   const bool interleaved = data.tables.contains("map");

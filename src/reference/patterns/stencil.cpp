@@ -27,7 +27,7 @@ std::vector<Extent> stencil_offsets(const Problem& problem) {
 PatternModel stencil_model(const Problem& problem, const ProblemData& /*data*/) {
   const Input& input = problem.inputs.front();
   const auto maps =
-      axis_maps(to_convention(input) * translation(shift_of(problem)) * index_to_centre());
+      axis_maps(texels_to_sampler(input) * translation(shift_of(problem)) * index_to_centre());
   const std::vector<Extent> offsets = stencil_offsets(problem);
   const Rounded weight = Rounded(1.0F) / static_cast<float>(offsets.size());
   const bool shifted = !pattern_reads_texels(problem);

@@ -21,7 +21,7 @@ class BuiltInTrace {
         random_(kernel_seed(problem), {0, 0, 0}) {
     for (int face = 0; face < 6; ++face) {
       to_sampler_[face] = is_cube(image_.type) ? face_to_direction(face, image_.extent[0])
-                                               : to_convention(problem.inputs.front());
+                                               : texels_to_sampler(problem.inputs.front());
     }
   }
 
@@ -71,7 +71,7 @@ std::vector<float> trace_table(const Problem& problem, const Table* given, std::
   const auto columns = std::ssize(trace_columns(problem));
   const std::int64_t outputs = volume(box);
   BuiltInTrace built_in(problem);
-  const bool is_grid = reads_grid(problem.pattern);
+  const bool is_grid = uses_grid_sample_units(problem.pattern);
   const bool has_gradients = pattern_level_from(problem) == LevelFrom::gradients;
   const Transform from_units = from_map_units(problem);
   std::vector<float> table(outputs * fetches * columns);

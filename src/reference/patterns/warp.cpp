@@ -45,7 +45,7 @@ PatternModel warp_model(const Problem& problem, const ProblemData& /*data*/) {
   const std::vector<Matrix> matrices =
       is_cube(type)
           ? add_face_matrices(model, cube_turn(problem.pattern), input.image.extent[0], to_texels)
-          : std::vector{as_floats(to_convention(input) * to_texels)};
+          : std::vector{as_floats(texels_to_sampler(input) * to_texels)};
   for (int index = 0; index < 4; ++index) {
     const std::string name(1, "xyzw"[index]);
     const MatrixRow& row = matrices.front()[index];

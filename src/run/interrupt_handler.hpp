@@ -10,12 +10,12 @@ namespace textune {
 /// While this lives, Ctrl-C and SIGTERM call `last_words` on a thread of its own, and then end the
 /// process. There is nothing to save, since the journal is always up to date. A second signal ends
 /// the process at once. There can be only one of these at a time.
-class InterruptNote {
+class InterruptHandler {
  public:
-  explicit InterruptNote(std::function<void()> last_words);
-  InterruptNote(const InterruptNote&) = delete;
-  InterruptNote& operator=(const InterruptNote&) = delete;
-  ~InterruptNote();
+  explicit InterruptHandler(std::function<void()> last_words);
+  InterruptHandler(const InterruptHandler&) = delete;
+  InterruptHandler& operator=(const InterruptHandler&) = delete;
+  ~InterruptHandler();
 
   /// Whether a signal has come. It reaches the workers too, so their deaths need not be reported.
   static bool interrupted();

@@ -1,4 +1,4 @@
-#include "run/interrupt_note.hpp"
+#include "run/interrupt_handler.hpp"
 
 #include <semaphore.h>
 
@@ -21,7 +21,7 @@ void wake_watcher(int signal) {
 
 }  // namespace
 
-InterruptNote::InterruptNote(std::function<void()> last_words) {
+InterruptHandler::InterruptHandler(std::function<void()> last_words) {
   sem_init(&watcher_wakes, 0, 0);
   watcher_ = std::thread([last_words = std::move(last_words)] {
     while (sem_wait(&watcher_wakes) != 0) {
@@ -41,7 +41,7 @@ InterruptNote::InterruptNote(std::function<void()> last_words) {
     sigaction(interrupting_signals[i], &action, &before_[i]);
 }
 
-InterruptNote::~InterruptNote() {
+InterruptHandler::~InterruptHandler() {
   sem_post(&watcher_wakes);
   watcher_.join();
   for (std::size_t i = 0; i < before_.size(); ++i)
@@ -49,6 +49,6 @@ InterruptNote::~InterruptNote() {
   sem_destroy(&watcher_wakes);
 }
 
-bool InterruptNote::interrupted() { return signal_received != 0; }
+bool InterruptHandler::interrupted() { return signal_received != 0; }
 
 }  // namespace textune
