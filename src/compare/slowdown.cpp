@@ -139,7 +139,10 @@ struct TwoViews {
   /// What is left of the change where the device's own has hit the case as hard as it plausibly
   /// can. A busy device slows some kernels by up to twice as much as the calibration kernel.
   [[nodiscard]] double unexplained(double direction) const {
+    constexpr double plainly_wandering = 0.25;
     const double drift = direction * (raw.change - calibrated.change);
+    // Work that comes and goes may also take the memory bus, which the kernel hardly feels.
+    if (wander > plainly_wandering && drift > std::log(disturbed_ratio)) return 0;
     return raw.change - direction * 2 * std::max(drift, 0.0);
   }
 

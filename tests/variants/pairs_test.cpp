@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "backends/cuda/backend.hpp"
 #include "codegen/setup_kernels.hpp"
 #include "codegen/timed_kernel.hpp"
 #include "data/problem_data.hpp"

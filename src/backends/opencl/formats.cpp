@@ -4,7 +4,7 @@
 
 #include "setup/device.hpp"
 
-#define TEXTUNE_CONSTANT(name) \
+#define TEXTUNE_SPELT(name) \
   Constant { name, #name }
 
 namespace textune::opencl {
@@ -14,13 +14,13 @@ namespace {
 const std::map<Scalar, Constant>& channel_types() {
   using enum Scalar;
   static const std::map<Scalar, Constant> types{
-      {u8, TEXTUNE_CONSTANT(CL_UNSIGNED_INT8)},    {i8, TEXTUNE_CONSTANT(CL_SIGNED_INT8)},
-      {u16, TEXTUNE_CONSTANT(CL_UNSIGNED_INT16)},  {i16, TEXTUNE_CONSTANT(CL_SIGNED_INT16)},
-      {u32, TEXTUNE_CONSTANT(CL_UNSIGNED_INT32)},  {i32, TEXTUNE_CONSTANT(CL_SIGNED_INT32)},
-      {unorm8, TEXTUNE_CONSTANT(CL_UNORM_INT8)},   {snorm8, TEXTUNE_CONSTANT(CL_SNORM_INT8)},
-      {unorm16, TEXTUNE_CONSTANT(CL_UNORM_INT16)}, {snorm16, TEXTUNE_CONSTANT(CL_SNORM_INT16)},
-      {srgb8, TEXTUNE_CONSTANT(CL_UNORM_INT8)},    {f16, TEXTUNE_CONSTANT(CL_HALF_FLOAT)},
-      {f32, TEXTUNE_CONSTANT(CL_FLOAT)},
+      {u8, TEXTUNE_SPELT(CL_UNSIGNED_INT8)},    {i8, TEXTUNE_SPELT(CL_SIGNED_INT8)},
+      {u16, TEXTUNE_SPELT(CL_UNSIGNED_INT16)},  {i16, TEXTUNE_SPELT(CL_SIGNED_INT16)},
+      {u32, TEXTUNE_SPELT(CL_UNSIGNED_INT32)},  {i32, TEXTUNE_SPELT(CL_SIGNED_INT32)},
+      {unorm8, TEXTUNE_SPELT(CL_UNORM_INT8)},   {snorm8, TEXTUNE_SPELT(CL_SNORM_INT8)},
+      {unorm16, TEXTUNE_SPELT(CL_UNORM_INT16)}, {snorm16, TEXTUNE_SPELT(CL_SNORM_INT16)},
+      {srgb8, TEXTUNE_SPELT(CL_UNORM_INT8)},    {f16, TEXTUNE_SPELT(CL_HALF_FLOAT)},
+      {f32, TEXTUNE_SPELT(CL_FLOAT)},
   };
   return types;
 }
@@ -38,21 +38,21 @@ ImageFormat image_format(Format format) {
   // A user's headers may be older than this name.
   constexpr Constant srgba{CL_sRGBA, "0x10C1 /* CL_sRGBA */"};
   return {format.scalar == Scalar::srgb8 ? srgba
-          : format.channels == 1         ? TEXTUNE_CONSTANT(CL_R)
-          : format.channels == 2         ? TEXTUNE_CONSTANT(CL_RG)
-                                         : TEXTUNE_CONSTANT(CL_RGBA),
+          : format.channels == 1         ? TEXTUNE_SPELT(CL_R)
+          : format.channels == 2         ? TEXTUNE_SPELT(CL_RG)
+                                         : TEXTUNE_SPELT(CL_RGBA),
           channel_types().at(format.scalar)};
 }
 
 Constant object_type(ImageType type) {
   if (is_cube(type)) refuse_call("OpenCL has no cube maps");
   static const std::map<ImageType, Constant> types{
-      {ImageType::d1, TEXTUNE_CONSTANT(CL_MEM_OBJECT_IMAGE1D)},
-      {ImageType::d1_buffer, TEXTUNE_CONSTANT(CL_MEM_OBJECT_IMAGE1D_BUFFER)},
-      {ImageType::d1_array, TEXTUNE_CONSTANT(CL_MEM_OBJECT_IMAGE1D_ARRAY)},
-      {ImageType::d2, TEXTUNE_CONSTANT(CL_MEM_OBJECT_IMAGE2D)},
-      {ImageType::d2_array, TEXTUNE_CONSTANT(CL_MEM_OBJECT_IMAGE2D_ARRAY)},
-      {ImageType::d3, TEXTUNE_CONSTANT(CL_MEM_OBJECT_IMAGE3D)},
+      {ImageType::d1, TEXTUNE_SPELT(CL_MEM_OBJECT_IMAGE1D)},
+      {ImageType::d1_buffer, TEXTUNE_SPELT(CL_MEM_OBJECT_IMAGE1D_BUFFER)},
+      {ImageType::d1_array, TEXTUNE_SPELT(CL_MEM_OBJECT_IMAGE1D_ARRAY)},
+      {ImageType::d2, TEXTUNE_SPELT(CL_MEM_OBJECT_IMAGE2D)},
+      {ImageType::d2_array, TEXTUNE_SPELT(CL_MEM_OBJECT_IMAGE2D_ARRAY)},
+      {ImageType::d3, TEXTUNE_SPELT(CL_MEM_OBJECT_IMAGE3D)},
   };
   return types.at(type);
 }
