@@ -23,6 +23,7 @@ dependencies:
   - cuda-nvrtc-dev
   - cuda-nvtx-dev
   - opencl-headers
+  - clhpp
   - ocl-icd
   - pocl-cpu
   - python>=3.10

@@ -17,8 +17,16 @@ if(OCLGRIND)
     COMMAND ${OCLGRIND} --build-options -Drestrict= $<TARGET_FILE:variants-tests> --gtest_filter=OnDevice*)
   # It loads ahead of ASan, and deletes its own images as a base class.
   set(asan "ASAN_OPTIONS=verify_asan_link_order=0:new_delete_type_mismatch=0")
+  # Some rows take it many minutes, so its slice is always the same.
   # Oclgrind reports a bad access on standard error, and still exits with 0.
   set_tests_properties(variants-under-oclgrind PROPERTIES
-    ENVIRONMENT "TEXTUNE_TEST_DEVICE=opencl:0;TEXTUNE_TEST_CASES=2;TEXTUNE_TEST_SEED=2;${asan}"
+    ENVIRONMENT "TEXTUNE_TEST_DEVICE=opencl:0;TEXTUNE_TEST_CASES=2;TEXTUNE_TEST_SLICE=1/32;TEXTUNE_TEST_SEED=2;${asan}"
     FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|unaligned|Uninitialized|divergence|FATAL")
 endif()
+
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${tests} APPEND PROPERTY
+  ENVIRONMENT TEXTUNE_TEST_ROWS_FILE=${CMAKE_CURRENT_BINARY_DIR}/covering-rows.json)
+list(REMOVE_ITEM tests variants)
+set_tests_properties(variants PROPERTIES FIXTURES_SETUP covering_rows)
+set_tests_properties(${tests} PROPERTIES FIXTURES_REQUIRED covering_rows)

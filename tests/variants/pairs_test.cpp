@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <fstream>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "backends/cuda/backend.hpp"
@@ -22,6 +24,14 @@ const CoveringArray& covering_array() {
   return array;
 }
 
+/// Finding the rows takes a while, so one test saves them in this file for those that follow it.
+const char* saved_rows_file() { return std::getenv("TEXTUNE_TEST_ROWS_FILE"); }
+
+std::vector<AxisRow> every_row() {
+  if (saved_rows_file() == nullptr) return covering_array().rows();
+  return nlohmann::json::parse(std::ifstream(saved_rows_file()));
+}
+
 /// TEXTUNE_TEST_SLICE=I/N takes every Nth row from the Ith, so 0/1 takes them all.
 /// TEXTUNE_TEST_CASES keeps only that many of those.
 std::vector<AxisRow> rows_of_this_run() {
@@ -31,7 +41,7 @@ std::vector<AxisRow> rows_of_this_run() {
   if (const char* slice = std::getenv("TEXTUNE_TEST_SLICE"))
     std::istringstream(slice) >> first >> slash >> step;
   const char* most = std::getenv("TEXTUNE_TEST_CASES");
-  const std::vector<AxisRow>& all = covering_array().rows();
+  const std::vector<AxisRow> all = every_row();
   std::vector<AxisRow> rows;
   for (std::size_t i = first; i < all.size() && step > 0; i += step) rows.push_back(all[i]);
   if (most != nullptr) rows.resize(std::min(rows.size(), std::stoul(most)));
@@ -57,6 +67,8 @@ std::string cuda_program(const RowCase& row, const DeviceInfo& target) {
 }
 
 TEST(AxisPairs, ThoseThatNoRowHoldsAreRefusedByARuleOrAKey) {
+  if (saved_rows_file() != nullptr)
+    std::ofstream(saved_rows_file()) << nlohmann::json(covering_array().rows());
   for (const auto& [pair, reason] : covering_array().refused()) {
     // A legality rule's name, or the spec's complaint about a key.
     EXPECT_THAT(reason, testing::MatchesRegex("[a-z0-9_-]+|.*(image|sampler|pattern|output)\\..*"))

@@ -2,45 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <map>
 
-#include "backends/opencl/pocl.hpp"
-#include "backends/shared_library.hpp"
-#include "model/error.hpp"
 #include "setup/device.hpp"
 
 namespace textune::opencl {
 namespace {
-
-SharedLibrary open_loader() {
-  const char* given = std::getenv("TEXTUNE_OPENCL");
-  // Oclgrind and tracing layers work by being preloaded.
-  decltype(&clGetPlatformIDs) preloaded = nullptr;
-  if (given == nullptr && SharedLibrary::this_process().find("clGetPlatformIDs", preloaded)) {
-    return SharedLibrary::this_process();
-  }
-  const std::string name = given == nullptr ? "libOpenCL.so.1" : given;
-  std::string why_not;
-  if (auto library = SharedLibrary::open(name, why_not)) return *library;
-  if (!SharedLibrary::is_absent(name, why_not))
-    throw UnavailableError("OpenCL: " + SharedLibrary::describe_failure(name, why_not));
-  throw UnavailableError(fmt::format(
-      "OpenCL: looked for {} ({}); install your GPU vendor's OpenCL driver, or PoCL for the CPU "
-      "(apt install pocl-opencl-icd, or conda install pocl)",
-      name, why_not));
-}
-
-Api load_api() {
-  const SharedLibrary library = open_loader();
-  configure_pocl();
-  Api api;
-  if (library.path() != SharedLibrary::this_process().path()) api.loader = library.path();
-#define TEXTUNE_LOAD(name) library.require("cl" #name, api.name);
-  TEXTUNE_OPENCL_FUNCTIONS(TEXTUNE_LOAD)
-#undef TEXTUNE_LOAD
-  return api;
-}
 
 struct ErrorMeaning {
   std::string_view text;
@@ -78,11 +45,6 @@ ErrorMeaning meaning_of(cl_int status) {
 }
 
 }  // namespace
-
-const Api& cl() {
-  static const Api api = load_api();
-  return api;
-}
 
 void check(cl_int status, std::string_view call) {
   if (status == CL_SUCCESS) return;

@@ -35,8 +35,8 @@ bool has_image_format(Format format) {
 
 ImageFormat image_format(Format format) {
   if (!has_image_format(format)) refuse_call("OpenCL has no such image format");
-  // A user's headers may be older than this name.
-  constexpr Constant srgba{CL_sRGBA, "0x10C1 /* CL_sRGBA */"};
+  // The name came with OpenCL 2.0.
+  constexpr Constant srgba{0x10C1, "0x10C1 /* CL_sRGBA */"};
   return {format.scalar == Scalar::srgb8 ? srgba
           : format.channels == 1         ? TEXTUNE_SPELT(CL_R)
           : format.channels == 2         ? TEXTUNE_SPELT(CL_RG)

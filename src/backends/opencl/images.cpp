@@ -7,20 +7,18 @@
 namespace textune::opencl {
 namespace {
 
-bool is_listed(cl_context context, cl_mem_object_type type, cl_image_format wanted) {
-  cl_uint count = 0;
-  check(cl().GetSupportedImageFormats(context, CL_MEM_READ_ONLY, type, 0, nullptr, &count),
+bool is_listed(const cl::Context& context, cl_mem_object_type type, cl_image_format wanted) {
+  std::vector<cl::ImageFormat> formats;
+  check(context.getSupportedImageFormats(CL_MEM_READ_ONLY, type, &formats),
         "clGetSupportedImageFormats");
-  std::vector<cl_image_format> formats(count);
-  cl().GetSupportedImageFormats(context, CL_MEM_READ_ONLY, type, count, formats.data(), nullptr);
-  return std::ranges::any_of(formats, [&](cl_image_format format) {
+  return std::ranges::any_of(formats, [&](const cl::ImageFormat& format) {
     return format.image_channel_order == wanted.image_channel_order &&
            format.image_channel_data_type == wanted.image_channel_data_type;
   });
 }
 
-Handle<cl_mem> make_image(cl_context context, ImageType type, Format format, const Extent& box,
-                          cl_mem buffer = nullptr, std::int64_t row_pitch_bytes = 0) {
+AnyImage make_image(const cl::Context& context, ImageType type, Format format, const Extent& box,
+                    cl_mem buffer = nullptr, std::int64_t row_pitch_bytes = 0) {
   cl_image_desc description{};
   description.image_type = object_type(type).value;
   description.image_width = box[0];
@@ -35,27 +33,33 @@ Handle<cl_mem> make_image(cl_context context, ImageType type, Format format, con
   if (!is_listed(context, description.image_type, channels)) {
     refuse_call("the runtime doesn't offer this image format");
   }
-  return create("clCreateImage", cl().CreateImage, context, CL_MEM_READ_ONLY, &channels,
-                &description, nullptr);
+  cl_int status = CL_SUCCESS;
+  AnyImage image(
+      clCreateImage(context(), CL_MEM_READ_ONLY, &channels, &description, nullptr, &status));
+  check(status, "clCreateImage");
+  return image;
 }
 
-Handle<cl_sampler> make_sampler(cl_context context, const TextureState& state) {
+cl::Sampler make_sampler(const cl::Context& context, const TextureState& state) {
   const auto [normalized, addressing, filter] = sampler_settings(state);
-  return create("clCreateSampler", cl().CreateSampler, context, normalized.value, addressing.value,
-                filter.value);
+  return create<cl::Sampler>("clCreateSampler", context, normalized.value, addressing.value,
+                             filter.value);
 }
 
 }  // namespace
 
-Handle<cl_mem> make_sub_buffer(const Buffer& whole, std::int64_t offset_bytes,
-                               std::int64_t size_bytes) {
+cl::Buffer make_sub_buffer(const Buffer& whole, std::int64_t offset_bytes,
+                           std::int64_t size_bytes) {
   const cl_buffer_region region{static_cast<std::size_t>(offset_bytes),
                                 static_cast<std::size_t>(size_bytes)};
-  return create("clCreateSubBuffer", cl().CreateSubBuffer, memory_of(whole), 0,
-                CL_BUFFER_CREATE_TYPE_REGION, &region);
+  cl_int status = CL_SUCCESS;
+  cl::Buffer part = cl::Buffer(memory_of(whole))
+                        .createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check(status, "clCreateSubBuffer");
+  return part;
 }
 
-std::unique_ptr<Array> make_array(cl_context context, const ArrayShape& shape) {
+std::unique_ptr<Array> make_array(const cl::Context& context, const ArrayShape& shape) {
   // Never ask: PoCL 3.1 ends the process when it sees a level count.
   if (shape.mipmapped || shape.levels > 1) refuse_call("core OpenCL has no mipmapped images");
   auto array = std::make_unique<ClArray>();
@@ -64,28 +68,26 @@ std::unique_ptr<Array> make_array(cl_context context, const ArrayShape& shape) {
   return array;
 }
 
-std::unique_ptr<Texture> view_array(cl_context context, const Array& array,
+std::unique_ptr<Texture> view_array(const cl::Context& context, const Array& array,
                                     const TextureState& state) {
   auto texture = std::make_unique<ClTexture>();
-  cl_mem image = static_cast<const ClArray&>(array).image.get();
-  check(cl().RetainMemObject(image), "clRetainMemObject");
-  texture->image.reset(image);
+  texture->image = static_cast<const ClArray&>(array).image;
   texture->sampler = make_sampler(context, state);
   return texture;
 }
 
-std::unique_ptr<Texture> view_buffer(cl_context context, const BufferView& view, ImageType type,
-                                     Format format, const Extent& extent,
+std::unique_ptr<Texture> view_buffer(const cl::Context& context, const BufferView& view,
+                                     ImageType type, Format format, const Extent& extent,
                                      const TextureState& state) {
   const std::int64_t row_bytes = dense_bytes(format, {extent[0], 1, 1});
   const std::int64_t pitch_bytes =
       type == ImageType::d2 ? std::max(view.row_pitch_bytes, row_bytes) : 0;
   auto texture = std::make_unique<ClTexture>();
-  cl_mem memory = memory_of(*view.buffer);
+  cl_mem memory = memory_of(*view.buffer)();
   if (view.offset_bytes != 0) {
     texture->window = make_sub_buffer(*view.buffer, view.offset_bytes,
                                       std::max(pitch_bytes * extent[1], row_bytes));
-    memory = texture->window.get();
+    memory = texture->window();
   }
   texture->image = make_image(context, type, format, extent, memory, pitch_bytes);
   texture->sampler = make_sampler(context, state);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <numeric>
 #include <optional>
 
 #include "backends/clock_ramp.hpp"
@@ -20,12 +19,11 @@ Sizes sizes(std::int64_t x, std::int64_t y, std::int64_t z) {
   return {static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
 }
 
-double duration_ms(cl_event event) {
-  check_wait(cl().WaitForEvents(1, &event), "clWaitForEvents");
+double duration_ms(const cl::Event& event) {
+  check_wait(event.wait(), "clWaitForEvents");
   const auto stamp_ns = [&](cl_profiling_info name) {
     cl_ulong stamp = 0;
-    check(cl().GetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr),
-          "clGetEventProfilingInfo");
+    check(event.getProfilingInfo(name, &stamp), "clGetEventProfilingInfo");
     return stamp;
   };
   const cl_ulong ns = stamp_ns(CL_PROFILING_COMMAND_END) - stamp_ns(CL_PROFILING_COMMAND_START);
@@ -37,12 +35,12 @@ class ClDevice final : public Device {
   explicit ClDevice(ListedDevice listed) : listed_(std::move(listed)) {
     const std::array<cl_context_properties, 3> properties{
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(listed_.platform), 0};
-    context_ = create("clCreateContext", cl().CreateContext, properties.data(), 1, &listed_.handle,
-                      nullptr, nullptr);
-    queue_ = create("clCreateCommandQueue", cl().CreateCommandQueue, context_.get(), listed_.handle,
-                    CL_QUEUE_PROFILING_ENABLE);
+    context_ =
+        create<cl::Context>("clCreateContext", listed_.handle, properties.data(), nullptr, nullptr);
+    queue_ = create<cl::CommandQueue>("clCreateCommandQueue", context_, listed_.handle,
+                                      cl::QueueProperties::Profiling);
   }
-  ~ClDevice() override { cl().Finish(queue_.get()); }
+  ~ClDevice() override { queue_.finish(); }
 
   [[nodiscard]] const DeviceInfo& info() const override { return listed_.info; }
   [[nodiscard]] const Dialect& dialect() const override { return opencl::dialect; }
@@ -53,8 +51,8 @@ class ClDevice final : public Device {
     if (size_bytes > info().limits.max_allocation_bytes)
       check(CL_INVALID_BUFFER_SIZE, "clCreateBuffer");
     auto buffer = std::make_unique<ClBuffer>();
-    buffer->memory = create("clCreateBuffer", cl().CreateBuffer, context_.get(), CL_MEM_READ_WRITE,
-                            std::max<std::int64_t>(size_bytes, 1), nullptr);
+    buffer->memory = create<cl::Buffer>("clCreateBuffer", context_, CL_MEM_READ_WRITE,
+                                        std::max<std::int64_t>(size_bytes, 1), nullptr);
     return buffer;
   }
 
@@ -68,37 +66,41 @@ class ClDevice final : public Device {
   void write(const Buffer& to, std::int64_t offset_bytes,
              std::span<const std::byte> from) override {
     if (from.empty()) return;
-    check_wait(enqueue(cl().EnqueueWriteBuffer, memory_of(to), CL_TRUE, offset_bytes, from.size(),
-                       from.data()),
+    check_wait(queue_.enqueueWriteBuffer(memory_of(to), CL_TRUE, offset_bytes, from.size(),
+                                         from.data(), nullptr, timed_event()),
                "clEnqueueWriteBuffer");
   }
 
   void read(const Buffer& from, std::int64_t offset_bytes, std::span<std::byte> to) override {
     if (to.empty()) return;
-    check_wait(enqueue(cl().EnqueueReadBuffer, memory_of(from), CL_TRUE, offset_bytes, to.size(),
-                       to.data()),
+    check_wait(queue_.enqueueReadBuffer(memory_of(from), CL_TRUE, offset_bytes, to.size(),
+                                        to.data(), nullptr, timed_event()),
                "clEnqueueReadBuffer");
   }
 
   void fill(const Buffer& buffer, std::int64_t size_bytes, std::uint8_t value) override {
     if (size_bytes == 0) return;
-    std::array<std::uint8_t, 16> pattern{};  // A wide pattern fills several times faster.
-    pattern.fill(value);
-    check(enqueue(cl().EnqueueFillBuffer, memory_of(buffer), pattern.data(),
-                  std::gcd(size_bytes, std::ssize(pattern)), 0, size_bytes),
-          "clEnqueueFillBuffer");
+    const auto fill_with = [&](auto pattern) {
+      std::memset(&pattern, value, sizeof pattern);
+      check(queue_.enqueueFillBuffer(memory_of(buffer), pattern, 0, size_bytes, nullptr,
+                                     timed_event()),
+            "clEnqueueFillBuffer");
+    };
+    // A wide pattern fills several times faster.
+    if (size_bytes % 16 == 0) return fill_with(cl_uint4{});
+    size_bytes % 4 == 0 ? fill_with(cl_uint{}) : fill_with(cl_uchar{});
   }
 
   void copy(const Buffer& from, const Buffer& to, std::int64_t to_offset_bytes,
             std::int64_t size_bytes) override {
     if (size_bytes == 0) return;
-    check(enqueue(cl().EnqueueCopyBuffer, memory_of(from), memory_of(to), 0, to_offset_bytes,
-                  size_bytes),
+    check(queue_.enqueueCopyBuffer(memory_of(from), memory_of(to), 0, to_offset_bytes, size_bytes,
+                                   nullptr, timed_event()),
           "clEnqueueCopyBuffer");
   }
 
   std::unique_ptr<Array> create_array(const ArrayShape& shape) override {
-    return make_array(context_.get(), shape);
+    return make_array(context_, shape);
   }
 
   void copy_to_array(const BufferView& from, const Array& to, int /*level*/) override {
@@ -109,13 +111,14 @@ class ClDevice final : public Device {
     const Sizes origin{};
     const Sizes region = array.shape.type == ImageType::d1_array ? sizes(width, slices, 1)
                                                                  : sizes(width, height, slices);
-    check(enqueue(cl().EnqueueCopyBufferToImage, memory_of(packed ? *packed : *from.buffer),
-                  array.image.get(), packed ? 0 : from.offset_bytes, origin.data(), region.data()),
+    check(queue_.enqueueCopyBufferToImage(memory_of(packed ? *packed : *from.buffer), array.image,
+                                          packed ? 0 : from.offset_bytes, origin, region, nullptr,
+                                          timed_event()),
           "clEnqueueCopyBufferToImage");
   }
 
   std::unique_ptr<Texture> array_texture(const Array& array, const TextureState& state) override {
-    return view_array(context_.get(), array, state);
+    return view_array(context_, array, state);
   }
 
   std::unique_ptr<Texture> surface(const Array& /*array*/) override {
@@ -124,7 +127,7 @@ class ClDevice final : public Device {
 
   std::unique_ptr<Texture> linear_texture(const BufferView& view, Format format,
                                           std::int64_t texels) override {
-    return view_buffer(context_.get(), view, ImageType::d1_buffer, format, {texels, 1, 1}, {});
+    return view_buffer(context_, view, ImageType::d1_buffer, format, {texels, 1, 1}, {});
   }
 
   std::unique_ptr<Texture> pitched_texture(const BufferView& view, Format format,
@@ -133,12 +136,12 @@ class ClDevice final : public Device {
     if (const auto lack = info().lacks.find(Feature::pitch2d); lack != info().lacks.end()) {
       refuse_call(lack->second);
     }
-    return view_buffer(context_.get(), view, ImageType::d2, format, extent, state);
+    return view_buffer(context_, view, ImageType::d2, format, extent, state);
   }
 
   std::unique_ptr<Program> build(const std::string& source,
                                  const std::vector<std::string>& options) override {
-    return std::make_unique<ClProgram>(context_.get(), listed_, source, options);
+    return std::make_unique<ClProgram>(context_, listed_, source, options);
   }
 
   void compile_ahead(const std::string& source, const std::vector<std::string>& options) override {
@@ -152,13 +155,13 @@ class ClDevice final : public Device {
     const auto& [grid, block] = std::tie(launch.grid, launch.block);
     const Sizes global = sizes(grid[0] * block[0], grid[1] * block[1], grid[2] * block[2]);
     const Sizes local = sizes(block[0], block[1], block[2]);
-    check(enqueue(cl().EnqueueNDRangeKernel,
-                  static_cast<const ClProgram*>(launch.program)->bind(launch), 3, nullptr,
-                  global.data(), local.data()),
+    check(queue_.enqueueNDRangeKernel(static_cast<const ClProgram*>(launch.program)->bind(launch),
+                                      cl::NullRange, {global[0], global[1], global[2]},
+                                      {local[0], local[1], local[2]}, nullptr, timed_event()),
           launch.entry);
   }
 
-  void finish() override { check_wait(cl().Finish(queue_.get()), "clFinish"); }
+  void finish() override { check_wait(queue_.finish(), "clFinish"); }
 
   Timing time_together(const Launch& timed, int count) override {
     const double total_ms = time_ms([&] {
@@ -170,7 +173,7 @@ class ClDevice final : public Device {
   // An event spans its own command only, so the host's delays need no holding out.
   double time_ms(const std::function<void()>& queue_work) override {
     if (!listed_.event_timers) return host_time_ms(queue_work);
-    std::vector<Handle<cl_event>> events;
+    std::vector<cl::Event> events;
     timed_events_ = &events;
     try {
       queue_work();
@@ -181,7 +184,7 @@ class ClDevice final : public Device {
     timed_events_ = nullptr;
     finish();
     double total_ms = 0;
-    for (const auto& event : events) total_ms += duration_ms(event.get());
+    for (const auto& event : events) total_ms += duration_ms(event);
     return total_ms;
   }
 
@@ -201,13 +204,9 @@ class ClDevice final : public Device {
   }
 
  private:
-  template <class Function, class... Arguments>
-  cl_int enqueue(Function function, Arguments... arguments) {
-    cl_event event = nullptr;
-    const cl_int status = function(queue_.get(), arguments..., 0, nullptr,
-                                   timed_events_ == nullptr ? nullptr : &event);
-    if (status == CL_SUCCESS && timed_events_ != nullptr) timed_events_->emplace_back(event);
-    return status;
+  /// Where the next command leaves its event; it is null unless that command is being timed.
+  cl::Event* timed_event() {
+    return timed_events_ == nullptr ? nullptr : &timed_events_->emplace_back();
   }
 
   /// A dense copy of the view, or null where it is dense already: image copies take no pitch.
@@ -221,9 +220,9 @@ class ClDevice final : public Device {
     auto packed = allocate(row_bytes * rows * slices);
     const Sizes start = sizes(from.offset_bytes, 0, 0);
     const Sizes origin{};
-    check(enqueue(cl().EnqueueCopyBufferRect, memory_of(*from.buffer), memory_of(*packed),
-                  start.data(), origin.data(), sizes(row_bytes, rows, slices).data(), row_pitch,
-                  slice_pitch, 0, 0),
+    check(queue_.enqueueCopyBufferRect(memory_of(*from.buffer), memory_of(*packed), start, origin,
+                                       sizes(row_bytes, rows, slices), row_pitch, slice_pitch, 0, 0,
+                                       nullptr, timed_event()),
           "clEnqueueCopyBufferRect");
     return packed;
   }
@@ -239,10 +238,10 @@ class ClDevice final : public Device {
 
   ListedDevice listed_;
   ClockRamp ramp_{listed_.info.clock_mhz};
-  Handle<cl_context> context_;
-  Handle<cl_command_queue> queue_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
   std::optional<CacheFlusher> flusher_;
-  std::vector<Handle<cl_event>>* timed_events_ = nullptr;
+  std::vector<cl::Event>* timed_events_ = nullptr;
 };
 
 }  // namespace

@@ -20,26 +20,31 @@ namespace {
 // From cl_khr_device_uuid and cl_nv_device_attribute_query; older headers lack them.
 constexpr cl_device_info device_uuid_query = 0x106A;
 constexpr cl_device_info kernel_timeout_query = 0x4005;
+// From OpenCL 2.0, and cl_khr_image2d_from_buffer before it.
+constexpr cl_device_info pitch_alignment_query = 0x104A;
+constexpr cl_device_info base_alignment_query = 0x104B;
 
+/// The answer is zero or empty where the runtime doesn't know the query.
 template <class Value>
-Value ask(cl_device_id device, cl_device_info name) {
-  return query<Value>(cl().GetDeviceInfo, device, name);
+Value ask(const cl::Device& device, cl_device_info name) {
+  Value value{};
+  return device.getInfo(name, &value) == CL_SUCCESS ? value : Value{};
 }
 
 template <class Value>
-std::int64_t ask_count(cl_device_id device, cl_device_info name) {
+std::int64_t ask_count(const cl::Device& device, cl_device_info name) {
   return static_cast<std::int64_t>(ask<Value>(device, name));
 }
 
-std::string ask_text(cl_device_id device, cl_device_info name) {
-  return query_text(cl().GetDeviceInfo, device, name);
+std::string ask_text(const cl::Device& device, cl_device_info name) {
+  return trimmed(ask<std::string>(device, name));
 }
 
-bool has_extension(cl_device_id device, std::string_view name) {
+bool has_extension(const cl::Device& device, std::string_view name) {
   return ask_text(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
 }
 
-ImageLimits image_limits(cl_device_id device) {
+ImageLimits image_limits(const cl::Device& device) {
   const auto side = [&](cl_device_info name) { return ask_count<std::size_t>(device, name); };
   return {side(CL_DEVICE_IMAGE2D_MAX_WIDTH),
           side(CL_DEVICE_IMAGE2D_MAX_HEIGHT),
@@ -49,7 +54,7 @@ ImageLimits image_limits(cl_device_id device) {
            side(CL_DEVICE_IMAGE3D_MAX_DEPTH)}};
 }
 
-Limits limits_of(cl_device_id device) {
+Limits limits_of(const cl::Device& device) {
   constexpr std::int64_t widest_texel_bytes = 16;
   constexpr std::int64_t most_blocks = 2147483647;
   Limits limits;
@@ -60,37 +65,36 @@ Limits limits_of(cl_device_id device) {
   const std::int64_t base_alignment_bits =
       ask_count<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
   limits.base_alignment_bytes = std::max(base_alignment_bits / 8, widest_texel_bytes);
-  limits.base_alignment_texels =
-      std::max(ask<cl_uint>(device, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT), 1U);
-  if (const auto texels = ask_count<cl_uint>(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT)) {
+  limits.base_alignment_texels = std::max(ask<cl_uint>(device, base_alignment_query), 1U);
+  if (const auto texels = ask_count<cl_uint>(device, pitch_alignment_query)) {
     // As many bytes is what the narrowest texels need.
     limits.pitch_alignment_bytes = limits.pitch_alignment_texels = texels;
   }
   limits.shared_bytes = ask_count<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   limits.constant_bytes = ask_count<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
   limits.max_threads = static_cast<int>(ask<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  const auto sides = ask<std::array<std::size_t, 8>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  for (int axis = 0; axis < 3; ++axis) limits.max_block[axis] = static_cast<int>(sides[axis]);
+  const auto sides = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  for (int axis = 0; axis < 3; ++axis) limits.max_block[axis] = static_cast<int>(sides.at(axis));
   limits.max_grid = {most_blocks, most_blocks, most_blocks};
   return limits;
 }
 
-std::map<Feature, std::string> declared_lacks(cl_device_id device) {
+std::map<Feature, std::string> declared_lacks(const cl::Device& device) {
   std::map<Feature, std::string> lacks = lacks_of_every_device();
   if (ask<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE) {
     lacks[Feature::textures] = "the device has no image support";
   }
-  if (ask<cl_uint>(device, CL_DEVICE_IMAGE_PITCH_ALIGNMENT) == 0) {
+  if (ask<cl_uint>(device, pitch_alignment_query) == 0) {
     lacks[Feature::pitch2d] = "the runtime can't make a 2D image over a buffer";
   }
   if (!has_extension(device, "cl_khr_fp64")) lacks[Feature::f64] = "the device lacks cl_khr_fp64";
   return lacks;
 }
 
-ListedDevice describe(cl_platform_id platform, cl_device_id device) {
-  const auto platform_name = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_NAME);
+ListedDevice describe(const cl::Platform& platform, const cl::Device& device) {
+  const auto platform_name = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
   const auto type = ask<cl_device_type>(device, CL_DEVICE_TYPE);
-  ListedDevice listed{platform, device};
+  ListedDevice listed{platform(), device};
   listed.timer_step_ms =
       1e-6 * static_cast<double>(ask<std::size_t>(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
   DeviceInfo& info = listed.info;
@@ -110,7 +114,7 @@ ListedDevice describe(cl_platform_id platform, cl_device_id device) {
   }
   info.driver = platform_name + " " + ask_text(device, CL_DRIVER_VERSION);
   listed.caches_programs = is_pocl(info);
-  info.compiler = query_text(cl().GetPlatformInfo, platform, CL_PLATFORM_VERSION);
+  info.compiler = trimmed(platform.getInfo<CL_PLATFORM_VERSION>());
   info.compute_units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
   info.clock_mhz = ask<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
   if (!gpu) info.l1_bytes = std::max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 0L);
@@ -119,15 +123,6 @@ ListedDevice describe(cl_platform_id platform, cl_device_id device) {
   if (!simulator) info.l2_bytes = last_cache_bytes(info, info.l2_bytes);
   info.lacks = declared_lacks(device);
   return listed;
-}
-
-template <class Id, class Function, class... Subject>
-std::vector<Id> list_ids(Function function, Subject... subject) {
-  cl_uint count = 0;
-  if (function(subject..., 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
-  std::vector<Id> ids(count);
-  if (function(subject..., count, ids.data(), nullptr) != CL_SUCCESS) return {};
-  return ids;
 }
 
 void warn_of_moved_cache() {
@@ -141,10 +136,12 @@ void warn_of_moved_cache() {
 
 std::vector<ListedDevice> list_devices() {
   std::vector<ListedDevice> devices;
-  for (auto* platform : list_ids<cl_platform_id>(cl().GetPlatformIDs)) {
-    for (auto* device : list_ids<cl_device_id>(cl().GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
-      devices.push_back(describe(platform, device));
-    }
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> own;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
+    for (const cl::Device& device : own) devices.push_back(describe(platform, device));
   }
   // The loader's order of platforms varies, and an id has to mean one device in every process.
   std::ranges::stable_sort(devices, {}, [](const ListedDevice& device) {
@@ -156,11 +153,12 @@ std::vector<ListedDevice> list_devices() {
 }
 
 const std::vector<ListedDevice>& all_listed() {
-  static const std::vector<ListedDevice> devices = list_devices();
+  // They are never released, since a driver may have shut down by the time the program exits.
+  static const auto& devices = *new std::vector(list_devices());
   return devices;
 }
 
-std::string why_unusable(cl_device_id device) {
+std::string why_unusable(const cl::Device& device) {
   const std::string version = ask_text(device, CL_DEVICE_VERSION);
   if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
     return "it offers " + version + " and 1.2 is needed; install a newer driver";
@@ -196,7 +194,7 @@ std::map<Feature, std::string> lacks_of_every_device() {
 Survey survey() {
   Survey found;
   try {
-    cl();
+    const std::string& loader = load_api();
     // Without a cache PoCL may offer no device at all, so this is said either way.
     const auto& cache = configure_pocl();
     const bool has_pocl = std::ranges::any_of(all_listed(), is_pocl, &ListedDevice::info);
@@ -215,8 +213,7 @@ Survey survey() {
         found.devices.push_back(device.info);
       }
     }
-    if (const std::string& loader = cl().loader; !loader.empty())
-      explain_drivers(loader, all_listed().empty(), found);
+    if (!loader.empty()) explain_drivers(loader, all_listed().empty(), found);
   } catch (const UnavailableError& error) {
     found.missing.emplace_back(error.what());
   }

@@ -10,7 +10,7 @@ namespace textune::opencl {
 /// A device as its runtime describes it, before any probe.
 struct ListedDevice {
   cl_platform_id platform = nullptr;
-  cl_device_id handle = nullptr;
+  cl::Device handle;
   DeviceInfo info;
   /// The runtime keeps its own cache, as PoCL does, so textune stores no binaries. Asking PoCL for
   /// one would compile every kernel once more.
