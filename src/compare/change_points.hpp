@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -9,8 +8,7 @@
 
 namespace textune {
 
-enum class ChangeKind { step, drift };
-constexpr auto names_of(ChangeKind) { return std::to_array<std::string_view>({"step", "drift"}); }
+TEXTUNE_NAMED_ENUM(ChangeKind, step, drift);
 
 struct ChangePoint {
   std::size_t index = 0;  ///< This is the first run that shows the change.

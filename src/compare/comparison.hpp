@@ -14,11 +14,7 @@ namespace textune {
 /// The verdict on one case. The first four are about its time. A `broken` case is wrong, has
 /// crashed, is no longer `ok` or computes something else. An `added` case has no `ok` base, and an
 /// `ignored` one is excused by the thresholds file.
-enum class Outcome { same, faster, undecided, slower, broken, missing, added, ignored };
-constexpr auto names_of(Outcome) {
-  return std::to_array<std::string_view>(
-      {"same", "faster", "undecided", "slower", "broken", "missing", "added", "ignored"});
-}
+TEXTUNE_NAMED_ENUM(Outcome, same, faster, undecided, slower, broken, missing, added, ignored);
 
 struct TimeRatio {
   double base_ms = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,11 +12,7 @@
 // talks to the worker of another build, so fields may be added, but none removed or renamed.
 namespace textune {
 
-enum class RequestKind { ceilings, compile, compile_ahead, measure, compare_outputs };
-constexpr auto names_of(RequestKind) {
-  return std::to_array<std::string_view>(
-      {"ceilings", "compile", "compile_ahead", "measure", "compare_outputs"});
-}
+TEXTUNE_NAMED_ENUM(RequestKind, ceilings, compile, compile_ahead, measure, compare_outputs);
 
 struct Request {
   RequestKind kind = RequestKind::measure;
@@ -31,21 +26,15 @@ struct Request {
   bool plain_variant_faults = false;
 };
 
-enum class ReplyKind {
-  step,       ///< The worker is alive, and `text` says what it is starting on.
-  long_step,  ///< This is a step that gets a longer timeout, such as compiling.
-  result,     ///< `text` is a case, a device for `ceilings`, or how two outputs differ.
-  tenant,     ///< `text` names another process on the device.
-  done,       ///< The worker has answered the request, or has finished starting.
-  // The worker exits after any of the next three, whose `text` is the error message.
-  fault,
-  bad_input,
-  unavailable,
-};
-constexpr auto names_of(ReplyKind) {
-  return std::to_array<std::string_view>(
-      {"step", "long_step", "result", "tenant", "done", "fault", "bad_input", "unavailable"});
-}
+TEXTUNE_NAMED_ENUM(
+    ReplyKind,
+    step,       ///< The worker is alive, and `text` says what it is starting on.
+    long_step,  ///< This is a step that gets a longer timeout, such as compiling.
+    result,     ///< `text` is a case, a device for `ceilings`, or how two outputs differ.
+    tenant,     ///< `text` names another process on the device.
+    done,       ///< The worker has answered the request, or has finished starting.
+    // The worker exits after any of the next three, whose `text` is the error message.
+    fault, bad_input, unavailable);
 
 struct Reply {
   ReplyKind kind = ReplyKind::done;

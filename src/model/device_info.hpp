@@ -10,31 +10,23 @@
 
 namespace textune {
 
-enum class DeviceKind { gpu, cpu };
-constexpr auto names_of(DeviceKind) { return std::to_array<std::string_view>({"gpu", "cpu"}); }
+TEXTUNE_NAMED_ENUM(DeviceKind, gpu, cpu);
 
 /// The abilities that a device's runtime may lack, or get wrong.
-enum class Feature {
-  textures,        ///< The device has textures of some kind.
-  linear_texture,  ///< A 1D texture can be bound to a buffer.
-  pitch2d,         ///< A 2D texture can be bound to a buffer.
-  mipmaps,         ///< Mip levels work, with explicit-level fetches, gradients and anisotropy.
-  cubemaps,
-  gather,
-  surfaces,
-  border_colour,  ///< The border colour may be other than 0.
-  address_per_axis,
-  normalized_layers,  ///< Layers stay whole numbers under normalised coordinates.
-  f64,
-  texture_offset,     ///< A texture over a buffer may start past the buffer's first byte.
-  skip_zero_weights,  ///< The hardware filter ignores a NaN whose weight is 0.
-};
-constexpr auto names_of(Feature) {
-  return std::to_array<std::string_view>({"textures", "linear_texture", "pitch2d", "mipmaps",
-                                          "cubemaps", "gather", "surfaces", "border_colour",
-                                          "address_per_axis", "normalized_layers", "f64",
-                                          "texture_offset", "skip_zero_weights"});
-}
+TEXTUNE_NAMED_ENUM(
+    Feature,
+    textures,        ///< The device has textures of some kind.
+    linear_texture,  ///< A 1D texture can be bound to a buffer.
+    pitch2d,         ///< A 2D texture can be bound to a buffer.
+    mipmaps,         ///< Mip levels work, with explicit-level fetches, gradients and anisotropy.
+    cubemaps, gather, surfaces,
+    border_colour,  ///< The border colour may be other than 0.
+    address_per_axis,
+    normalized_layers,  ///< Layers stay whole numbers under normalised coordinates.
+    f64,
+    texture_offset,    ///< A texture over a buffer may start past the buffer's first byte.
+    skip_zero_weights  ///< The hardware filter ignores a NaN whose weight is 0.
+);
 
 struct Limits {
   /// The largest box (width, height, slices) of each kind of resource. A key is "linear",

@@ -14,8 +14,7 @@
 namespace textune {
 
 /// What each of an input's several data files holds. A slice is a step in depth, a layer or a face.
-enum class FilePer { level, slice };
-constexpr auto names_of(FilePer) { return std::to_array<std::string_view>({"level", "slice"}); }
+TEXTUNE_NAMED_ENUM(FilePer, level, slice);
 
 /// One image that the kernel reads, with its sampler and its data.
 struct Input {
@@ -45,12 +44,10 @@ struct Output {
 };
 
 /// Where the user's data starts out. From the host, the upload counts as part of the set-up.
-enum class Source { device, host };
-constexpr auto names_of(Source) { return std::to_array<std::string_view>({"device", "host"}); }
+TEXTUNE_NAMED_ENUM(Source, device, host);
 
 /// With `cold`, the device's cache is flushed before each timed launch.
-enum class Cache { warm, cold };
-constexpr auto names_of(Cache) { return std::to_array<std::string_view>({"warm", "cold"}); }
+TEXTUNE_NAMED_ENUM(Cache, warm, cold);
 
 /// Pins fix some of a variant's settings, as text: {"storage": "array", "block": "16x16x1"}. A key
 /// that starts with an input's name and a dot applies to that input alone.

@@ -9,15 +9,9 @@
 
 namespace textune {
 
-enum class Address { wrap, clamp, mirror, border, mirror101 };
-constexpr auto names_of(Address) {
-  return std::to_array<std::string_view>({"wrap", "clamp", "mirror", "border", "mirror101"});
-}
+TEXTUNE_NAMED_ENUM(Address, wrap, clamp, mirror, border, mirror101);
 
-enum class Filter { point, linear, cubic, catmull_rom };
-constexpr auto names_of(Filter) {
-  return std::to_array<std::string_view>({"point", "linear", "cubic", "catmull_rom"});
-}
+TEXTUNE_NAMED_ENUM(Filter, point, linear, cubic, catmull_rom);
 
 struct Sampler {
   std::array<Address, 3> address{Address::clamp, Address::clamp, Address::clamp};

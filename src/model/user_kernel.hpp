@@ -12,10 +12,7 @@
 namespace textune {
 
 /// `scalar` is passed by value, `constant` lies in constant memory, and the rest are buffers.
-enum class ArgumentKind { scalar, in, out, inout, constant };
-constexpr auto names_of(ArgumentKind) {
-  return std::to_array<std::string_view>({"scalar", "in", "out", "inout", "constant"});
-}
+TEXTUNE_NAMED_ENUM(ArgumentKind, scalar, in, out, inout, constant);
 
 /// One of the parameters that follow the images in the kernel's signature. Expressions are kept as
 /// the user wrote them.

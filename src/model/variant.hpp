@@ -10,50 +10,29 @@
 
 namespace textune {
 
-enum class Storage { global, linear, pitch2d, array, layered, mipmapped, surface, constant };
-constexpr auto names_of(Storage) {
-  return std::to_array<std::string_view>(
-      {"global", "linear", "pitch2d", "array", "layered", "mipmapped", "surface", "constant"});
-}
+TEXTUNE_NAMED_ENUM(Storage, global, linear, pitch2d, array, layered, mipmapped, surface, constant);
 constexpr bool is_texture(Storage storage) {
   return storage != Storage::global && storage != Storage::constant;
 }
 
 /// Only `hardware`, and `hybrid` for part of its work, let the texture unit blend.
-enum class Fetch { load, readonly, tile, hardware, point, gather, hybrid };
-constexpr auto names_of(Fetch) {
-  return std::to_array<std::string_view>(
-      {"load", "readonly", "tile", "hardware", "point", "gather", "hybrid"});
-}
+TEXTUNE_NAMED_ENUM(Fetch, load, readonly, tile, hardware, point, gather, hybrid);
 
 /// The order of the texels in a buffer. `source` reads the user's memory in place where it can.
 /// `yxz` and `zxy` name the axes from fastest to slowest.
-enum class Layout { source, row_major, pitched, tiled, morton, planar, yxz, zxy };
-constexpr auto names_of(Layout) {
-  return std::to_array<std::string_view>(
-      {"source", "row_major", "pitched", "tiled", "morton", "planar", "yxz", "zxy"});
-}
+TEXTUNE_NAMED_ENUM(Layout, source, row_major, pitched, tiled, morton, planar, yxz, zxy);
 
 /// How channels map to stored texels. `padded` rounds up to whole four-channel texels, `planes`
 /// gives each channel a texture, and `slices` puts neighbouring layers in one texel's channels.
-enum class Packing { given, padded, planes, slices };
-constexpr auto names_of(Packing) {
-  return std::to_array<std::string_view>({"given", "padded", "planes", "slices"});
-}
+TEXTUNE_NAMED_ENUM(Packing, given, padded, planes, slices);
 
 /// A smaller type to store the texels in, at some loss of precision. The unorm choices span the
 /// data's range with a scale and an offset.
-enum class Narrowing { none, f32, f16, unorm16, unorm8 };
-constexpr auto names_of(Narrowing) {
-  return std::to_array<std::string_view>({"none", "f32", "f16", "unorm16", "unorm8"});
-}
+TEXTUNE_NAMED_ENUM(Narrowing, none, f32, f16, unorm16, unorm8);
 
 /// Whether the texture unit or the kernel turns gradients into a mip level and anisotropic taps. It
 /// matters only for a hardware fetch.
-enum class LevelChoice { hardware, software };
-constexpr auto names_of(LevelChoice) {
-  return std::to_array<std::string_view>({"hardware", "software"});
-}
+TEXTUNE_NAMED_ENUM(LevelChoice, hardware, software);
 
 /// How one input is stored and read.
 struct Method {

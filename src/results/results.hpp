@@ -12,11 +12,8 @@
 
 namespace textune {
 
-enum class Status { ok, unsupported, wrong, over_error, dropped, compile_failed, crashed, timeout };
-constexpr auto names_of(Status) {
-  return std::to_array<std::string_view>({"ok", "unsupported", "wrong", "over_error", "dropped",
-                                          "compile_failed", "crashed", "timeout"});
-}
+TEXTUNE_NAMED_ENUM(Status, ok, unsupported, wrong, over_error, dropped, compile_failed, crashed,
+                   timeout);
 
 /// One variant of one problem on one device. Each field is a JSON key of the same name.
 struct Case {
