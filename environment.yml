@@ -17,6 +17,7 @@ dependencies:
   - libtiff
   - muparser
   - nlohmann_json
+  - simdjson
   - zlib
   - cuda-version=13
   - cuda-cudart-dev

@@ -1,1 +1,2 @@
-textune_library(results HOT PUBLIC textune_spec)
+find_package(simdjson REQUIRED)
+textune_library(results HOT PUBLIC textune_spec PRIVATE simdjson::simdjson)

@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "data/input_file.hpp"
-#include "results/json_tape.hpp"
+#include "results/json_parser.hpp"
 #include "results/run_index.hpp"
 
 namespace textune {
@@ -75,20 +75,15 @@ bool is_torn_line(std::string_view line) {
   return history_line_start.starts_with(start) && !HistoryJson::accept(line);
 }
 
-JsonTape::Value stored_member(JsonTape::Value record, std::string_view key, JsonTape::Kind kind) {
-  const auto value = record.find(key);
-  if (!value || value->kind() != kind) throw InputError(fmt::format("has no usable {}", key));
-  return *value;
+std::string stored_text(JsonValue record, std::string_view key) {
+  return std::string(record[key].get_string().value());
 }
 
-std::string stored_text(JsonTape::Value record, std::string_view key) {
-  return std::string(stored_member(record, key, JsonTape::Kind::string).text());
-}
-
-CaseSummary restored_case(JsonTape::Value json) {
+CaseSummary restored_case(JsonValue json) {
   const auto number = [&](std::string_view key) {
-    const auto value = json.find(key);
-    return value ? value->number() : 0;
+    const auto value = find_member(json, key);
+    if (value && value->is_bool()) return bool(*value) ? 1.0 : 0.0;
+    return value && value->is_number() ? double(*value) : 0.0;
   };
   const auto status = from_name<Status>(stored_text(json, "status"));
   if (!status) throw InputError("has an unknown status");
@@ -103,9 +98,10 @@ CaseSummary restored_case(JsonTape::Value json) {
                       .tied = number("tied") != 0,
                       .setup_per_launch_ms = std::max(number("setup_per_launch_ms"), 0.0)};
   std::vector<double> medians_ms;
-  for (const JsonTape::Value repeat : stored_member(json, "repeats_ms", JsonTape::Kind::array)) {
+  for (const JsonValue repeat : json["repeats_ms"]) {
     std::vector<double> times;
-    for (const JsonTape::Value time : repeat) times.push_back(time.number());
+    // A time that was not finite is stored as null.
+    for (const JsonValue time : repeat) times.push_back(time.is_number() ? double(time) : 0);
     if (times.size() != 2 || times[0] <= 0) throw InputError("has no usable repeats_ms");
     summary.repeats.push_back({times[0], times[1]});
     medians_ms.push_back(times[0]);
@@ -114,24 +110,20 @@ CaseSummary restored_case(JsonTape::Value json) {
   return summary;
 }
 
-RunSummary restored_run(JsonTape::Value json, const std::filesystem::path& store) {
+RunSummary restored_run(JsonValue json, const std::filesystem::path& store) {
   RunSummary run{.origin = store.string(),
                  .command = stored_text(json, "command"),
                  .commit = stored_text(json, "commit"),
                  .date = stored_text(json, "date"),
                  .kernel_hash = stored_text(json, "kernel_hash")};
-  if (json.find("files")) {
-    for (const JsonTape::Value file : stored_member(json, "files", JsonTape::Kind::array))
+  if (const auto files = find_member(json, "files")) {
+    for (const JsonValue file : *files)
       run.files.push_back({stored_text(file, "name"), stored_text(file, "hash")});
   }
-  for (const JsonTape::Value device : stored_member(json, "devices", JsonTape::Kind::array)) {
-    std::string text;
-    device.print(text);
-    run.devices.push_back(parse_device(text));
+  for (const JsonValue device : json["devices"]) {
+    run.devices.push_back(parse_device(simdjson::minify(device)));
   }
-  for (const JsonTape::Value each : stored_member(json, "cases", JsonTape::Kind::array)) {
-    run.cases.push_back(restored_case(each));
-  }
+  for (const JsonValue each : json["cases"]) run.cases.push_back(restored_case(each));
   return run;
 }
 
@@ -142,10 +134,13 @@ RunSummary parse_history_line(std::string_view line, const std::filesystem::path
   }
   double version = 0;
   try {
-    const JsonTape tape(line);
-    version = stored_member(tape.root(), "version", JsonTape::Kind::number).number();
-    if (version <= history_version) return restored_run(tape.root(), store);
+    JsonParser parser;
+    const JsonValue run = parser.parse(line);
+    version = run["version"];
+    if (version <= history_version) return restored_run(run, store);
   } catch (const InputError&) {
+    throw file_error(store, "line {} is damaged; delete that line", number);
+  } catch (const simdjson::simdjson_error&) {
     throw file_error(store, "line {} is damaged; delete that line", number);
   }
   throw file_error(store,

@@ -120,7 +120,7 @@ constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
 /// truncated, holds something else, or is of a newer version.
 Results read_results(const std::filesystem::path& path);
 /// Parses the text of a results file, and leaves its paths as they are. Messages call it `origin`.
-Results parse_results(std::string_view text, const std::filesystem::path& origin);
+Results parse_results(std::string text, const std::filesystem::path& origin);
 /// Replaces the file atomically, and creates its folder. Paths are written relative to it.
 void write_results(const Results& results, const std::filesystem::path& path);
 

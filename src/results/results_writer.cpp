@@ -3,8 +3,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "data/json_text.hpp"
 #include "results/atomic_file.hpp"
-#include "results/json_tape.hpp"
 #include "results/named_files.hpp"
 #include "results/results_fields.hpp"
 

@@ -286,6 +286,10 @@ def test_two_tunes_are_compared_by_their_winners(gate):
     [
         (lambda text: text[: len(text) // 2], "truncated"),
         (lambda text: "", "is empty"),
+        (lambda text: text + "\n" + text, "not valid JSON at line 2"),
+        (lambda text: text.replace('"ok"', "\n\nok", 1), "not valid JSON at line 3"),
+        (lambda text: text.replace('"cases": [', '"cases": [1, '), "a list of objects"),
+        (lambda text: f"[{text}]", "not a results file"),
         (lambda text: '{"context": {}, "benchmarks": []}', "not a results file"),
         (lambda text: "[" * 100_000, "nested"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),

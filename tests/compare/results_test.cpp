@@ -54,7 +54,7 @@ TEST(ResultsText, ACaseKeepsItsTextAndEveryDigit) {
   const Case written{.id = "a \"quoted\"\n\xc3\xa9",
                      .problem_id = "p",
                      .device = "cuda:0",
-                     .problem = R"({"z":1,"a":[0.5,30.0,null,true,"\"",{}],"m":{"k":[]}})",
+                     .problem = R"({"z":1,"a":[0.5,30,null,true,"\"",{}],"m":{"k":[]}})",
                      .variant = R"({"storage":"array"})",
                      .samples_ms = {0.1 + 0.2, 1e-7},
                      .extra_bytes = (std::int64_t{1} << 53) + 1,
@@ -65,6 +65,12 @@ TEST(ResultsText, ACaseKeepsItsTextAndEveryDigit) {
   EXPECT_EQ(read.samples_ms, written.samples_ms);
   EXPECT_EQ(read.extra_bytes, written.extra_bytes);
   EXPECT_FALSE(read.max_error);
+}
+
+TEST(ResultsText, AWholeNumberOfOver64BitsIsReadAsAFloat) {
+  const Case read =
+      parse_case(R"({"id":"a","device":"d","status":"wrong","max_error":100000000000000000000})");
+  EXPECT_EQ(read.max_error, 1e20);
 }
 
 TEST(ResultsText, WhatAScriptLeavesOutIsWorkedOut) {

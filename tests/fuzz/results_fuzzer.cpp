@@ -5,7 +5,7 @@
 namespace textune {
 
 void parse_fuzzed(std::string_view bytes) {
-  const Results results = parse_results(bytes, "fuzzed");
+  const Results results = parse_results(std::string(bytes), "fuzzed");
   for (const Case& measured : results.cases) {
     const Case again = read_back([&] { return parse_case(to_json_text(measured)); });
     require(again.id == measured.id && again.samples_ms == measured.samples_ms,
