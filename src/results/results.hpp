@@ -12,11 +12,8 @@
 
 namespace textune {
 
-enum class Status { ok, unsupported, wrong, over_error, dropped, compile_failed, crashed, timeout };
-constexpr auto names_of(Status) {
-  return std::to_array<std::string_view>({"ok", "unsupported", "wrong", "over_error", "dropped",
-                                          "compile_failed", "crashed", "timeout"});
-}
+TEXTUNE_NAMED_ENUM(Status, ok, unsupported, wrong, over_error, dropped, compile_failed, crashed,
+                   timeout);
 
 /// One variant of one problem on one device. Each field is a JSON key of the same name.
 struct Case {
@@ -123,7 +120,7 @@ constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
 /// truncated, holds something else, or is of a newer version.
 Results read_results(const std::filesystem::path& path);
 /// Parses the text of a results file, and leaves its paths as they are. Messages call it `origin`.
-Results parse_results(std::string_view text, const std::filesystem::path& origin);
+Results parse_results(std::string text, const std::filesystem::path& origin);
 /// Replaces the file atomically, and creates its folder. Paths are written relative to it.
 void write_results(const Results& results, const std::filesystem::path& path);
 
