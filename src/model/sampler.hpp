@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <tuple>
 
 #include "model/names.hpp"
 
@@ -19,6 +18,14 @@ constexpr auto names_of(Filter) {
   return std::to_array<std::string_view>({"point", "linear", "cubic", "catmull_rom"});
 }
 
+/// Colours are compared by their bits, so that a sampler with a NaN border equals itself.
+struct BorderColour : std::array<double, 4> {
+  bool operator==(const BorderColour& other) const {
+    using Bits = std::array<std::uint64_t, 4>;
+    return std::bit_cast<Bits>(*this) == std::bit_cast<Bits>(other);
+  }
+};
+
 struct Sampler {
   std::array<Address, 3> address{Address::clamp, Address::clamp, Address::clamp};
   std::array<Filter, 3> filter{Filter::linear, Filter::linear, Filter::linear};
@@ -31,21 +38,11 @@ struct Sampler {
   double max_lod = 1000;
   /// The border colour, in the units of a sampled value. Channel c takes border[c % 4]. Only float
   /// formats may have a border that is NaN or infinite.
-  std::array<double, 4> border{};
+  BorderColour border{};
   bool seamless = false;
   /// A tap of weight 0 is left out, so that a NaN there doesn't spread to the result.
   bool skip_zero_weights = false;
-
-  /// Borders are compared by their bits, so that a sampler with a NaN border equals itself.
-  bool operator==(const Sampler& other) const {
-    const auto settings = [](const Sampler& s) {
-      return std::tuple(s.address, s.filter, s.mip_filter, s.normalized, s.centre, s.anisotropy,
-                        s.lod_bias, s.min_lod, s.max_lod,
-                        std::bit_cast<std::array<std::uint64_t, 4>>(s.border), s.seamless,
-                        s.skip_zero_weights);
-    };
-    return settings(*this) == settings(other);
-  }
+  bool operator==(const Sampler&) const = default;
 };
 
 /// How a fetch chooses its mip level. These match `sample_at`, `sample_lod` and `sample_grad`.

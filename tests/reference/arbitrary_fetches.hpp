@@ -52,7 +52,7 @@ inline Sampler any_sampler(const Image& image) {
   sampler.normalized = any_below(2) == 1;
   sampler.centre = one_of<double>({0.5, 0.5, 0});
   sampler.anisotropy = one_of<int>({1, 1, 1, 2, 5, 16});
-  sampler.border = one_of<std::array<double, 4>>({{}, {1, 1, 1, 1}, {0.25, 0.7, 0, 1}});
+  sampler.border = one_of<BorderColour>({{}, {1, 1, 1, 1}, {0.25, 0.7, 0, 1}});
   if (image.levels == 1) return sampler;
   sampler.mip_filter = one_of<Filter>({Filter::linear, Filter::point});
   sampler.lod_bias = one_of<double>({0, 0, 0.7, -1});
