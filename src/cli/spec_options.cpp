@@ -2,54 +2,43 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <set>
 
 #include "model/error.hpp"
+#include "space/setting_key.hpp"
 
 namespace textune {
 namespace {
 
-struct SpecFlag {
-  const char* flag;
-  const char* key;
-  const char* help;
-};
-
-constexpr auto value_flags = std::to_array<SpecFlag>({
-    {"--type", "image.type", "Image type: 1d, 2d, 3d, 2d_array, cube..."},
-    {"--extent", "image.extent", "Image size in texels, such as 1024x768"},
-    {"--layers", "image.layers", "Layers of an array type"},
-    {"--levels", "image.levels", "Mip levels: a count, or full"},
-    {"--format", "image.format", "Channel format, such as f32 or unorm8x4"},
-    {"--channel-axis", "image.channel_axis",
-     "The data's axis that counts channels: a number, first, last or none"},
-    {"--filter", "sampler.filter", "point, linear, cubic or catmull_rom; one, or X,Y,Z"},
-    {"--address", "sampler.address", "wrap, clamp, mirror, border or mirror101; one, or X,Y,Z"},
-    {"--anisotropy", "sampler.anisotropy", "Most taps of a gradient fetch, 1 to 16"},
-    {"--pattern", "pattern.name", "Access pattern, such as warp"},
-    {"--angle", "pattern.angle", "The pattern's angle in degrees"},
-    {"--scale", "pattern.scale", "The pattern's scale"},
-    {"--max-error", "max_error", "Largest error allowed in one fetch, in sampled units"},
-    {"--reuse", "reuse", "Launches that share one set-up"},
-    {"--cache", "cache", "warm, or cold to flush the cache before each launch"},
-    {"--seed", "seed", "Seed of the random data"},
-});
-
-constexpr auto switch_flags = std::to_array<SpecFlag>({
-    {"--normalized", "sampler.normalized", "Coordinates run from 0 to 1"},
-    {"--fixed-sizes", "fixed_sizes", "Let kernels compile the sizes in"},
-});
+/// The settings that have flags, in the order of --help: by section, and switches last.
+std::vector<SettingRow> flag_rows() {
+  std::vector<SettingRow> rows;
+  std::ranges::copy_if(setting_rows, std::back_inserter(rows),
+                       [](const SettingRow& row) { return !row.flag.empty(); });
+  // Two of the patterns' parameters are so common that they have flags too.
+  rows.push_back(
+      special_row("pattern.angle", {.flag = "--angle", .help = "The pattern's angle in degrees"}));
+  rows.push_back(special_row("pattern.scale", {.flag = "--scale", .help = "The pattern's scale"}));
+  std::ranges::stable_sort(rows, {}, [](const SettingRow& row) {
+    return std::tuple(row.kind == ValueKind::boolean, row.section == Section::spec, row.section,
+                      !row.flag_leads);
+  });
+  return rows;
+}
 
 }  // namespace
 
 void SpecOptions::add_to(std::vector<Option>& options) {
   options.push_back(
       {"SPEC", "A JSON file, or the name of a built-in suite or pattern", &spec, true});
-  for (const SpecFlag& row : value_flags)
-    options.push_back({row.flag, row.help, &values[row.flag]});
-  for (const SpecFlag& row : switch_flags) {
-    options.push_back({row.flag, row.help, &switches[row.flag]});
+  for (const SettingRow& row : flag_rows()) {
+    const std::string flag(row.flag);
+    if (row.kind == ValueKind::boolean) {
+      options.push_back({flag, std::string(row.help), &switches[flag]});
+    } else {
+      options.push_back({flag, std::string(row.help), &values[flag]});
+    }
   }
   options.push_back(
       {"--data",
@@ -61,12 +50,13 @@ void SpecOptions::add_to(std::vector<Option>& options) {
 
 std::vector<Override> SpecOptions::overrides() const {
   std::vector<Override> given;
-  for (const SpecFlag& row : value_flags) {
-    const std::string& value = values.at(row.flag);
-    if (!value.empty()) given.push_back({row.key, value, row.flag});
-  }
-  for (const SpecFlag& row : switch_flags) {
-    if (switches.at(row.flag)) given.push_back({row.key, "true", row.flag});
+  for (const SettingRow& row : flag_rows()) {
+    const std::string flag(row.flag);
+    if (row.kind == ValueKind::boolean) {
+      if (switches.at(flag)) given.push_back({std::string(row.path), "true", flag});
+    } else if (!values.at(flag).empty()) {
+      given.push_back({std::string(row.path), values.at(flag), flag});
+    }
   }
   for (const std::string& file : data) given.push_back({"data", file, "--data"});
   for (const std::string& assignment : assignments) {

@@ -8,6 +8,7 @@
 #include "model/fingerprint.hpp"
 #include "space/problem_defaults.hpp"
 #include "space/problem_meaning.hpp"
+#include "space/setting_key.hpp"
 
 namespace textune {
 namespace {
@@ -21,17 +22,7 @@ struct IdWriter {
   void add(std::string_view key, const Value& value) const {
     id += fmt::format("/{}{}={}", prefix, key, value);
   }
-  template <class Value>
-  void add_unless(std::string_view key, const Value& value, const Value& plain) const {
-    if (value == plain) return;
-    if constexpr (std::is_same_v<Value, bool>) {
-      id += fmt::format("/{}{}", prefix, key);
-    } else if constexpr (std::is_enum_v<Value>) {
-      add(key, name_of(value));
-    } else {
-      add(key, value);
-    }
-  }
+  void add_switch(std::string_view key) const { id += fmt::format("/{}{}", prefix, key); }
 };
 
 template <class Value>
@@ -69,13 +60,44 @@ std::string extent_label(const Extent& extent, int axes) {
   return fmt::format("{}", fmt::join(extent.begin(), extent.begin() + axes, "x"));
 }
 
+template <class Value>
+std::string setting_label(const Value& value, const Image& image) {
+  if constexpr (is_optional<Value>) {
+    return setting_label(*value, image);
+  } else if constexpr (std::is_enum_v<Value>) {
+    return std::string(name_of(value));
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    return escaped_for_id(value);
+  } else if constexpr (is_axis_modes<Value>) {
+    return axis_names(value, dimensions(image.type));
+  } else if constexpr (std::is_same_v<Value, BorderColour>) {
+    const auto used = std::span(value).first(std::min(image.format.channels, 4));
+    return fmt::format("{}", fmt::join(used, ","));
+  } else if constexpr (std::is_same_v<Value, Pins>) {
+    return short_hash(value);
+  } else {
+    return fmt::format("{}", value);
+  }
+}
+
+/// A boolean that is switched on shows as its name alone.
+template <class Owner>
+void write_settings(const IdWriter& writer, const Owner& owner, const Image& image) {
+  for_each_changed(owner, [&](Key key, const auto& value) {
+    const std::string label = setting_label(value, image);
+    if (key.row().kind == ValueKind::boolean && label == "true") {
+      writer.add_switch(key.row().name);
+    } else {
+      writer.add(key.row().name, label);
+    }
+  });
+}
+
 void write_image(const IdWriter& writer, const Input& input, int default_levels) {
   const Image& image = input.image;
   if (has_layers(image.type)) writer.add("layers", image.layers);
-  writer.add_unless("levels", image.levels, default_levels);
-  writer.add_unless<std::int64_t>("row_pitch", image.row_pitch, 0);
-  writer.add_unless<std::int64_t>("slice_pitch", image.slice_pitch, 0);
-  writer.add_unless<std::int64_t>("offset", image.offset, 0);
+  if (image.levels != default_levels) writer.add("levels", image.levels);
+  write_settings(writer, image, image);
   if (!image.strides.empty())
     writer.add("strides", fmt::format("{}", fmt::join(image.strides, ",")));
   if (!image.layout.empty()) writer.add("nd", short_hash(image.layout));
@@ -84,25 +106,6 @@ void write_image(const IdWriter& writer, const Input& input, int default_levels)
   if (files.size() == 1) writer.add("data", files.front());
   if (files.size() > 1) writer.add("data", files.front() + "," + short_hash(files));
   if (input.channel_axis) writer.add("channel_axis", *input.channel_axis);
-}
-
-void write_sampler(const IdWriter& writer, const Sampler& sampler, const Image& image) {
-  const Sampler plain;
-  const int axes = dimensions(image.type);
-  if (sampler.address != plain.address) writer.add("address", axis_names(sampler.address, axes));
-  if (sampler.filter != plain.filter) writer.add("filter", axis_names(sampler.filter, axes));
-  writer.add_unless("mip_filter", sampler.mip_filter, plain.mip_filter);
-  writer.add_unless("normalized", sampler.normalized, plain.normalized);
-  writer.add_unless("centre", sampler.centre, plain.centre);
-  writer.add_unless("anisotropy", sampler.anisotropy, plain.anisotropy);
-  writer.add_unless("lod_bias", sampler.lod_bias, plain.lod_bias);
-  writer.add_unless("min_lod", sampler.min_lod, plain.min_lod);
-  writer.add_unless("max_lod", sampler.max_lod, plain.max_lod);
-  if (sampler.border != plain.border) {
-    const auto used = std::span(sampler.border).first(std::min(image.format.channels, 4));
-    writer.add("border", fmt::format("{}", fmt::join(used, ",")));
-  }
-  writer.add_unless("seamless", sampler.seamless, plain.seamless);
 }
 
 void write_inputs(std::string& id, const Problem& problem, const PatternKind* pattern) {
@@ -115,7 +118,7 @@ void write_inputs(std::string& id, const Problem& problem, const PatternKind* pa
     const bool full = first && pattern != nullptr && pattern->full_levels_by_default;
     const IdWriter writer{id, first ? "" : input.name + "."};
     write_image(writer, input, full ? full_levels(image.extent) : 1);
-    write_sampler(writer, effective_sampler(problem, input), image);
+    write_settings(writer, effective_sampler(problem, input), image);
     if (input.sampler.skip_zero_weights != can_read_non_finite(input)) {
       writer.add("skip_zero_weights", input.sampler.skip_zero_weights);
     }
@@ -142,17 +145,6 @@ void write_output(const IdWriter& writer, const Problem& problem) {
   }
 }
 
-void write_conditions(const IdWriter& writer, const Problem& problem) {
-  if (problem.max_error) writer.add("max_error", *problem.max_error);
-  if (problem.reuse) writer.add("reuse", *problem.reuse);
-  if (problem.max_extra_bytes) writer.add("max_extra_bytes", *problem.max_extra_bytes);
-  if (problem.baseline) writer.add("baseline", short_hash(*problem.baseline));
-  writer.add_unless("source", problem.source, Source::device);
-  writer.add_unless("cache", problem.cache, Cache::warm);
-  writer.add_unless("fixed_sizes", problem.fixed_sizes, false);
-  writer.add_unless<std::uint64_t>("seed", problem.seed, 1);
-}
-
 }  // namespace
 
 std::string problem_id(const Problem& problem) {
@@ -172,7 +164,7 @@ std::string problem_id(const Problem& problem) {
     }
   }
   write_output(writer, problem);
-  write_conditions(writer, problem);
+  write_settings(writer, problem, problem.inputs.front().image);
   return id;
 }
 

@@ -4,27 +4,36 @@
 #include <cmath>
 
 #include "model/fingerprint.hpp"
+#include "space/setting_key.hpp"
 
 namespace textune {
+namespace {
+
+/// Most settings have their defaults, and comparing is far cheaper than hashing.
+template <class Owner>
+void add_changed_settings(Fingerprint& print, const Owner& owner) {
+  for_each_changed(owner, [&](Key key, const auto& value) { print.add(key.index(), value); });
+}
+
+}  // namespace
+
+void repeat_last_axis(Sampler& sampler, ImageType type) {
+  for (int axis = dimensions(type); axis < 3; ++axis) {
+    sampler.address[axis] = sampler.address[axis - 1];
+    sampler.filter[axis] = sampler.filter[axis - 1];
+  }
+}
 
 Sampler effective_sampler(const Problem& problem, const Input& input) {
   const Sampler plain;
   const Image& image = input.image;
   Sampler sampler = input.sampler;
-  for (int axis = dimensions(image.type); axis < 3; ++axis) {
-    sampler.address[axis] = sampler.address[axis - 1];
-    sampler.filter[axis] = sampler.filter[axis - 1];
-  }
-  if (image.levels == 1) {
-    sampler.mip_filter = plain.mip_filter;
-    sampler.lod_bias = plain.lod_bias;
-    sampler.min_lod = plain.min_lod;
-    sampler.max_lod = plain.max_lod;
-    if (sampler.anisotropy > 1 && pattern_level_from(problem) != LevelFrom::gradients) {
-      sampler.anisotropy = plain.anisotropy;
-    }
-  }
-  if (!is_cube(image.type)) sampler.seamless = plain.seamless;
+  repeat_last_axis(sampler, image.type);
+  for_each_member<Sampler>([&](Key key, auto member) {
+    const auto matters = key.row().matters;
+    if (matters == nullptr || sampler.*member == plain.*member) return;
+    if (!matters(problem, input)) sampler.*member = plain.*member;
+  });
   if (sampler.seamless) sampler.address = plain.address;
   const bool bordered = std::ranges::count(sampler.address, Address::border) > 0;
   for (int channel = bordered ? image.format.channels : 0; channel < 4; ++channel) {
@@ -51,19 +60,11 @@ std::uint64_t meaning_fingerprint(const Problem& problem) {
   for (const Input& input : problem.inputs) {
     const Image& image = input.image;
     print.add(input.name, input.data, image.type, image.extent, image.layers, image.levels,
-              image.format.scalar, image.format.channels, image.row_pitch, image.slice_pitch,
-              image.offset, image.strides, image.layout, input.channel_axis);
-    const Sampler sampler = effective_sampler(problem, input);
-    print.add(sampler.address, sampler.filter, sampler.normalized);
-    // Most problems set nothing more, and comparing is far cheaper than hashing.
-    const bool is_plain = sampler == Sampler{.address = sampler.address,
-                                             .filter = sampler.filter,
-                                             .normalized = sampler.normalized};
-    print.add(is_plain);
-    if (is_plain) continue;
-    print.add(sampler.mip_filter, sampler.centre, sampler.anisotropy, sampler.lod_bias,
-              sampler.min_lod, sampler.max_lod, sampler.border, sampler.seamless,
-              sampler.skip_zero_weights);
+              image.format.scalar, image.format.channels, image.strides, image.layout,
+              input.channel_axis);
+    add_changed_settings(print, image);
+    add_changed_settings(print, effective_sampler(problem, input));
+    print.add(input.sampler.skip_zero_weights);
   }
   if (problem.kernel) {
     print.add(kernel_id(*problem.kernel), problem.kernel->file);
@@ -71,12 +72,9 @@ std::uint64_t meaning_fingerprint(const Problem& problem) {
     print.add(problem.pattern.name);
     for (const auto& [name, value] : problem.pattern.parameters) print.add(value);
   }
-  const Output& output = problem.output;
-  return print
-      .add(output.box, output.format.scalar, output.format.channels, problem.max_error,
-           problem.reuse, problem.max_extra_bytes, problem.baseline, problem.source, problem.cache,
-           problem.fixed_sizes, problem.seed)
-      .value();
+  print.add(problem.output.box, problem.output.format.scalar, problem.output.format.channels);
+  add_changed_settings(print, problem);
+  return print.value();
 }
 
 }  // namespace textune

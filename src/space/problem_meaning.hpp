@@ -6,6 +6,9 @@
 
 namespace textune {
 
+/// Gives each axis that an image of this type lacks the modes of its last axis.
+void repeat_last_axis(Sampler& sampler, ImageType type);
+
 /// The input's sampler, with each setting that can't change a result reset to its default, such as
 /// the mip filter of an image with one level. Unused axes repeat the last used one.
 Sampler effective_sampler(const Problem& problem, const Input& input);

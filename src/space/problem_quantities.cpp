@@ -1,23 +1,18 @@
 #include "space/problem_quantities.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
+#include <tuple>
 
 #include "model/fingerprint.hpp"
 #include "model/spelling.hpp"
+#include "space/setting_key.hpp"
 
 namespace textune {
 namespace {
 
 constexpr double absent = std::numeric_limits<double>::quiet_NaN();
-
-/// What the rows below read.
-struct QuantitySource {
-  const Problem& problem;
-  const Image& image;
-  const Sampler& sampler;
-  const DeviceInfo* device;
-};
 
 template <class Value>
 double as_quantity(const Value& value) {
@@ -41,59 +36,75 @@ double texel_count(const Image& image) {
   return texels;
 }
 
+double texel_bytes_of(const Image& image) { return block_bytes(image.format); }
+double dense_bytes_of(const Image& image) { return texel_count(image) * texel_bytes_of(image); }
+
 double known_bytes(std::int64_t bytes) { return bytes > 0 ? static_cast<double>(bytes) : absent; }
 
-struct QuantityRow {
-  std::string_view name;
-  double (*read)(const QuantitySource&);
+struct NamedQuantity {
+  std::string name;
+  Quantity read;
 };
 
-#define QUANTITY(name, value)                                        \
-  QuantityRow {                                                      \
-    name, [](const QuantitySource& s) { return as_quantity(value); } \
-  }
-constexpr std::array quantity_rows{
-    QUANTITY("type", s.image.type),
-    QUANTITY("width", s.image.extent[0]),
-    QUANTITY("height", s.image.extent[1]),
-    QUANTITY("depth", s.image.extent[2]),
-    QUANTITY("layers", s.image.layers),
-    QUANTITY("levels", s.image.levels),
-    QUANTITY("format", s.image.format),
-    QUANTITY("channels", s.image.format.channels),
-    QUANTITY("texel_bytes", block_bytes(s.image.format)),
-    QUANTITY("texels", texel_count(s.image)),
-    QUANTITY("source_bytes", texel_count(s.image) * block_bytes(s.image.format)),
-    QUANTITY("row_pitch", s.image.row_pitch),
-    QUANTITY("slice_pitch", s.image.slice_pitch),
-    QUANTITY("offset", s.image.offset),
-    QUANTITY("address", s.sampler.address[0]),
-    QUANTITY("address_y", s.sampler.address[1]),
-    QUANTITY("address_z", s.sampler.address[2]),
-    QUANTITY("filter", s.sampler.filter[0]),
-    QUANTITY("filter_y", s.sampler.filter[1]),
-    QUANTITY("filter_z", s.sampler.filter[2]),
-    QUANTITY("mip_filter", s.sampler.mip_filter),
-    QUANTITY("normalized", s.sampler.normalized),
-    QUANTITY("centre", s.sampler.centre),
-    QUANTITY("anisotropy", s.sampler.anisotropy),
-    QUANTITY("lod_bias", s.sampler.lod_bias),
-    QUANTITY("min_lod", s.sampler.min_lod),
-    QUANTITY("max_lod", s.sampler.max_lod),
-    QUANTITY("seamless", s.sampler.seamless),
-    QUANTITY("skip_zero_weights", s.sampler.skip_zero_weights),
-    QUANTITY("pattern", s.problem.pattern.name),
-    QUANTITY("max_error", s.problem.max_error),
-    QUANTITY("reuse", s.problem.reuse),
-    QUANTITY("source", s.problem.source),
-    QUANTITY("cache", s.problem.cache),
-    QUANTITY("fixed_sizes", s.problem.fixed_sizes),
-    QUANTITY("seed", s.problem.seed),
-    QUANTITY("gpu", s.device != nullptr && s.device->kind == DeviceKind::gpu),
-    QUANTITY("l2_bytes", known_bytes(s.device != nullptr ? s.device->l2_bytes : 0)),
-    QUANTITY("memory_bytes", known_bytes(s.device != nullptr ? s.device->limits.memory_bytes : 0)),
-};
-#undef QUANTITY
+/// A constraint sees the image and the sampler of the first input.
+template <class Owner>
+const Owner& part_of(const Problem& problem) {
+  const Input& input = problem.inputs.front();
+  return std::get<const Owner&>(std::tie(problem, input.image, input.sampler));
+}
+
+/// `read` is a member of `Owner`, or a function of one.
+template <class Owner, class Read>
+NamedQuantity quantity_of(std::string_view name, Read read) {
+  return {std::string(name), [read](const Problem& problem, const DeviceInfo* /*device*/) {
+            return as_quantity(std::invoke(read, part_of<Owner>(problem)));
+          }};
+}
+
+/// A setting with a mode for each axis makes three variables, and a colour or a variant makes none.
+template <class Owner>
+void add_setting_quantities(std::vector<NamedQuantity>& all) {
+  for_each_member<Owner>([&]<class Value>(Key key, Value Owner::*member) {
+    if (!key.row().in_constraints) return;
+    const std::string name(key.row().name);
+    if constexpr (is_axis_modes<Value>) {
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        all.push_back(
+            quantity_of<Owner>(name + std::array{"", "_y", "_z"}[axis],
+                               [=](const Owner& owner) { return (owner.*member)[axis]; }));
+      }
+    } else if constexpr (!std::is_same_v<Value, BorderColour> &&
+                         !std::is_same_v<Value, std::optional<Pins>>) {
+      all.push_back(quantity_of<Owner>(name, member));
+    }
+  });
+}
+
+std::vector<NamedQuantity> shape_quantities() {
+  return {
+      quantity_of<Image>("type", &Image::type),
+      quantity_of<Image>("width", [](const Image& image) { return image.extent[0]; }),
+      quantity_of<Image>("height", [](const Image& image) { return image.extent[1]; }),
+      quantity_of<Image>("depth", [](const Image& image) { return image.extent[2]; }),
+      quantity_of<Image>("layers", &Image::layers),
+      quantity_of<Image>("levels", &Image::levels),
+      quantity_of<Image>("format", &Image::format),
+      quantity_of<Image>("channels", [](const Image& image) { return image.format.channels; }),
+      quantity_of<Image>("texel_bytes", texel_bytes_of),
+      quantity_of<Image>("texels", texel_count),
+      quantity_of<Image>("source_bytes", dense_bytes_of),
+  };
+}
+
+double device_is_gpu(const Problem& /*problem*/, const DeviceInfo* device) {
+  return as_quantity(device != nullptr && device->kind == DeviceKind::gpu);
+}
+double device_l2_bytes(const Problem& /*problem*/, const DeviceInfo* device) {
+  return known_bytes(device != nullptr ? device->l2_bytes : 0);
+}
+double device_memory_bytes(const Problem& /*problem*/, const DeviceInfo* device) {
+  return known_bytes(device != nullptr ? device->limits.memory_bytes : 0);
+}
 
 Quantity parameter_quantity(const std::string& name) {
   return [name](const Problem& problem, const DeviceInfo* /*device*/) {
@@ -115,6 +126,28 @@ std::vector<const PatternParameter*> comparable_parameters() {
   return found;
 }
 
+std::vector<NamedQuantity> all_quantities() {
+  std::vector<NamedQuantity> all = shape_quantities();
+  add_setting_quantities<Image>(all);
+  add_setting_quantities<Sampler>(all);
+  all.push_back(quantity_of<Sampler>("skip_zero_weights", &Sampler::skip_zero_weights));
+  all.push_back(quantity_of<Problem>("pattern", [](const Problem& p) { return p.pattern.name; }));
+  add_setting_quantities<Problem>(all);
+  all.push_back({"gpu", device_is_gpu});
+  all.push_back({"l2_bytes", device_l2_bytes});
+  all.push_back({"memory_bytes", device_memory_bytes});
+  for (const PatternParameter* parameter : comparable_parameters()) {
+    if (std::ranges::count(all, parameter->name, &NamedQuantity::name) > 0) continue;
+    all.push_back({parameter->name, parameter_quantity(parameter->name)});
+  }
+  return all;
+}
+
+const std::vector<NamedQuantity>& named_quantities() {
+  static const std::vector<NamedQuantity> all = all_quantities();
+  return all;
+}
+
 }  // namespace
 
 Quantity find_quantity(std::string_view name) {
@@ -122,25 +155,15 @@ Quantity find_quantity(std::string_view name) {
   for (const std::string_view section : {"image.", "sampler.", "pattern."}) {
     if (same_name(name.substr(0, section.size()), section)) name.remove_prefix(section.size());
   }
-  for (const QuantityRow& row : quantity_rows) {
-    if (!same_name(row.name, name)) continue;
-    return [read = row.read](const Problem& problem, const DeviceInfo* device) {
-      const Input& input = problem.inputs.front();
-      return read({problem, input.image, input.sampler, device});
-    };
-  }
-  for (const PatternParameter* parameter : comparable_parameters()) {
-    if (same_name(parameter->name, name)) return parameter_quantity(parameter->name);
+  for (const NamedQuantity& quantity : named_quantities()) {
+    if (same_name(quantity.name, name)) return quantity.read;
   }
   return {};
 }
 
 std::vector<std::string_view> quantity_names() {
-  std::vector<std::string_view> names(quantity_rows.size());
-  std::ranges::transform(quantity_rows, names.begin(), &QuantityRow::name);
-  for (const PatternParameter* parameter : comparable_parameters()) {
-    if (std::ranges::count(names, parameter->name) == 0) names.emplace_back(parameter->name);
-  }
+  std::vector<std::string_view> names;
+  for (const NamedQuantity& quantity : named_quantities()) names.emplace_back(quantity.name);
   return names;
 }
 
@@ -157,8 +180,14 @@ std::vector<std::string_view> value_names() {
   add(names_of(Scalar{}));
   add(names_of(Address{}));
   add(names_of(Filter{}));
-  add(names_of(Source{}));
-  add(names_of(Cache{}));
+  const auto add_choices = [&](Key key, auto /*member*/) {
+    for (const std::string_view name : key.row().choices) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  };
+  for_each_member<Image>(add_choices);
+  for_each_member<Sampler>(add_choices);
+  for_each_member<Problem>(add_choices);
   for (const PatternKind& pattern : pattern_kinds()) names.emplace_back(pattern.name);
   for (const PatternParameter* parameter : comparable_parameters()) add(parameter->choices);
   return names;

@@ -4,6 +4,7 @@
 
 #include "data/input_file.hpp"
 #include "model/nd_layout.hpp"
+#include "space/problem_meaning.hpp"
 
 namespace textune {
 namespace {
@@ -11,14 +12,14 @@ namespace {
 /// What the sides and layers that are given say of the type, if anything.
 std::optional<ImageType> implied_type(const Settings& given, const PatternKind* pattern) {
   using enum ImageType;
-  if (given[Key::type]) return given[Key::type]->as<ImageType>();
+  if (given["image.type"]) return given["image.type"]->as<ImageType>();
   const Extent sides = given_sides(given);
-  const bool one_for_all = given.find<std::int64_t>(Key::extent) != nullptr;
+  const bool one_for_all = given.find<std::int64_t>("image.extent") != nullptr;
   const int axes = one_for_all ? 0 : sides[2] != 0 ? 3 : sides[1] != 0 ? 2 : sides[0] != 0 ? 1 : 0;
-  if (given.get<std::int64_t>(Key::layers, 1) > 1) return axes == 1 ? d1_array : d2_array;
+  if (given.get<std::int64_t>("image.layers", 1) > 1) return axes == 1 ? d1_array : d2_array;
   if (axes == 0) return std::nullopt;
   // Files and layouts have a say in whether there are layers.
-  if (pattern != nullptr && !given[Key::data] && !given[Key::layout]) {
+  if (pattern != nullptr && !given["data"] && !given["image.layout"]) {
     const ImageType usual = pattern->image_types.front();
     if (dimensions(usual) == axes) return usual;
   }
@@ -27,13 +28,14 @@ std::optional<ImageType> implied_type(const Settings& given, const PatternKind* 
 
 ImageHints hints_from(const Settings& given, const PatternKind* pattern,
                       std::optional<ImageType> type) {
-  ImageHints hints{
-      .type = type, .sides = given_sides(given), .layers = given.get<std::int64_t>(Key::layers, 0)};
+  ImageHints hints{.type = type,
+                   .sides = given_sides(given),
+                   .layers = given.get<std::int64_t>("image.layers", 0)};
   if (pattern != nullptr) hints.readable = pattern->image_types;
-  if (const auto* side = given.find<std::int64_t>(Key::extent)) hints.sides[0] = *side;
-  if (const Format* format = given.find<Format>(Key::format)) hints.channels = format->channels;
-  if (given[Key::channel_axis]) hints.channel_axis = given[Key::channel_axis]->as<int>();
-  if (const auto* text = given.find<LayoutText>(Key::layout)) {
+  if (const auto* side = given.find<std::int64_t>("image.extent")) hints.sides[0] = *side;
+  if (const Format* format = given.find<Format>("image.format")) hints.channels = format->channels;
+  if (given["image.channel_axis"]) hints.channel_axis = given["image.channel_axis"]->as<int>();
+  if (const auto* text = given.find<LayoutText>("image.layout")) {
     try {
       const ImageShape laid = read_nd_layout(text->shortest, type).shape;
       hints.sides[0] = laid.extent[0];
@@ -48,8 +50,8 @@ ImageHints hints_from(const Settings& given, const PatternKind* pattern,
 
 FilePer files_per(const Settings& given, const std::vector<std::string>& data, SpecFiles* files) {
   if (data.size() <= 1) return FilePer::level;
-  if (given[Key::file_per]) return given[Key::file_per]->as<FilePer>();
-  const bool is_flat = given[Key::type] && !has_slices(given[Key::type]->as<ImageType>());
+  if (given["image.file_per"]) return given["image.file_per"]->as<FilePer>();
+  const bool is_flat = given["image.type"] && !has_slices(given["image.type"]->as<ImageType>());
   return files == nullptr || is_flat ? FilePer::level : files->file_per(data);
 }
 
@@ -71,7 +73,7 @@ DataDescription stack_description(const Settings& given, const ImageHints& hints
   one.type = hints.type && dimensions(*hints.type) == 1 ? ImageType::d1 : ImageType::d2;
   DataDescription stack = files.describe(data.front(), one).value_or(DataDescription{*one.type});
   if (stack.channel_axis && hints.channels == 0 && !hints.channel_axis) {
-    given[Key::data]->field.fail(fmt::format(
+    given["data"]->field.fail(fmt::format(
         "{} could hold several slices, or one with its channels first; give a file for each slice, "
         "or --channel-axis {} (image.channel_axis)",
         data.front(), *stack.channel_axis));
@@ -108,45 +110,38 @@ Scalar read_as(Scalar scalar, const Settings& given) {
   using enum Scalar;
   constexpr auto readings = std::to_array<std::pair<Scalar, Scalar>>(
       {{u8, unorm8}, {i8, snorm8}, {u16, unorm16}, {i16, snorm16}});
-  if (const Setting* as_integer = given[Key::read_as_integer]) {
+  if (const Setting* as_integer = given["sampler.read_as_integer"]) {
     for (const auto& [integer, normalized] : readings) {
       if (scalar == integer || scalar == normalized) {
         scalar = as_integer->as<bool>() ? integer : normalized;
       }
     }
   }
-  if (given.get(Key::srgb, false) && (scalar == u8 || scalar == unorm8)) return srgb8;
-  return scalar == srgb8 && !given.get(Key::srgb, true) ? unorm8 : scalar;
-}
-
-template <class Enum>
-void set_axis_modes(const std::vector<std::int64_t>* given, int axes, std::array<Enum, 3>& modes) {
-  if (given == nullptr) return;
-  const std::size_t last = std::min<std::size_t>(given->size(), axes) - 1;
-  for (std::size_t i = 0; i < 3; ++i) modes[i] = static_cast<Enum>((*given)[std::min(i, last)]);
+  if (given.get("sampler.srgb", false) && (scalar == u8 || scalar == unorm8)) return srgb8;
+  return scalar == srgb8 && !given.get("sampler.srgb", true) ? unorm8 : scalar;
 }
 
 }  // namespace
 
 Extent given_sides(const Settings& given) {
   Extent sides{};
-  if (const auto* list = given.find<std::vector<std::int64_t>>(Key::extent)) {
+  if (const auto* list = given.find<std::vector<std::int64_t>>("image.extent")) {
     std::ranges::copy(*list, sides.begin());
   }
-  return {given.get(Key::width, sides[0]), given.get(Key::height, sides[1]),
-          given.get(Key::depth, sides[2])};
+  return {given.get("image.width", sides[0]), given.get("image.height", sides[1]),
+          given.get("image.depth", sides[2])};
 }
 
 bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles* files,
                    Input& input) {
-  input.name = given.get<std::string>(Key::input_name, "image");
-  input.data = given.get<std::vector<std::string>>(Key::data, {});
+  input.name = given.get<std::string>("inputs.name", "image");
+  input.data = given.get<std::vector<std::string>>("data", {});
   const std::optional<ImageType> type = implied_type(given, pattern);
   std::optional<DataDescription> described;
   input.file_per = files_per(given, input.data, files);
   input.channel_axis.reset();
-  if (files == nullptr && given[Key::channel_axis]) {
-    input.channel_axis = given[Key::channel_axis]->field.integer(0, 7);
+  if (files == nullptr && given["image.channel_axis"]) {
+    input.channel_axis = given["image.channel_axis"]->field.integer(0, 7);
   }
   if (files != nullptr && !input.data.empty()) {
     const ImageHints hints = hints_from(given, pattern, type);
@@ -156,22 +151,21 @@ bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles*
     if (described) input.channel_axis = described->channel_axis;
     for (std::string& path : input.data) path = files->marked(path);
   }
-  if (!described && given[Key::layout]) described = layout_description(*given[Key::layout], type);
+  if (!described && given["image.layout"])
+    described = layout_description(*given["image.layout"], type);
 
   Image& image = input.image;
   const ImageType usual = pattern != nullptr ? pattern->image_types.front() : ImageType::d2;
   image.type = described ? described->type : type.value_or(usual);
-  image.layers = given.get(Key::layers, described ? described->layers : 0);
-  image.format = given.get(Key::format, described ? described->format : Format{});
+  image.layers = given.get("image.layers", described ? described->layers : 0);
+  image.format = given.get("image.format", described ? described->format : Format{});
   image.format.scalar = read_as(image.format.scalar, given);
-  image.row_pitch = given.get<std::int64_t>(Key::row_pitch, 0);
-  image.slice_pitch = given.get<std::int64_t>(Key::slice_pitch, 0);
-  image.offset = given.get<std::int64_t>(Key::offset, 0);
-  image.strides = given.get<std::vector<std::int64_t>>(Key::strides, {});
-  image.layout = given.get<LayoutText>(Key::layout, {}).shortest;
+  given.fill_members(image);
+  image.strides = given.get<std::vector<std::int64_t>>("image.strides", {});
+  image.layout = given.get<LayoutText>("image.layout", {}).shortest;
 
   image.extent = described ? described->extent : Extent{1, 1, 1};
-  const auto* every_side = given.find<std::int64_t>(Key::extent);
+  const auto* every_side = given.find<std::int64_t>("image.extent");
   if (every_side) std::fill_n(image.extent.begin(), dimensions(image.type), *every_side);
   const Extent sides = given_sides(given);
   if (is_cube(image.type) && sides[0] != 0) image.extent[1] = sides[0];
@@ -182,21 +176,9 @@ bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles*
 }
 
 Sampler outline_sampler(const Settings& given, ImageType type) {
-  using Modes = std::vector<std::int64_t>;
   Sampler sampler;
-  set_axis_modes(given.find<Modes>(Key::address), dimensions(type), sampler.address);
-  set_axis_modes(given.find<Modes>(Key::filter), dimensions(type), sampler.filter);
-  sampler.mip_filter = given.get(Key::mip_filter, sampler.mip_filter);
-  sampler.normalized = given.get(Key::normalized, sampler.normalized);
-  sampler.centre = given.get(Key::centre, sampler.centre);
-  sampler.anisotropy = given.get(Key::anisotropy, sampler.anisotropy);
-  sampler.lod_bias = given.get(Key::lod_bias, sampler.lod_bias);
-  sampler.min_lod = given.get(Key::min_lod, sampler.min_lod);
-  sampler.max_lod = given.get(Key::max_lod, sampler.max_lod);
-  sampler.seamless = given.get(Key::seamless, sampler.seamless);
-  if (const auto* colour = given.find<std::vector<double>>(Key::border)) {
-    std::ranges::copy(*colour, sampler.border.begin());
-  }
+  given.fill_members(sampler);
+  repeat_last_axis(sampler, type);
   return sampler;
 }
 

@@ -6,6 +6,7 @@
 
 #include "spec/kernel_spec.hpp"
 #include "spec/sweeps.hpp"
+#include "spec/values.hpp"
 
 namespace textune {
 namespace {
@@ -42,19 +43,20 @@ std::uint64_t setting_fingerprint(const SettingValue& value, const Field& field)
 }
 
 Setting read_setting(Key key, const Field& swept, std::uint64_t position) {
-  Setting setting{key == Key::variant ? swept : pick(swept, position)};
-  if (setting.field.kind != Field::Kind::null) setting.value = key_row(key).read(setting.field);
+  Setting setting{key == "variant" ? swept : pick(swept, position)};
+  if (setting.field.kind != Field::Kind::null) setting.value = read_value(key, setting.field);
   return setting;
 }
 
 /// The first key that a member holds decides where it stands among the axes.
 Key leading_key(const Field& member, Section section) {
   const auto inner = subsection(section, member.key);
-  if (!inner) return key_row(section, member.key).key;
-  if (inner == Section::image) return Key::type;
-  if (inner == Section::sampler) return Key::address;
-  if (inner == Section::pattern) return Key::pattern;
-  return inner == Section::output ? Key::output_extent : Key::input_name;
+  if (!inner) return key_in(section, member.key);
+  if (inner == Section::image) return "image.type";
+  if (inner == Section::sampler) return "sampler.address";
+  if (inner == Section::pattern) return "pattern.name";
+  if (inner == Section::output) return "output.extent";
+  return "inputs.name";
 }
 
 void refuse_unnamed_input(const Field& spec) {
@@ -90,7 +92,7 @@ SweepTree Plan::add_section(Field& field, Section section, std::size_t input) {
     if (const auto inner = subsection(section, member.key)) {
       parts.push_back(add_section(member, *inner, input));
     } else {
-      const Key key = key_row(section, member.key).key;
+      const Key key = key_in(section, member.key);
       parts.push_back(add_axis(key, input, std::move(member)));
     }
   }
@@ -103,7 +105,7 @@ SweepTree Plan::add_inputs(Field& field) {
   for (std::size_t i = 0; i < field.children.size(); ++i) {
     Field& input = field.children[i];
     parts.push_back(
-        add_axis(Key::input_name, i, {Field::Kind::text, 0, input.key, "", {}, input.place}));
+        add_axis("inputs.name", i, {Field::Kind::text, 0, input.key, "", {}, input.place}));
     parts.push_back(add_section(input, Section::input, i));
   }
   return SweepTree::product(std::move(parts));
@@ -111,9 +113,9 @@ SweepTree Plan::add_inputs(Field& field) {
 
 SweepTree Plan::add_axis(Key key, std::size_t input, Field field) {
   // A problem has all of its variants at once.
-  const std::uint64_t count = key == Key::variant ? 1 : field.combinations;
+  const std::uint64_t count = key == "variant" ? 1 : field.combinations;
   Axis axis{key, input, std::move(field)};
-  fingerprint_.add(key, input, count, key == Key::parameter ? axis.field.key : "");
+  fingerprint_.add(key.index(), input, count, key == "pattern.*" ? axis.field.key : "");
   if (may_keep(axis)) {
     for (std::uint64_t i = 0; i < count; ++i) {
       Setting& setting = axis.settings.emplace_back(read_setting(key, axis.field, i));
@@ -134,11 +136,11 @@ bool Plan::may_keep(const Axis& axis) {
   const std::uint64_t values = axis.field.combinations;
   if (values == 1) return true;
   // These need their fingerprints, name files for the hash, or are too slow to read again.
-  const bool of_files = axis.key == Key::parameter && !axis.field.children.empty() &&
+  const bool of_files = axis.key == "pattern.*" && !axis.field.children.empty() &&
                         axis.field.children.front().kind == Field::Kind::text;
-  const bool must = of_files || axis.key == Key::data || axis.key == Key::kernel ||
-                    axis.key == Key::variant || axis.key == Key::baseline ||
-                    axis.key == Key::trilinear_optimisation || axis.key == Key::constraints;
+  const bool must = of_files || axis.key == "data" || axis.key == "kernel" ||
+                    axis.key == "variant" || axis.key == "baseline" ||
+                    axis.key == "sampler.trilinear_optimisation" || axis.key == "constraints";
   const std::uint64_t limit = must ? 3 * max_kept_values : max_kept_values;
   if (saturating_sum(kept_, values) <= limit) {
     kept_ += values;
@@ -150,12 +152,9 @@ bool Plan::may_keep(const Axis& axis) {
 
 void Plan::warn_of_clamping(Key key, const Setting& setting) {
   constexpr std::size_t max_warnings = 10;
-  if (key != Key::anisotropy || setting.field.kind == Field::Kind::null) return;
-  const int used = setting.as<int>();
-  if (setting.field.number() == used || warnings_.size() == max_warnings) return;
-  const std::string warning = setting.field.message(
-      fmt::format("{} is outside 1 to 16, so it is clamped to {}", setting.field.shown(), used));
-  if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
+  const auto warning = clamping_warning(key, setting.field);
+  if (!warning || warnings_.size() == max_warnings) return;
+  if (std::ranges::count(warnings_, *warning) == 0) warnings_.push_back(*warning);
 }
 
 bool Plan::has(Key key) const { return std::ranges::count(axes_, key, &Axis::key) > 0; }
@@ -171,9 +170,9 @@ void Plan::fill(std::uint64_t index, Draft& draft) const {
             ? draft.owned.emplace_front(read_setting(axis.key, axis.field, position))
             : axis.settings[position];
     if (std::holds_alternative<std::monostate>(setting.value)) return;
-    if (axis.key == Key::parameter) return draft.parameters.push_back(&setting);
+    if (axis.key == "pattern.*") return draft.parameters.push_back(&setting);
     if (draft.inputs.size() <= axis.input) draft.inputs.resize(axis.input + 1);
-    draft.inputs[axis.input].by_key[static_cast<std::size_t>(axis.key)] = &setting;
+    draft.inputs[axis.input].by_key[axis.key.index()] = &setting;
   });
 }
 

@@ -18,14 +18,14 @@ namespace {
 
 void check_raw_keys(const Settings& given, const Input& input, bool sized) {
   if (!sized) {
-    given[Key::data]->field.fail(
+    given["data"]->field.fail(
         fmt::format("{} is no .npy or picture file, and raw bytes say nothing of their shape; "
                     "give image.extent and image.format",
                     input.data.front()));
   }
-  const int axis = given.get(Key::channel_axis, -1);
+  const int axis = given.get("image.channel_axis", -1);
   if (axis == -1 || axis == no_channel_axis) return;
-  given[Key::channel_axis]->field.fail(
+  given["image.channel_axis"]->field.fail(
       "raw bytes have no axes; describe their planes by image.layout, such as "
       "['c' 0 to 2]['y' 0 to 99]['x' 0 to 127] 4");
 }
@@ -61,9 +61,9 @@ void ProblemCheck::check_against_files(const Draft& draft, const Problem& proble
     if (input.data.empty()) continue;
     const Settings& given = draft.inputs[i];
     if (!passed_.insert(texels_fingerprint(input)).second) continue;
-    const bool sized = given[Key::extent] || given[Key::width] || given[Key::layout];
+    const bool sized = given["image.extent"] || given["image.width"] || given["image.layout"];
     if (files_->is_raw(input.data.front())) check_raw_keys(given, input, sized);
-    if (input.file_per == FilePer::slice && !given[Key::file_per]) {
+    if (input.file_per == FilePer::slice && !given["image.file_per"]) {
       with_error_prefix(spec_name_, [&] { check_slice_order(input.data); });
     }
     with_error_prefix(spec_name_, [&] { check_data(input); });
@@ -108,9 +108,9 @@ void ProblemCheck::note_readings(const Problem& problem, const TableShapes& tabl
 
 void ProblemCheck::check_variants(const Draft& draft, const Problem& problem) {
   const Settings& given = draft.top();
-  if (!given[Key::variant] && !given[Key::baseline]) return;
+  if (!given["variant"] && !given["baseline"]) return;
   Fingerprint print;
-  for (const Key key : {Key::variant, Key::baseline, Key::kernel}) {
+  for (const Key key : {Key("variant"), Key("baseline"), Key("kernel")}) {
     print.add(given[key] ? given[key]->fingerprint : 0);
   }
   for (const Input& input : problem.inputs) print.add(input.name);
@@ -123,7 +123,7 @@ void ProblemCheck::check_variants(const Draft& draft, const Problem& problem) {
 }
 
 void ProblemCheck::note_parameters(const Draft& draft, const Problem& problem) {
-  const Setting* name = draft.top()[Key::pattern];
+  const Setting* name = draft.top()["pattern.name"];
   const bool replaced = name != nullptr && name->field.place->origin->is_flag;
   for (const Setting* parameter : draft.parameters) {
     const Field& field = parameter->field;

@@ -17,26 +17,32 @@
 namespace textune {
 namespace {
 
-std::string image_json(const Input& input) {
-  const Image& image = input.image;
+std::string pin_json(const std::string& value) {
+  if (value == "true" || value == "false") return value;
+  if (value.find_first_not_of("-0123456789") == std::string::npos) return value;
+  if (value.find_first_not_of("x0123456789") != std::string::npos) return json_quoted(value);
+  std::string sides = value;
+  std::ranges::replace(sides, 'x', ',');
+  return "[" + sides + "]";
+}
+
+std::string pins_json(const Pins& pins) {
   JsonMembers json;
-  json.text("type", name_of(image.type))
-      .list("extent", std::span(image.extent).first(dimensions(image.type)))
-      .plain("layers", image.layers)
-      .plain("levels", image.levels)
-      .text("format", to_string(image.format))
-      .plain("row_pitch", image.row_pitch)
-      .plain("slice_pitch", image.slice_pitch)
-      .plain("offset", image.offset);
-  if (!image.strides.empty()) json.list("strides", image.strides);
-  if (!image.layout.empty()) json.text("layout", image.layout);
-  if (input.channel_axis) json.plain("channel_axis", *input.channel_axis);
-  if (input.file_per != FilePer::level) json.text("file_per", name_of(input.file_per));
-  if (input.has_holes) json.plain("has_holes", true);
+  std::map<std::string, JsonMembers> groups;
+  for (const auto& [key, value] : pins) {
+    const auto dot = key.find('.');
+    JsonMembers& group = dot == std::string::npos ? json : groups[key.substr(0, dot)];
+    group.raw(key.substr(dot + 1), pin_json(value));
+  }
+  JsonMembers inputs;
+  for (const auto& [name, group] : groups) {
+    (name == "parameters" ? json : inputs).raw(name, group.object());
+  }
+  if (!inputs.members.empty()) json.raw("inputs", inputs.object());
   return json.object();
 }
 
-/// One name where the axes that are used agree.
+/// The result is one name where the axes that are used agree.
 template <class Enum>
 std::string axis_modes_json(const std::array<Enum, 3>& modes, int axes) {
   std::vector<std::string> names(axes);
@@ -45,26 +51,61 @@ std::string axis_modes_json(const std::array<Enum, 3>& modes, int axes) {
   return fmt::format("[{}]", fmt::join(names, ","));
 }
 
+/// JSON has no numbers for NaN and infinity, so they become texts.
+std::string channel_json(double value) {
+  return std::isfinite(value) ? fmt::to_string(value) : json_quoted(fmt::to_string(value));
+}
+
+template <class Value>
+void add_setting(JsonMembers& json, std::string_view name, const Value& value, const Image& image) {
+  if constexpr (std::is_enum_v<Value>) {
+    json.text(name, name_of(value));
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    json.text(name, value);
+  } else if constexpr (is_axis_modes<Value>) {
+    json.raw(name, axis_modes_json(value, dimensions(image.type)));
+  } else if constexpr (std::is_same_v<Value, BorderColour>) {
+    std::array<std::string, 4> channels;
+    std::ranges::transform(value, channels.begin(), channel_json);
+    json.list(name, channels);
+  } else if constexpr (std::is_same_v<Value, std::optional<Pins>>) {
+    if (value) json.raw(name, pins_json(*value));
+  } else {
+    json.plain(name, value);
+  }
+}
+
+/// A key that version 0.1 lacks is left out where it has its default.
+template <class Owner>
+void add_settings(JsonMembers& json, const Owner& owner, const Image& image) {
+  constexpr Key last_key_of_version_0_1 = "constraints";
+  for_each_member<Owner>([&](Key key, auto member) {
+    if (key > last_key_of_version_0_1 && owner.*member == defaults_of<Owner>().*member) return;
+    add_setting(json, key.row().name, owner.*member, image);
+  });
+}
+
+std::string image_json(const Input& input) {
+  const Image& image = input.image;
+  JsonMembers json;
+  json.text("type", name_of(image.type))
+      .list("extent", std::span(image.extent).first(dimensions(image.type)))
+      .plain("layers", image.layers)
+      .plain("levels", image.levels)
+      .text("format", to_string(image.format));
+  add_settings(json, image, image);
+  if (!image.strides.empty()) json.list("strides", image.strides);
+  if (!image.layout.empty()) json.text("layout", image.layout);
+  if (input.channel_axis) json.plain("channel_axis", *input.channel_axis);
+  if (input.file_per != FilePer::level) json.text("file_per", name_of(input.file_per));
+  if (input.has_holes) json.plain("has_holes", true);
+  return json.object();
+}
+
 std::string sampler_json(const Input& input) {
   const Sampler& sampler = input.sampler;
-  const int axes = dimensions(input.image.type);
-  // JSON has no numbers for NaN and infinity.
-  std::array<std::string, 4> border;
-  std::ranges::transform(sampler.border, border.begin(), [](double value) {
-    return std::isfinite(value) ? fmt::to_string(value) : json_quoted(fmt::to_string(value));
-  });
   JsonMembers json;
-  json.raw("address", axis_modes_json(sampler.address, axes))
-      .raw("filter", axis_modes_json(sampler.filter, axes))
-      .text("mip_filter", name_of(sampler.mip_filter))
-      .plain("normalized", sampler.normalized)
-      .plain("centre", sampler.centre)
-      .plain("anisotropy", sampler.anisotropy)
-      .plain("lod_bias", sampler.lod_bias)
-      .plain("min_lod", sampler.min_lod)
-      .plain("max_lod", sampler.max_lod)
-      .list("border", border)
-      .plain("seamless", sampler.seamless);
+  add_settings(json, sampler, input.image);
   if (sampler.skip_zero_weights || can_read_non_finite(input))
     json.plain("skip_zero_weights", sampler.skip_zero_weights);
   return json.object();
@@ -101,31 +142,6 @@ std::string output_json(const Output& output, ImageType type) {
       .object();
 }
 
-std::string pin_json(const std::string& value) {
-  if (value == "true" || value == "false") return value;
-  if (value.find_first_not_of("-0123456789") == std::string::npos) return value;
-  if (value.find_first_not_of("x0123456789") != std::string::npos) return json_quoted(value);
-  std::string sides = value;
-  std::ranges::replace(sides, 'x', ',');
-  return "[" + sides + "]";
-}
-
-std::string pins_json(const Pins& pins) {
-  JsonMembers json;
-  std::map<std::string, JsonMembers> groups;
-  for (const auto& [key, value] : pins) {
-    const auto dot = key.find('.');
-    JsonMembers& group = dot == std::string::npos ? json : groups[key.substr(0, dot)];
-    group.raw(key.substr(dot + 1), pin_json(value));
-  }
-  JsonMembers inputs;
-  for (const auto& [name, group] : groups) {
-    (name == "parameters" ? json : inputs).raw(name, group.object());
-  }
-  if (!inputs.members.empty()) json.raw("inputs", inputs.object());
-  return json.object();
-}
-
 }  // namespace
 
 std::string to_json_text(const Problem& problem) {
@@ -142,16 +158,9 @@ std::string to_json_text(const Problem& problem) {
   }
   if (problem.kernel) json.raw("kernel", to_json_text(*problem.kernel));
   if (!problem.kernel) json.raw("pattern", pattern_json(problem.pattern));
-  json.raw("output", output_json(problem.output, first.image.type))
-      .plain("max_error", problem.max_error)
-      .plain("reuse", problem.reuse)
-      .plain("max_extra_bytes", problem.max_extra_bytes);
-  if (problem.baseline) json.raw("baseline", pins_json(*problem.baseline));
-  return json.text("source", name_of(problem.source))
-      .text("cache", name_of(problem.cache))
-      .plain("fixed_sizes", problem.fixed_sizes)
-      .plain("seed", problem.seed)
-      .object();
+  json.raw("output", output_json(problem.output, first.image.type));
+  add_settings(json, problem, first.image);
+  return json.object();
 }
 
 Problem parse_problem(std::string_view text) {

@@ -16,13 +16,21 @@ std::int64_t level_files(const Input& input) {
   return input.file_per == FilePer::level ? std::ssize(input.data) : 1;
 }
 
+bool has_setting_shown_by(const Settings& given, std::string_view pattern) {
+  bool found = false;
+  for_each_member<Sampler>([&](Key key, auto /*member*/) {
+    if (given[key] != nullptr && key.row().shown_by == pattern) found = true;
+  });
+  return found;
+}
+
 /// The plainest pattern that reads the image, shows what the spec sets, and has its parameters.
 const PatternKind* suitable_pattern(const Draft& draft, const Input& input) {
   const Settings& given = draft.top();
-  const bool minifies = given.get<std::int64_t>(Key::levels, level_files(input)) > 1 ||
-                        given.get<std::int64_t>(Key::levels, 1) == all_levels ||
-                        given[Key::anisotropy] != nullptr;
-  const bool samples = given[Key::filter] || given[Key::address] || given[Key::seamless];
+  const bool minifies = given.get<std::int64_t>("image.levels", level_files(input)) > 1 ||
+                        given.get<std::int64_t>("image.levels", 1) == all_levels ||
+                        has_setting_shown_by(given, "footprint");
+  const bool samples = has_setting_shown_by(given, "warp");
   const auto suits = [&](const PatternKind& pattern) {
     return std::ranges::count(pattern.image_types, input.image.type) > 0 &&
            std::ranges::all_of(draft.parameters, [&](const Setting* parameter) {
@@ -76,7 +84,7 @@ void outline_levels(const Settings& given, bool full_by_default, Input& input) {
   const std::int64_t usual = level_files(input) > 1 ? level_files(input)
                              : full_by_default      ? all_levels
                                                     : 1;
-  const std::int64_t levels = given.get(Key::levels, usual);
+  const std::int64_t levels = given.get("image.levels", usual);
   input.image.levels =
       levels == all_levels ? full_levels(input.image.extent) : static_cast<int>(levels);
 }
@@ -84,31 +92,17 @@ void outline_levels(const Settings& given, bool full_by_default, Input& input) {
 /// A problem from a results file says so where its data had holes, and then holds to that even if
 /// the files are gone. Any other data is looked at afresh.
 void outline_holes(const Settings& given, const SpecFiles* files, Input& input) {
-  const bool recorded = files == nullptr && given[Key::skip_zero_weights] != nullptr;
-  input.has_holes = recorded ? given.get(Key::has_holes, false) : data_has_holes(input);
-  input.sampler.skip_zero_weights = given.get(Key::skip_zero_weights, can_read_non_finite(input));
-}
-
-template <class Value>
-std::optional<Value> optional_setting(const Settings& given, Key key) {
-  return given[key] ? std::optional(given[key]->as<Value>()) : std::nullopt;
-}
-
-void outline_conditions(const Settings& given, Problem& problem) {
-  problem.max_error = optional_setting<double>(given, Key::max_error);
-  problem.reuse = optional_setting<std::int64_t>(given, Key::reuse);
-  problem.max_extra_bytes = optional_setting<std::int64_t>(given, Key::max_extra_bytes);
-  problem.baseline = optional_setting<Pins>(given, Key::baseline);
-  problem.source = given.get(Key::source, Source::device);
-  problem.cache = given.get(Key::cache, Cache::warm);
-  problem.fixed_sizes = given.get(Key::fixed_sizes, false);
-  problem.seed = given.get<std::uint64_t>(Key::seed, 1);
+  const bool recorded = files == nullptr && given["sampler.skip_zero_weights"] != nullptr;
+  input.has_holes = recorded ? given.get("image.has_holes", false) : data_has_holes(input);
+  input.sampler.skip_zero_weights =
+      given.get("sampler.skip_zero_weights", can_read_non_finite(input));
 }
 
 /// Null where the input has no levels for the flag to blend.
 const Setting* trilinear_flag(const Draft& draft, const Problem& problem, std::size_t input) {
-  return problem.inputs[input].image.levels > 1 ? draft.inputs[input][Key::trilinear_optimisation]
-                                                : nullptr;
+  return problem.inputs[input].image.levels > 1
+             ? draft.inputs[input]["sampler.trilinear_optimisation"]
+             : nullptr;
 }
 
 }  // namespace
@@ -121,9 +115,9 @@ const PatternParameter* find_parameter(const PatternKind& pattern, std::string_v
 void outline_problem(const Draft& draft, const DeviceInfo* device, SpecFiles* files,
                      Problem& problem) {
   const Settings& top = draft.top();
-  const auto* kernel = top.find<std::shared_ptr<const UserKernel>>(Key::kernel);
+  const auto* kernel = top.find<std::shared_ptr<const UserKernel>>("kernel");
   const PatternKind* named =
-      top[Key::pattern] ? &pattern_kinds()[top[Key::pattern]->as<std::size_t>()] : nullptr;
+      top["pattern.name"] ? &pattern_kinds()[top["pattern.name"]->as<std::size_t>()] : nullptr;
   const PatternKind* chosen = named;
   problem.inputs.resize(draft.inputs.size());
   for (std::size_t i = 0; i < draft.inputs.size(); ++i) {
@@ -142,7 +136,7 @@ void outline_problem(const Draft& draft, const DeviceInfo* device, SpecFiles* fi
   problem.kernel = kernel ? std::optional(**kernel) : std::nullopt;
   if (kernel && files) problem.kernel->file = files->marked(problem.kernel->file);
   outline_pattern(draft, kernel ? *find_pattern(Pattern().name) : *chosen, files, problem.pattern);
-  outline_conditions(top, problem);
+  top.fill_members(problem);
 }
 
 Output outline_output(const Draft& draft, const Problem& problem, const TableShapes& tables,
@@ -150,16 +144,16 @@ Output outline_output(const Draft& draft, const Problem& problem, const TableSha
   const Settings& given = draft.top();
   const Image& image = problem.inputs.front().image;
   Output output{default_output_box(problem, tables, device),
-                given.get(Key::output_format, default_output_format(image.format))};
+                given.get("output.format", default_output_format(image.format))};
   if (output.format.channels == 1) output.format.channels = image.format.channels;
 
   // Layers and faces are no part of an extent, so they stay unless a third side is given.
   const std::int64_t layers = image.type == ImageType::d3 ? 1 : level_box(image)[2];
   const std::int64_t kept_slices = output.box[2] == layers ? layers : 1;
-  if (const auto* sides = given.find<std::vector<std::int64_t>>(Key::output_extent)) {
+  if (const auto* sides = given.find<std::vector<std::int64_t>>("output.extent")) {
     output.box = {1, 1, kept_slices};
     std::ranges::copy(*sides, output.box.begin());
-  } else if (const auto* side = given.find<std::int64_t>(Key::output_extent)) {
+  } else if (const auto* side = given.find<std::int64_t>("output.extent")) {
     output.box = {*side, output.box[1] > 1 ? *side : 1,
                   output.box[2] > kept_slices ? *side : kept_slices};
   }
@@ -167,7 +161,7 @@ Output outline_output(const Draft& draft, const Problem& problem, const TableSha
 }
 
 std::vector<Pins> pinned_variants(const Draft& draft, const Problem& problem) {
-  auto variants = draft.top().get<std::vector<Pins>>(Key::variant, {});
+  auto variants = draft.top().get<std::vector<Pins>>("variant", {});
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     const Setting* flag = trilinear_flag(draft, problem, i);
     if (flag == nullptr) continue;
@@ -186,7 +180,7 @@ std::vector<Pins> pinned_variants(const Draft& draft, const Problem& problem) {
 
 std::uint64_t pins_fingerprint(const Draft& draft, const Problem& problem) {
   Fingerprint print;
-  if (const Setting* variant = draft.top()[Key::variant]) print.add(variant->fingerprint);
+  if (const Setting* variant = draft.top()["variant"]) print.add(variant->fingerprint);
   for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
     if (const Setting* flag = trilinear_flag(draft, problem, i)) print.add(i, flag->fingerprint);
   }

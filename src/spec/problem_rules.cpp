@@ -12,7 +12,6 @@
 #include "model/source_layout.hpp"
 #include "space/problem_meaning.hpp"
 #include "spec/input_outline.hpp"
-#include "spec/keys.hpp"
 #include "spec/problem_outline.hpp"
 
 namespace textune {
@@ -21,18 +20,18 @@ namespace {
 /// No device has this much, so it is the limit where none is named.
 constexpr std::int64_t max_problem_bytes = std::int64_t{1} << 40;
 
-constexpr std::array side_keys{Key::width, Key::height, Key::depth};
+constexpr std::array<Key, 3> side_keys{"image.width", "image.height", "image.depth"};
 
 void check_sides(const Blame& blame, const Image& image) {
   const Extent sides = given_sides(blame.given);
   const std::string_view type = name_of(image.type);
   const int axes = dimensions(image.type);
-  const bool partly_given = sides != Extent{} && !blame.given[Key::data] &&
-                            !blame.given[Key::layout] && !is_cube(image.type) &&
-                            !blame.given.find<std::int64_t>(Key::extent);
+  const bool partly_given = sides != Extent{} && !blame.given["data"] &&
+                            !blame.given["image.layout"] && !is_cube(image.type) &&
+                            !blame.given.find<std::int64_t>("image.extent");
   for (int axis = 0; axis < 3; ++axis) {
-    const Key key = blame.given[side_keys[axis]] ? side_keys[axis] : Key::extent;
-    const std::string_view side = key_row(side_keys[axis]).name;
+    const Key key = blame.given[side_keys[axis]] ? side_keys[axis] : "image.extent";
+    const std::string_view side = side_keys[axis].row().name;
     if (axis >= axes && sides[axis] > 1) {
       blame(key, fmt::format("a {} image has no {}, so the limit is 1, not {}; {}", type, side,
                              sides[axis],
@@ -45,20 +44,21 @@ void check_sides(const Blame& blame, const Image& image) {
     }
   }
   if (is_cube(image.type) && image.extent[0] != image.extent[1]) {
-    blame(Key::extent, fmt::format("a cube's faces are square, not {}x{}; give equal sides",
-                                   image.extent[0], image.extent[1]));
+    blame("image.extent", fmt::format("a cube's faces are square, not {}x{}; give equal sides",
+                                      image.extent[0], image.extent[1]));
   }
 }
 
 void check_unused_fields(const Blame& blame, const Image& image) {
   const std::string_view type = name_of(image.type);
   if (image.layers > 1 && !has_layers(image.type)) {
-    blame(Key::layers, fmt::format("a {} image has no layers, so the limit is 1, not {}; leave it "
-                                   "out, or use 1d_array, 2d_array or cube_array",
-                                   type, image.layers));
+    blame("image.layers",
+          fmt::format("a {} image has no layers, so the limit is 1, not {}; leave it "
+                      "out, or use 1d_array, 2d_array or cube_array",
+                      type, image.layers));
   }
   if (image.row_pitch != 0 && dimensions(image.type) == 1 && !has_layers(image.type)) {
-    blame(Key::row_pitch,
+    blame("image.row_pitch",
           fmt::format("{} is not used by a {} image, which has no rows; leave it out",
                       image.row_pitch, type));
   }
@@ -66,13 +66,13 @@ void check_unused_fields(const Blame& blame, const Image& image) {
 
 void check_levels(const Blame& blame, const Image& image) {
   if (image.levels > 1 && image.type == ImageType::d1_buffer) {
-    blame(Key::levels, fmt::format("a 1d_buffer has no mip levels, so the limit is 1, not {}; "
-                                   "leave it out, or use 1d",
-                                   image.levels));
+    blame("image.levels", fmt::format("a 1d_buffer has no mip levels, so the limit is 1, not {}; "
+                                      "leave it out, or use 1d",
+                                      image.levels));
   }
   if (const int most = full_levels(image.extent); image.levels > most) {
     blame(
-        Key::levels,
+        "image.levels",
         fmt::format("{} is over the limit of {} for a longest side of {}; give fewer, or \"full\"",
                     image.levels, most, std::ranges::max(image.extent)));
   }
@@ -81,14 +81,15 @@ void check_levels(const Blame& blame, const Image& image) {
 void check_read_flags(const Blame& blame, Format format) {
   const ScalarTraits& type = traits(format.scalar);
   const Settings& given = blame.given;
-  if (given.get(Key::srgb, false) && format.scalar != Scalar::srgb8) {
-    blame(Key::srgb, fmt::format("only unsigned 8-bit channels are sRGB, not {}; leave it out, or "
-                                 "use unorm8",
-                                 to_string(format)));
+  if (given.get("sampler.srgb", false) && format.scalar != Scalar::srgb8) {
+    blame("sampler.srgb",
+          fmt::format("only unsigned 8-bit channels are sRGB, not {}; leave it out, or "
+                      "use unorm8",
+                      to_string(format)));
   }
-  if (!given[Key::read_as_integer] || type.kind == ChannelKind::floating) return;
-  if (given[Key::read_as_integer]->as<bool>() != type.normalized) return;
-  blame(Key::read_as_integer,
+  if (!given["sampler.read_as_integer"] || type.kind == ChannelKind::floating) return;
+  if (given["sampler.read_as_integer"]->as<bool>() != type.normalized) return;
+  blame("sampler.read_as_integer",
         fmt::format(fmt::runtime(type.normalized
                                      ? "{} is only read as floats; leave the flag out"
                                      : "32-bit integers such as {} are never read as normalised "
@@ -98,7 +99,7 @@ void check_read_flags(const Blame& blame, Format format) {
 
 void check_sampler(const Blame& blame, const Input& input) {
   const int axes = dimensions(input.image.type);
-  for (const Key key : {Key::address, Key::filter}) {
+  for (const Key key : {Key("sampler.address"), Key("sampler.filter")}) {
     const auto* modes = blame.given.find<std::vector<std::int64_t>>(key);
     if (modes == nullptr || modes->size() == 1 || std::ssize(*modes) >= axes) continue;
     blame(key, fmt::format("{} modes for the {} axes of a {} image; give one, or one an axis",
@@ -106,14 +107,14 @@ void check_sampler(const Blame& blame, const Input& input) {
   }
   if (has_non_finite_border(input) &&
       traits(input.image.format.scalar).kind != ChannelKind::floating) {
-    blame(Key::border,
+    blame("sampler.border",
           fmt::format("a texel of {} can't be NaN or infinite, so its border can't either; give "
                       "a number, or use a float format such as {}",
                       to_string(input.image.format),
                       to_string(Format{Scalar::f32, input.image.format.channels})));
   }
   if (input.sampler.min_lod > input.sampler.max_lod) {
-    blame(blame.given[Key::min_lod] ? Key::min_lod : Key::max_lod,
+    blame(blame.given["sampler.min_lod"] ? Key("sampler.min_lod") : Key("sampler.max_lod"),
           fmt::format("min_lod {} is above max_lod {}; swap them", input.sampler.min_lod,
                       input.sampler.max_lod));
   }
@@ -146,7 +147,7 @@ double memory_limit_bytes(const DeviceInfo* device) {
 
 void Blame::operator()(Key key, std::string_view why) const {
   if (given[key] != nullptr) given[key]->field.fail(why);
-  throw InputError(fmt::format("{}: {}: {}", spec_name, key_path(key), why));
+  throw InputError(fmt::format("{}: {}: {}", spec_name, key.row().path, why));
 }
 
 void check_input(const Blame& blame, const Input& input) {
@@ -155,12 +156,12 @@ void check_input(const Blame& blame, const Input& input) {
   check_levels(blame, input.image);
   check_read_flags(blame, input.image.format);
   check_sampler(blame, input);
-  check_addressable(blame, Key::extent, level_box(input.image), input.image.format);
+  check_addressable(blame, "image.extent", level_box(input.image), input.image.format);
 }
 
 void check_work(const Blame& blame, const Draft& draft, const Problem& problem) {
-  if (problem.kernel && (blame.given[Key::pattern] || !draft.parameters.empty())) {
-    blame(Key::kernel, "takes the place of the pattern, and the spec has both; keep one");
+  if (problem.kernel && (blame.given["pattern.name"] || !draft.parameters.empty())) {
+    blame("kernel", "takes the place of the pattern, and the spec has both; keep one");
   }
   const PatternKind& pattern = *find_pattern(problem.pattern.name);
   for (const Setting* given : draft.parameters) {
@@ -181,11 +182,11 @@ void check_sizes(const Blame& blame, const Problem& problem, const DeviceInfo* d
   const int channels = format_of(output.format.scalar, output.format.channels).channels;
   if (channels != first.format.channels) {
     blame(
-        Key::output_format,
+        "output.format",
         fmt::format("has {} channels, but the image's {} has {}; name the type alone, such as f32",
                     channels, to_string(first.format), first.format.channels));
   }
-  check_addressable(blame, Key::output_extent, output.box, output.format);
+  check_addressable(blame, "output.extent", output.box, output.format);
 
   double source_bytes = 0;
   for (const Input& input : problem.inputs) {
@@ -196,9 +197,9 @@ void check_sizes(const Blame& blame, const Problem& problem, const DeviceInfo* d
   const double output_bytes = box_bytes(output.box, output.format);
   const double limit = memory_limit_bytes(device);
   if (source_bytes + output_bytes <= limit) return;
-  const bool for_output = blame.given[Key::output_extent] && output_bytes > source_bytes;
+  const bool for_output = blame.given["output.extent"] && output_bytes > source_bytes;
   constexpr double mib = 1 << 20;
-  blame(for_output ? Key::output_extent : Key::extent,
+  blame(for_output ? Key("output.extent") : Key("image.extent"),
         fmt::format("{} needs {:.0f} MiB of memory ({:.0f} for the source and {:.0f} for the "
                     "output), over the limit of {:.0f} MiB{}; use a smaller extent or format",
                     fmt::join(for_output ? output.box : level_box(first), "x"),

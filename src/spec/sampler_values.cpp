@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "spec/foreign_names.hpp"
@@ -124,17 +122,13 @@ SettingValue read_centre(const Field& field) {
   return centre;
 }
 
-SettingValue read_anisotropy(const Field& field) {
-  const double given = field.number();
-  return given < 1 || given > 16 ? std::lround(std::clamp(given, 1.0, 16.0)) : field.integer(1, 16);
-}
-
 SettingValue read_border(const Field& field) {
   const std::vector<Field> parts = field.parts(",");
   if (parts.empty() || parts.size() > 4) {
     field.fail(fmt::format("{} numbers; give four, or one for every channel", parts.size()));
   }
-  std::vector<double> colour(4, parts.size() == 1 ? border_channel(parts.front()) : 0);
+  BorderColour colour{};
+  if (parts.size() == 1) colour.fill(border_channel(parts.front()));
   for (std::size_t i = 0; i < parts.size(); ++i) colour[i] = border_channel(parts[i]);
   return colour;
 }

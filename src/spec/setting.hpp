@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <forward_list>
@@ -11,27 +12,10 @@
 
 #include "model/problem.hpp"
 #include "space/constraint.hpp"
+#include "space/setting_key.hpp"
 #include "spec/field.hpp"
 
 namespace textune {
-
-/// A spec's keys, from the one that varies slowest in a sweep. Data and image come first, so that
-/// neighbouring problems share their texels. A new key goes last, since a spec's hash holds these
-/// numbers, and a journal is resumed by that hash.
-enum class Key : std::uint8_t {
-  // clang-format off
-  input_name, data,
-  type, extent, width, height, depth, layers, levels, format,
-  row_pitch, slice_pitch, offset, strides, layout,
-  read_as_integer, srgb, address, filter, mip_filter, normalized, centre, anisotropy,
-  lod_bias, min_lod, max_lod, border, seamless, trilinear_optimisation,
-  kernel, pattern, parameter, output_extent, output_format,
-  max_error, reuse, max_extra_bytes, baseline, source, cache, fixed_sizes, seed,
-  variant, constraints,
-  skip_zero_weights, has_holes, channel_axis, file_per,
-  // clang-format on
-};
-constexpr std::size_t key_count = static_cast<std::size_t>(Key::file_per) + 1;
 
 struct LayoutText {
   std::string shortest;
@@ -41,8 +25,9 @@ struct LayoutText {
 /// Booleans and enums are integers. Nothing stands for null, which leaves the default.
 using SettingValue =
     std::variant<std::monostate, double, std::int64_t, std::string, std::vector<double>,
-                 std::vector<std::int64_t>, std::vector<std::string>, Format, LayoutText, Pins,
-                 std::vector<Pins>, std::shared_ptr<const UserKernel>, std::vector<Constraint>>;
+                 std::vector<std::int64_t>, std::vector<std::string>, Format, LayoutText,
+                 BorderColour, Pins, std::vector<Pins>, std::shared_ptr<const UserKernel>,
+                 std::vector<Constraint>>;
 
 /// One value of one key, read and checked by itself.
 struct Setting {
@@ -54,6 +39,17 @@ struct Setting {
   [[nodiscard]] Value as() const {
     if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
       return static_cast<Value>(std::get<std::int64_t>(value));
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      return static_cast<Value>(std::get<double>(value));
+    } else if constexpr (is_optional<Value>) {
+      return as<typename Value::value_type>();
+    } else if constexpr (is_axis_modes<Value>) {
+      const auto& given = std::get<std::vector<std::int64_t>>(value);
+      Value modes;
+      for (std::size_t i = 0; i < modes.size(); ++i) {
+        modes[i] = static_cast<typename Value::value_type>(given[std::min(i, given.size() - 1)]);
+      }
+      return modes;
     } else {
       return std::get<Value>(value);
     }
@@ -64,7 +60,7 @@ struct Setting {
 struct Settings {
   std::array<const Setting*, key_count> by_key{};
 
-  const Setting* operator[](Key key) const { return by_key[static_cast<std::size_t>(key)]; }
+  const Setting* operator[](Key key) const { return by_key[key.index()]; }
 
   template <class Value>
   [[nodiscard]] const Value* find(Key key) const {
@@ -73,6 +69,12 @@ struct Settings {
   template <class Value>
   [[nodiscard]] Value get(Key key, Value fallback) const {
     return (*this)[key] ? (*this)[key]->as<Value>() : fallback;
+  }
+  /// Sets each member that has a row to the value that was given, or else to its default.
+  template <class Owner>
+  void fill_members(Owner& owner) const {
+    const Owner& plain = defaults_of<Owner>();
+    for_each_member<Owner>([&](Key key, auto member) { owner.*member = get(key, plain.*member); });
   }
 };
 

@@ -52,7 +52,7 @@ struct Candidate {
 }
 
 bool meets_constraints(const Draft& draft, const Problem& problem, const DeviceInfo* device) {
-  const auto* constraints = draft.top().find<std::vector<Constraint>>(Key::constraints);
+  const auto* constraints = draft.top().find<std::vector<Constraint>>("constraints");
   return constraints == nullptr || std::ranges::all_of(*constraints, [&](const Constraint& each) {
            return each.holds(problem, device);
          });
@@ -60,8 +60,7 @@ bool meets_constraints(const Draft& draft, const Problem& problem, const DeviceI
 
 std::vector<Candidate> checked_candidates(SpecProblems::Index& index) {
   const Plan& plan = index.spec->plan;
-  const std::uint64_t limit =
-      plan.has(Key::constraints) ? max_constrained_combinations : max_problems;
+  const std::uint64_t limit = plan.has("constraints") ? max_constrained_combinations : max_problems;
   if (plan.combinations() > limit) refuse_count(*index.spec, limit);
 
   const DeviceInfo* device = index.device_or_null();
@@ -90,7 +89,7 @@ void refuse_other_kernel(const Plan& plan, const Candidate& first, const Candida
   const auto kernel_of = [&](const Candidate& candidate) {
     Draft draft;
     plan.fill(candidate.combination, draft);
-    return draft.top()[Key::kernel];
+    return draft.top()["kernel"];
   };
   const Setting* kept = kernel_of(first);
   const Setting* other = kernel_of(repeat);
@@ -106,7 +105,7 @@ void drop_repeats(std::vector<Candidate> candidates, SpecProblems::Index& index)
     return a.meaning != b.meaning ? a.meaning < b.meaning : a.combination < b.combination;
   });
   const Plan& plan = index.spec->plan;
-  const bool has_kernel = plan.has(Key::kernel);
+  const bool has_kernel = plan.has("kernel");
   std::vector<bool> is_first(plan.combinations());
   const Candidate* first = nullptr;
   for (const Candidate& candidate : candidates) {

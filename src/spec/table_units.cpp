@@ -43,7 +43,7 @@ bool spec_gives_table_units(const Draft& draft, const Problem& problem) {
   const Pattern& pattern = problem.pattern;
   if (pattern.name != "remap" && pattern.name != "trace") return true;
   const auto is_units = [](const Setting* given) { return given->field.key == "units"; };
-  return draft.top()[Key::normalized] != nullptr ||
+  return draft.top()["sampler.normalized"] != nullptr ||
          std::ranges::any_of(draft.parameters, is_units) ||
          (pattern.name == "remap" && pattern.text("mode") == "offsets") ||
          is_cube(problem.inputs.front().image.type);

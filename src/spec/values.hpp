@@ -2,11 +2,15 @@
 
 #include "spec/setting.hpp"
 
-// The readers of the keys that take more than one plain number or name.
+// Reads the value of one key. The readers of special keys lie in the files that are named below.
 namespace textune {
 
-constexpr std::int64_t max_side = 2'147'483'647;  ///< Kernels index an axis with an int.
-constexpr std::int64_t all_levels = 0;            ///< A level count of "full" is read as this.
+constexpr std::int64_t all_levels = 0;  ///< A level count of "full" is read as this.
+
+/// Reads a value by the key's special reader if it has one, and otherwise as its row says.
+SettingValue read_value(Key key, const Field& field);
+/// The warning for a value that `read_value` clamps, if the key's row asks for one.
+std::optional<std::string> clamping_warning(Key key, const Field& field);
 
 // image_values.cpp
 SettingValue read_data(const Field& field);
@@ -29,7 +33,6 @@ SettingValue read_mip_filter(const Field& field);
 SettingValue read_normalized(const Field& field);
 SettingValue read_read_mode(const Field& field);
 SettingValue read_centre(const Field& field);
-SettingValue read_anisotropy(const Field& field);  ///< It clamps the value to between 1 and 16.
 SettingValue read_border(const Field& field);
 
 // work_values.cpp

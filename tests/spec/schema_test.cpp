@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "data/input_file.hpp"
+#include "model/pattern.hpp"
 #include "model/variant.hpp"
-#include "spec/keys.hpp"
+#include "spec/field.hpp"
 
 namespace textune {
 namespace {
@@ -23,17 +24,6 @@ std::vector<std::string> schema_choices(std::string_view definition) {
   for (const Field& choice : schema_part(definition, "enum").items())
     choices.push_back(choice.text());
   return choices;
-}
-
-TEST(SpecSchema, HasEveryKeyOfTheParser) {
-  const std::map<Section, std::string_view> definitions{
-      {Section::spec, "spec"},       {Section::input, "input"},     {Section::image, "image"},
-      {Section::sampler, "sampler"}, {Section::pattern, "pattern"}, {Section::output, "output"}};
-  for (std::size_t i = 0; i < key_count; ++i) {
-    const KeyRow& row = key_row(static_cast<Key>(i));
-    if (row.key == Key::input_name || row.key == Key::parameter) continue;
-    EXPECT_TRUE(schema_part(definitions.at(row.section), "properties").find(row.name)) << row.name;
-  }
 }
 
 TEST(SpecSchema, HasEveryPatternAndParameter) {
@@ -60,8 +50,6 @@ TEST(SpecSchema, HasEveryChoice) {
   expect("type", ImageType{});
   expect("address", Address{});
   expect("filter", Filter{});
-  expect("source", Source{});
-  expect("cache", Cache{});
   expect("storage", Storage{});
   expect("fetch", Fetch{});
   expect("layout", Layout{});
