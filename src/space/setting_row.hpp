@@ -60,13 +60,13 @@ constexpr SettingRow special_row(std::string_view path, SettingRow row) {
 template <class Value>
 constexpr bool is_optional = false;
 template <class Value>
-constexpr bool is_optional<std::optional<Value>> = true;
+inline constexpr bool is_optional<std::optional<Value>> = true;
 
 /// Whether a value holds one mode for each axis.
 template <class Value>
 constexpr bool is_axis_modes = false;
 template <class Enum>
-constexpr bool is_axis_modes<std::array<Enum, 3>> = std::is_enum_v<Enum>;
+inline constexpr bool is_axis_modes<std::array<Enum, 3>> = std::is_enum_v<Enum>;
 
 template <class Enum>
 inline constexpr auto choices_of = names_of(Enum{});
