@@ -27,6 +27,9 @@ dependencies:
   - clhpp
   - ocl-icd
   - pocl-cpu
+  - libvulkan-headers
+  - libvulkan-loader
+  - mesa-lavapipe
   - python>=3.10
   - jinja2
   - pip

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
-VENDOR_HEADERS = {"cuda": r"(cuda\w*|nvrtc|nvml)\.h", "opencl": r"CL/.*"}
+VENDOR_HEADERS = {"cuda": r"(cuda\w*|nvrtc|nvml)\.h", "opencl": r"CL/.*", "vulkan": r"vulkan/.*"}
 REGISTRY = "src/backends/registry.cpp"
 COMMENT_OR_TEXT = re.compile(r'''//.*|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*"''')
 

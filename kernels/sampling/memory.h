@@ -15,13 +15,13 @@ FUNCTION Index index_of(Level level, int x, int y, int slice) {
 }
 
 #if CONSTANT_SYMBOL
-__constant__ uint4 constant_memory[CONSTANT_QUADS];
+__constant__ Unit constant_memory[CONSTANT_UNITS];
 #endif
 
 #if READS_BUFFER
 FUNCTION Unit load_unit(SOURCE(image), Level level, Index at) {
 #if CONSTANT_SYMBOL
-  return ((const Unit*)constant_memory)[at];
+  return constant_memory[at];
 #elif CONSTANT_POINTER
   return memory[at];
 #else
@@ -33,7 +33,7 @@ FUNCTION Unit load_unit(SOURCE(image), Level level, Index at) {
 #if READ_ONLY
   return READ_ONLY_LOAD(unit);
 #else
-  return *unit;
+  return UNIT_LOAD(unit);
 #endif
 #endif
 }

@@ -76,6 +76,6 @@ FUNCTION OutUnit unit_of(OutBits bits, int k) {
 
 FUNCTION void store_bits(GLOBAL OutUnit* to, Index piece_stride, OutBits bits) {
   UNROLL for (int k = 0; k < OUT_PIECES * OUT_PIECE_UNITS; ++k) {
-    to[k / OUT_PIECE_UNITS * piece_stride + k % OUT_PIECE_UNITS] = unit_of(bits, k);
+    UNIT_STORE(to + (k / OUT_PIECE_UNITS * piece_stride + k % OUT_PIECE_UNITS), unit_of(bits, k));
   }
 }

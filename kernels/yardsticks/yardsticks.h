@@ -6,6 +6,12 @@
 #define THREAD ((int)get_global_id(0))
 #define TEXTURE(name) __read_only image2d_t name, sampler_t name##_sampler
 #define BILINEAR(name, u, v) read_imagef(name, name##_sampler, (float2)(u, v)).x
+#elif defined(__SLANG__)
+#define KERNEL TEXTUNE_KERNEL
+#define GLOBAL
+#define THREAD ((int)textune_global_id().x)
+#define TEXTURE(name) Sampler2D<float4> name
+#define BILINEAR(name, u, v) name.SampleLevel(float2(u, v), 0).x
 #else
 #define KERNEL extern "C" __global__
 #define GLOBAL
@@ -51,8 +57,12 @@ KERNEL void texel_rate(TEXTURE(image), GLOBAL float* sums) {
   const float u = 0.75f + (float)((thread & 1) + ((thread >> 1) & 6));
   const float v = 0.75f + (float)(((thread >> 1) & 1) + ((thread >> 3) & 30));
   float sum = 0.0f;
+#ifdef __SLANG__
+  [unroll]
+#else
 #pragma unroll
-  for (int tap = 0; tap < TAPS; ++tap) sum += BILINEAR(image, u + 0.375f * (float)tap, v);
+#endif
+      for (int tap = 0; tap < TAPS; ++tap) sum += BILINEAR(image, u + 0.375f * (float)tap, v);
   sums[thread] = sum;
 }
 

@@ -35,17 +35,17 @@ struct OfflineCompiler {
 
 struct Backend {
   const Dialect& dialect;
-  const HeaderLanguage& header_language;
   Survey (*survey)();
   std::unique_ptr<Device> (*open)(int index);
-  /// A device that most of this back end's surpass. A header is planned for it where the results
-  /// come from another back end.
-  DeviceInfo (*modest_device)();
   /// Whether a GPU's `l2_bytes` is only an upper bound.
   bool bounds_gpu_caches = false;
 
   // A back end may lack any of the rest.
 
+  const HeaderLanguage* header_language = nullptr;
+  /// A device that most of this back end's surpass. A header is planned for it where the results
+  /// come from another back end.
+  DeviceInfo (*modest_device)() = nullptr;
   /// The device with what its probes found, which come from the disk cache where they can.
   DeviceInfo (*probed)(int index) = nullptr;
   const OfflineCompiler* offline = nullptr;

@@ -30,9 +30,10 @@ DeviceId parse_device_id(const std::string& id) {
       index >= 0) {
     return {backend, index};
   }
-  throw InputError(fmt::format(
-      "--device: '{}' is not a device; write cuda:0 or opencl:0, as `textune devices` lists them",
-      id));
+  throw InputError(
+      fmt::format("--device: '{}' is not a device; write cuda:0, opencl:0 or vulkan:0, as `textune "
+                  "devices` lists them",
+                  id));
 }
 
 template <class T>

@@ -2,11 +2,12 @@
 
 #include "backends/cuda/backend.hpp"
 #include "backends/opencl/backend.hpp"
+#include "backends/vulkan/backend.hpp"
 
 namespace textune {
 
 std::span<const Backend* const> all_backends() {
-  static constexpr std::array backends{&cuda::backend, &opencl::backend};
+  static constexpr std::array backends{&cuda::backend, &opencl::backend, &vulkan::backend};
   return backends;
 }
 

@@ -15,4 +15,4 @@ ${declarations}std::vector<Command> all_commands() { return {${calls}}; }
 ")
 
 add_executable(textune ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
-target_link_libraries(textune PRIVATE textune_run CLI11::CLI11)
+target_link_libraries(textune PRIVATE textune_run CLI11::CLI11 nlohmann_json::nlohmann_json)

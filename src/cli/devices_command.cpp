@@ -29,6 +29,14 @@ std::string alignment_text(std::int64_t bytes, std::int64_t texels) {
   return fmt::format("{} bytes and {} texels", bytes, texels);
 }
 
+/// A driver may not tell the count or the clock.
+std::string compute_units_text(const DeviceInfo& device) {
+  if (device.compute_units == 0) return "";
+  const std::string clock =
+      device.clock_mhz > 0 ? fmt::format(" at {:g} MHz", device.clock_mhz) : "";
+  return fmt::format("{} units{}; ", device.compute_units, clock);
+}
+
 void print_device_row(std::string_view label, const std::string& text) {
   fmt::print("  {:<10}{}\n", label, text);
 }
@@ -67,9 +75,8 @@ void print_device(const DeviceInfo& device, bool is_default) {
                                       device.watchdog ? ", under a display's watchdog" : ""));
   print_device_row("driver", device.driver);
   print_device_row("compiler", device.compiler);
-  print_device_row("compute",
-                   fmt::format("{} units at {:g} MHz; blocks of up to {} threads",
-                               device.compute_units, device.clock_mhz, limits.max_threads));
+  print_device_row("compute", fmt::format("{}blocks of up to {} threads",
+                                          compute_units_text(device), limits.max_threads));
   print_device_row(
       "memory",
       fmt::format("{}; last cache {}{}, shared {}, constant {}", binary_size(limits.memory_bytes),
@@ -113,7 +120,8 @@ int list_devices(bool json) {
   if (found.devices.empty()) {
     std::fflush(stdout);
     throw UnavailableError(
-        "no usable device; install an NVIDIA driver with NVRTC, or an OpenCL runtime such as PoCL "
+        "no usable device; install an NVIDIA driver with NVRTC, a Vulkan driver with Slang, or an "
+        "OpenCL runtime such as PoCL "
         "(apt install pocl-opencl-icd)");
   }
   return exit_fine;

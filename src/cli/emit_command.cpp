@@ -66,7 +66,7 @@ int run_emit(const EmitFlags& flags) {
     fmt::print(stderr, "textune: {}: no variant won, so there is nothing to emit\n", flags.results);
     return exit_check_failed;
   }
-  const std::string header = emitted_header(selection.results, backend.header_language, name);
+  const std::string header = emitted_header(selection.results, *backend.header_language, name);
   if (flags.output.empty()) {
     fmt::print("{}", header);
   } else {
@@ -80,7 +80,9 @@ int run_emit(const EmitFlags& flags) {
 Command emit_command() {
   auto flags = std::make_shared<EmitFlags>();
   std::vector<std::string> languages;
-  for (const Backend* backend : all_backends()) languages.emplace_back(backend->name());
+  for (const Backend* backend : all_backends()) {
+    if (backend->header_language != nullptr) languages.emplace_back(backend->name());
+  }
   return {
       "emit",
       "Write the winner as a header that needs nothing of textune",

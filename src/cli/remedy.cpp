@@ -3,36 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
-#include <regex>
 
+#include "cli/command_line.hpp"
 #include "cli/sampling_flags.hpp"
 #include "codegen/kernel_source.hpp"
 #include "results/named_files.hpp"
 
 namespace textune {
 namespace {
-
-using Words = std::vector<std::string>;
-
-Words own_command_line() {
-  Words words;
-  std::ifstream typed("/proc/self/cmdline");
-  for (std::string word; std::getline(typed, word, '\0');) words.push_back(word);
-  return words;
-}
-
-std::string shell_line(const Words& words) {
-  static const std::regex plain(R"([\w./:=%,+@-]+)");
-  std::string line;
-  for (const std::string& word : words) {
-    if (!line.empty()) line += ' ';
-    line += std::regex_match(word, plain)
-                ? word
-                : "'" + std::regex_replace(word, std::regex("'"), R"('\'')") + "'";
-  }
-  return line;
-}
 
 bool has_undecided(const Comparison& comparison) {
   return std::ranges::count(comparison.cases, Outcome::undecided, &CaseVerdict::outcome) > 0;
@@ -81,10 +59,7 @@ std::string remedy_for_compare(const Comparison& comparison, const ComparedFile&
 std::string remedy_for_paired(const Comparison& comparison, const Results& candidate) {
   if (!has_undecided(comparison)) return {};
   Words words = own_command_line();
-  if (const auto flag = std::ranges::find(words, "--processes"); flag != words.end())
-    words.erase(flag, flag + 2);
-  std::erase_if(words, [](const std::string& word) { return word.starts_with("--processes="); });
-  words.insert(words.end(), {"--processes", more_processes_than(candidate)});
+  set_option(words, "--processes", more_processes_than(candidate));
   return shell_line(words);
 }
 

@@ -18,6 +18,7 @@ struct ReportFlags {
   std::string output;
   std::string plots;
   std::string history;
+  std::string picture;
 };
 
 /// A temporary folder, which goes with all that is in it.
@@ -49,6 +50,7 @@ int draw_report(const ReportFlags& flags) {
   OutputGuard guard;
   for (const std::string& path : flags.results) guard.reads(path, read_results(path));
   guard.reads(flags.history);
+  guard.reads(flags.picture);
   guard.writes(flags.output);
 
   const DraftFolder drafts;
@@ -61,6 +63,7 @@ int draw_report(const ReportFlags& flags) {
     write_file_atomically(drafts.path / "history.json", history_json(flags.history));
     arguments.push_back("--history=" + (drafts.path / "history.json").string());
   }
+  if (!flags.picture.empty()) arguments.push_back("--picture=" + flags.picture);
   arguments.emplace_back("--");
   arguments.insert(arguments.end(), flags.results.begin(), flags.results.end());
   if (const int status = run_report_program(arguments); status != exit_fine) return status;
@@ -85,7 +88,8 @@ Command report_command() {
                   {"--plots", "Also write each plot into this folder, as PNG and SVG",
                    &flags->plots},
                   {"--history", "Also plot this store of past runs, with its change points",
-                   &flags->history}},
+                   &flags->history},
+                  {"--picture", "Also show this PNG file, under its name", &flags->picture}},
       .run = [flags] { return draw_report(*flags); },
   };
 }

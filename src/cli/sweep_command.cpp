@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "cli/device_advice.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/verdict_table.hpp"
@@ -63,6 +64,7 @@ int run_sweep(const SweepArguments& arguments) {
   guard.writes_run(run.output);
   const Results results = sweep(spec, options, run);
   print_verdicts(results, arguments.explain);
+  advise_abler_device(spec, results, run.output);
   return exit_status_of(results);
 }
 

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "cli/device_advice.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/strategy_option.hpp"
 #include "cli/verdict_table.hpp"
@@ -47,6 +48,7 @@ int run_tune(const TuneArguments& arguments) {
     std::fputs("textune: note: nothing was saved; -o OUT.json keeps results for emit and report\n",
                stderr);
   }
+  advise_abler_device(spec, results, run.output);
   return exit_status_of(results);
 }
 

@@ -9,6 +9,8 @@
 #include <map>
 #include <set>
 
+#include "cli/settings_summary.hpp"
+#include "cli/text_table.hpp"
 #include "run/best.hpp"
 #include "run/verdict.hpp"
 #include "space/variant_settings.hpp"
@@ -20,11 +22,6 @@ namespace {
 
 constexpr std::size_t most_tables = 8;
 constexpr std::size_t most_table_rows = 12;
-
-struct ProblemCases {
-  std::vector<const Case*> cases;
-  const Best* best = nullptr;
-};
 
 std::vector<ProblemCases> by_problem(const Results& results, const std::string& device) {
   std::vector<ProblemCases> problems;
@@ -96,13 +93,6 @@ std::string launch_shape(const Variant& variant) {
   return shape;
 }
 
-/// Three significant digits, with no exponent for large numbers.
-std::string short_number(double value) {
-  return value >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
-}
-
-using TableRow = std::vector<std::string>;
-
 TableRow table_row(const Problem& problem, const Case& measured, const Best& best) {
   const Variant variant = parse_variant(problem, measured.variant);
   return {describe(problem, variant),
@@ -114,18 +104,6 @@ TableRow table_row(const Problem& problem, const Case& measured, const Best& bes
           measured.max_error ? fmt::format("{:.2g}", *measured.max_error) : "-",
           short_number(static_cast<double>(measured.extra_bytes) / (1 << 20)),
           remarks_on(measured, best)};
-}
-
-void print_aligned(const std::vector<TableRow>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const TableRow& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  for (const TableRow& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}  ", row[i], widths[i]);
-    fmt::print("{}\n", line.erase(line.find_last_not_of(' ') + 1));
-  }
 }
 
 void print_table(const Problem& problem, const ProblemCases& group) {
@@ -202,13 +180,16 @@ void print_problem(const ProblemCases& group, bool tuned, bool explain) {
   if (explain) print_reasons(group);
 }
 
-void print_verdict_lines(const std::vector<ProblemCases>& problems) {
+/// Follows the summary of many problems, whose own tables are left out.
+void print_failures_and_tally(const std::vector<ProblemCases>& problems, const DeviceInfo& device) {
   std::vector<const Case*> cases;
   for (const ProblemCases& group : problems) {
-    fmt::print("{}\n  {}\n", in_bold(group.cases.front()->problem_id), verdict_on(group));
+    if (group.best == nullptr)
+      fmt::print("{}\n  {}\n", in_bold(group.cases.front()->problem_id), verdict_on(group));
     cases.insert(cases.end(), group.cases.begin(), group.cases.end());
   }
-  fmt::print("{} problems: {}\n", problems.size(), tally(cases, false));
+  fmt::print("{} problems: {}{}\n", problems.size(), tally(cases, false),
+             device.kind == DeviceKind::cpu ? cpu_caveat : "");
 }
 
 }  // namespace
@@ -219,13 +200,11 @@ void print_verdicts(const Results& results, bool explain) {
     if (problems.empty()) continue;
     fmt::print("{} ({}, {})\n", device.info.name, device.info.id,
                device.info.kind == DeviceKind::cpu ? "CPU" : "GPU");
-    if (problems.size() > most_tables && !explain) {
-      print_verdict_lines(problems);
-      continue;
-    }
-    for (const ProblemCases& group : problems) {
-      print_problem(group, results.command == "tune", explain);
-    }
+    const bool has_tables = problems.size() <= most_tables || explain;
+    for (std::size_t i = 0; has_tables && i < problems.size(); ++i)
+      print_problem(problems[i], results.command == "tune", explain);
+    if (problems.size() > 1) print_settings_summary(problems);
+    if (!has_tables) print_failures_and_tally(problems, device.info);
   }
   std::fflush(stdout);  // Keeps the tables ahead of a later message in a shared log.
 }

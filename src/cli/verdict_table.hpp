@@ -4,8 +4,9 @@
 
 namespace textune {
 
-/// Prints each problem's table and verdict to stdout, or only the verdicts for a run of many
-/// problems. `explain` prints every table, and why each skipped case was skipped.
+/// Prints each problem's table and verdict to stdout, and then one table that compares the
+/// problems. A run of many problems gets that table alone. `explain` prints every table, and why
+/// each skipped case was skipped.
 void print_verdicts(const Results& results, bool explain);
 
 }  // namespace textune

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-// Kernels are written in the common subset of CUDA C++ and OpenCL C, which has no namespaces or
-// templates. So that one program can hold a kernel file many times, each copy is cut down to what
-// it uses and given names of its own.
+// Kernels are written in the common subset of CUDA C++, OpenCL C and Slang, which has no namespaces
+// or templates. So that one program can hold a kernel file many times, each copy is cut down to
+// what it uses and given names of its own.
 namespace textune {
 
 /// A function, type, table or macro at the top level, with the comment above it.

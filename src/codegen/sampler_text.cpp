@@ -97,7 +97,7 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
   defines.set("CONSTANT_POINTER",
               plan.method.storage == Storage::constant && !dialect.has_constant_symbols);
   defines.set("CONSTANT_SYMBOL", is_constant_symbol(plan, dialect));
-  defines.set("CONSTANT_QUADS", ceil_div(plan.memory().size_bytes, 16));
+  defines.set("CONSTANT_UNITS", round_up(plan.memory().size_bytes, 16) / plan.memory().unit_bytes);
   defines.set("SHAKEN", plan.shaken);
   defines.set("TILE", fetch == Fetch::tile);
   defines.set("GATHERS", fetch == Fetch::gather);
@@ -162,7 +162,8 @@ void define_parameters(KernelText& text, const Input& input, const StoragePlan& 
   std::string of_kernel = fmt::format("{}", fmt::join(declarations, ", "));
   if (plan.method.fetch == Fetch::tile) {  // The kernel makes the tile, and hands it on.
     of_kernel += ", TileMap tile_map";
-    declarations.emplace_back("Tile tile, IN_SHARED Value* tile_values");
+    declarations.emplace_back(
+        "Tile tile, SHARED_ARRAY_PARAMETER(Value, tile_values, TILE_X * TILE_Y * TILE_Z)");
     arguments.emplace_back("tile, tile_values");
   }
   text.defines.set("KERNEL_PARAMETERS", of_kernel);

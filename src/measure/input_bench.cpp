@@ -146,6 +146,9 @@ Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
   arithmetic.hardware_decode = texture.shape.format.scalar == Scalar::srgb8;
   arithmetic.hardware_levels = texture.hardware_levels;
   arithmetic.hardware_gradients = texture.hardware_gradients;
+  arithmetic.level_bits = device.level_bits;
+  arithmetic.rough_gradients = device.rough_gradients;
+  arithmetic.srgb_error = device.srgb_error;
   arithmetic.trilinear_optimisation = texture.state.trilinear_optimisation;
   if (texture.scale != 1) {
     arithmetic.stored = texture.shape.format.scalar;

@@ -17,6 +17,7 @@ struct ArrayShape {
   bool mipmapped = false;
   bool surface = false;
   bool gather = false;
+  bool linear_tiling = false;  ///< The texels lie in rows, at a pitch that the driver chooses.
   bool operator==(const ArrayShape&) const = default;
 };
 

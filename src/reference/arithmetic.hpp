@@ -17,6 +17,9 @@ struct Arithmetic {
   bool hardware_decode = false;     ///< The texture unit decodes sRGB, from its coarse table.
   bool hardware_levels = false;     ///< The texture unit blends mip levels.
   bool hardware_gradients = false;  ///< The texture unit chooses the level and taps from gradients.
+  int level_bits = 8;  ///< The texture unit keeps this many fraction bits of a level of detail.
+  bool rough_gradients = false;  ///< It may take a gradient's length as roughly as Vulkan allows.
+  double srgb_error = 0;         ///< A probe found its sRGB decoding to be off by this much.
   bool trilinear_optimisation = false;
   Scalar stored = Scalar::f32;  ///< The device holds this type: sampled = stored * scale + bias.
   double scale = 1;

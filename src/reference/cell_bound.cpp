@@ -91,8 +91,8 @@ CellBounder::Stretches CellBounder::stretches(const Triple& at, const Triple& sl
     const double rounding = slack[axis] * scale + float_roundoff * (folded ? 2 * size : 0) +
                             float_roundoff * roundings * (std::abs(position) + 1);
     double hardware = use_.filter ? coordinate_precision(size, position) : 0;
-    if (use_.fixed_point && filters_[axis] == Filter::point) hardware += 0x1p-9;
-    const double snap = use_.fixed_point && filters_[axis] != Filter::point ? 0x1p-8 : 0;
+    if (filters_[axis] == Filter::point) hardware += use_.coordinate_step / 2;
+    const double snap = filters_[axis] != Filter::point ? use_.coordinate_step : 0;
     const auto moved = [&](double by) {
       return level_.indexable_position(axis, position + by, filters_[axis]);
     };
@@ -227,7 +227,7 @@ void CellBounder::allow_leaks(const Stretches& stretches, Window window, TexelBo
     leak += coordinate_precision(static_cast<double>(slices), static_cast<double>(slice_));
   }
   if (leak == 0) return;
-  if (use_.fixed_point) leak *= 2;  // Half a step of weight rounds up to a whole one.
+  if (use_.coordinate_step > 0) leak *= 2;  // Half a step of weight rounds up to a whole one.
   Ranges ranges = no_ranges();
   const std::int64_t last = std::min(slice_ + 1, slices - 1);
   for (std::int64_t slice = std::max<std::int64_t>(slice_ - 1, 0); slice <= last; ++slice) {

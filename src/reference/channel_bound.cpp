@@ -119,7 +119,8 @@ Allowance allowance_for(const ChannelBound& bound, const Arithmetic& arithmetic,
   if (srgb) rounding += size * 0x1p-18;  // Decoding sRGB takes a float32 power.
 
   double coarser = terms.gain == 0 ? 0 : arithmetic.storage_error * terms.gain;
-  if (srgb && arithmetic.hardware_decode) coarser += size * 0x1p-7;
+  if (srgb && arithmetic.hardware_decode)
+    coarser += std::max(size * 0x1p-7, arithmetic.srgb_error * terms.gain);
   const double typical_size = terms.gain == 0 ? 0 : size / terms.gain;
   if (arithmetic.hardware_filter || arithmetic.hardware_levels) {
     const double misplaced = misplaced_weight(filtered_axes, arithmetic.weight_bits);

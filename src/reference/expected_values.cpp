@@ -131,7 +131,7 @@ ExpectedValues::Errors ExpectedValues::errors(const Arithmetic& arithmetic,
   // The unit's choice of level and taps is an error to measure, not a pick to accept.
   const HardwareUse use = hardware_use(arithmetic, *image_.image, given_sampler_);
   const std::vector<TexelBound>& all =
-      bounds({.filter = use.filter, .fixed_point = use.fixed_point, .leaks = use.leaks});
+      bounds({.filter = use.filter, .coordinate_step = use.coordinate_step, .leaks = use.leaks});
   Errors found{.of_each = std::vector<double>(all.size())};
   for (std::size_t i = 0; i < all.size(); ++i) {
     for (int c = 0; c < static_cast<int>(all[i].size()); ++c) {

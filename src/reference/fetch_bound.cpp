@@ -32,6 +32,19 @@ bool fits_float32(const Image& image, const Coordinate& coordinate) {
          (below(coordinate.dx, 1e18) && below(coordinate.dy, 1e18));
 }
 
+/// The levels that Vulkan's specification allows. A gradient's length may be anything from its
+/// largest component to sqrt(2) times the sum of its components, and the longer one may be divided
+/// among any number of taps up to the sampler's anisotropy.
+ValueRange rough_lods(const FetchSite& site, int anisotropy, double doubt) {
+  ValueRange length;
+  for (const Triple& gradient : {site.dx, site.dy}) {
+    const double sum = std::abs(gradient[0]) + std::abs(gradient[1]) + std::abs(gradient[2]);
+    length = {std::max(length.low, max_abs_component(gradient) - doubt),
+              std::max(length.high, std::numbers::sqrt2 * (sum + doubt))};
+  }
+  return {std::log2(length.low / anisotropy), std::log2(length.high)};
+}
+
 /// A site, and how far float32 may have moved it, in level-0 texels.
 struct LooseSite {
   FetchSite site;
@@ -128,8 +141,11 @@ class FetchBounder {
         reach[axis] = std::max(reach[axis], loose.slack[axis] + across / 2);
       }
     }
-    const ValueRange lods{std::log2(std::max(lengths.low - doubt, 0.0)) - vendor_lod_below,
-                          std::log2(lengths.high + doubt) + vendor_lod_above};
+    const ValueRange lods =
+        use_.rough_gradients
+            ? rough_lods(loose.site, sampler_.anisotropy, doubt)
+            : ValueRange{std::log2(std::max(lengths.low - doubt, 0.0)) - vendor_lod_below,
+                         std::log2(lengths.high + doubt) + vendor_lod_above};
     return over_levels(lods, [&](int level) {
       const CellBounder bounder = cell(loose.site, level);
       return sampler_.anisotropy == 1 ? bounder.filtered(loose.site.at, loose.slack)
@@ -187,8 +203,8 @@ class FetchBounder {
     const auto loosened = [&](double lod, double direction) {
       const double bias_doubt = few_roundings * std::abs(sampler_.lod_bias);
       const double biased = biased_lod(image_, sampler_, lod + direction * bias_doubt);
-      // The clamps are float32 too. The unit cuts the level and the bias to 8 fraction bits.
-      const double doubt = use_.levels                    ? 0x1p-7
+      // The clamps are float32 too. The unit may cut both the level and the bias by a step.
+      const double doubt = use_.levels                    ? 2 * use_.level_step
                            : biased == std::floor(biased) ? 0
                                                           : biased * 0x1p-23;
       return std::clamp(biased + direction * doubt, 0.0, last);
@@ -250,10 +266,14 @@ HardwareUse hardware_use(const Arithmetic& arithmetic, const Image& image, const
   const bool levels = arithmetic.hardware_levels || arithmetic.hardware_gradients;
   const bool filter = arithmetic.hardware_filter || levels;
   return {.filter = filter,
-          .fixed_point = filter && arithmetic.weight_bits < 23,
+          .coordinate_step = filter && arithmetic.weight_bits < 23
+                                 ? std::ldexp(1, -std::min(arithmetic.weight_bits, 8))
+                                 : 0,
           .leaks = filter && std::ranges::max(filters_in_use(image, sampler)) != Filter::point,
           .levels = levels,
+          .level_step = levels ? std::ldexp(1, -arithmetic.level_bits) : 0,
           .gradients = arithmetic.hardware_gradients,
+          .rough_gradients = arithmetic.hardware_gradients && arithmetic.rough_gradients,
           .leans_to_nearer_level =
               levels && (arithmetic.trilinear_optimisation || sampler.anisotropy > 1)};
 }

@@ -15,11 +15,13 @@ using TexelBound = std::vector<ChannelBound>;
 /// The part of an Arithmetic that decides which texels a fetch may read.
 struct HardwareUse {
   bool filter = false;
-  bool fixed_point = false;  ///< Coordinates snap to 1/256 of a texel.
+  double coordinate_step = 0;  ///< Coordinates snap to this share of a texel, unless it is 0.
   /// The texture unit blends, so a read at a texel's centre may let a little of a neighbour in.
   bool leaks = false;
   bool levels = false;
+  double level_step = 0;  ///< The levels of detail that the unit blends snap to this step.
   bool gradients = false;
+  bool rough_gradients = false;
   bool leans_to_nearer_level = false;  ///< The blend of two levels may lean toward the nearer one.
   auto operator<=>(const HardwareUse&) const = default;
 };

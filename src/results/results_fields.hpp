@@ -78,6 +78,8 @@ void visit_fields(RecordOf<Limits> auto& record, auto& field) {
   field("max_threads", record.max_threads);
   field("max_block", record.max_block);
   field("max_grid", record.max_grid);
+  field("max_anisotropy", record.max_anisotropy);
+  field("max_lod_bias", record.max_lod_bias);
 }
 
 void visit_fields(RecordOf<DeviceRecord> auto& record, auto& field) {
@@ -97,6 +99,9 @@ void visit_fields(RecordOf<DeviceRecord> auto& record, auto& field) {
   field("l2_bytes", record.info.l2_bytes);
   field("weight_bits", record.info.weight_bits);
   field("filter_result_bits", record.info.filter_result_bits);
+  field("level_bits", record.info.level_bits);
+  field("rough_gradients", record.info.rough_gradients);
+  field("srgb_error", record.info.srgb_error);
   field("limits", record.info.limits);
   field("lacks", record.info.lacks);
   field("lacks_formats", record.info.lacks_formats);

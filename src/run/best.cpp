@@ -60,6 +60,13 @@ bool reads_texture(const Entrant& entrant) {
                              [](const Method& method) { return is_texture(method.storage); });
 }
 
+bool uses_hardware_filter(const Entrant& entrant) {
+  return std::ranges::any_of(entrant.variant.methods,
+                             [](const Method& method) { return method.fetch == Fetch::hardware; });
+}
+
+bool was_not_timed(const Entrant& entrant) { return entrant.measured->samples_ms.empty(); }
+
 /// The texture that would pay for its set-up soonest or, where none would, the fastest.
 const Case* closest_texture(std::span<const Entrant> textures, const Case& global) {
   if (textures.empty()) return nullptr;
@@ -153,6 +160,9 @@ std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
       best.speedup_over_baseline = speedup(problem, winner, *baseline->measured);
     }
   }
+  const std::vector<Entrant> filtered = those(entrants, uses_hardware_filter);
+  standings.lacks_hardware_filter =
+      !filtered.empty() && std::ranges::all_of(filtered, was_not_timed);
   best.verdict = verdict_sentence(problem, device, standings);
   return best;
 }

@@ -61,9 +61,10 @@ std::string global_wins(const Problem& problem, const Case& winner, const Case* 
   if (within_noise(problem, winner, *texture))
     return too_noisy(problem, winner, *texture, method_name(problem, *texture));
   const auto launches = break_even_launches(*texture, winner);
-  const std::string outlook = launches && texture->time_ms < winner.time_ms
-                                  ? fmt::format("That would pay from launch {}.", *launches)
-                                  : "No texture is faster, at any launch count.";
+  const std::string outlook =
+      launches && texture->time_ms < winner.time_ms
+          ? fmt::format("That would pay from launch {}.", *launches)
+          : "Of the textures that ran and passed, none pays at any launch count.";
   return fmt::format("Use {}: {}. {}", name,
                      times_as_fast(problem, winner, *texture, method_name(problem, *texture)),
                      outlook);
@@ -97,9 +98,8 @@ std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
   }
   verdict += standings.global == &winner ? global_wins(problem, winner, standings.texture)
                                          : texture_wins(problem, winner, standings.global);
-  if (device.kind == DeviceKind::cpu) {
-    verdict += " Measured on a CPU: this predicts nothing about GPUs.";
-  }
+  if (standings.lacks_hardware_filter) verdict += " The hardware filter could not run.";
+  if (device.kind == DeviceKind::cpu) verdict += cpu_caveat;
   return verdict;
 }
 

@@ -17,7 +17,11 @@ struct Standings {
   /// The texture case that comes closest to paying off against `global`.
   const Case* texture = nullptr;
   const Case* baseline = nullptr;  ///< What the user ships today, whatever its status.
+  /// The hardware filter was among the variants, but none of those that use it was timed.
+  bool lacks_hardware_filter = false;
 };
+
+constexpr const char* cpu_caveat = " Measured on a CPU: this predicts nothing about GPUs.";
 
 /// Words the answer. It compares the winner with the user's baseline first, and then textures with
 /// global loads.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace textune {
 
@@ -12,6 +14,10 @@ class TraceRange {
   TraceRange(const TraceRange&) = delete;
   TraceRange& operator=(const TraceRange&) = delete;
   ~TraceRange();
+
+  /// The names of this thread's open ranges, outermost first, for a device that labels its
+  /// commands.
+  static const std::vector<std::string>& open_names();
 };
 
 }  // namespace textune

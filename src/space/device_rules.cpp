@@ -5,6 +5,8 @@
 namespace textune {
 namespace {
 
+constexpr auto software_taps_advice = "set variant.level_choice to software, or use global loads";
+
 Ruling device_has_features(const RuleSubject& s) {
   std::vector<Feature> needed;
   if (s.plan.double_precision || s.image.format.scalar == Scalar::f64 ||
@@ -20,6 +22,9 @@ Ruling device_has_features(const RuleSubject& s) {
           {s.method.storage == Storage::pitch2d, Feature::pitch2d},
           {shape.mipmapped, Feature::mipmaps},
           {texture->hardware_cube, Feature::cubemaps},
+          {texture->hardware_cube && texture->state.linear && !texture->state.seamless,
+           Feature::cube_seams},
+          {texture->state.anisotropy > 1, Feature::anisotropy},
           {shape.gather, Feature::gather},
           {shape.surface, Feature::surfaces},
           {s.input.sampler.skip_zero_weights && texture->state.linear, Feature::skip_zero_weights},
@@ -35,6 +40,9 @@ Ruling device_has_features(const RuleSubject& s) {
                      lack->second + ", which sampler.skip_zero_weights forbids",
                      "use texel fetches or global loads"};
     }
+    if (feature == Feature::anisotropy) {
+      return Refusal{"device-anisotropy", "sampler.anisotropy", lack->second, software_taps_advice};
+    }
     const bool is_format = feature == Feature::f64;
     return Refusal{fmt::format("device-{}", name_of(feature)),
                    is_format ? "image.format" : "variant.storage", lack->second,
@@ -45,10 +53,21 @@ Ruling device_has_features(const RuleSubject& s) {
 
 Ruling device_has_format(const RuleSubject& s) {
   if (!s.plan.texture) return std::nullopt;
-  const auto lack = s.device.lacks_formats.find(to_string(s.plan.texture->shape.format));
-  if (lack == s.device.lacks_formats.end()) return std::nullopt;
-  return Refusal{"device-format", "image.format", fmt::format("{}: {}", lack->first, lack->second),
+  const Format format = s.plan.texture->shape.format;
+  auto lack = s.device.format_lack(format, name_of(s.method.storage));
+  if (!lack && s.plan.texture->state.linear) lack = s.device.format_lack(format, filtered_use);
+  if (!lack) return std::nullopt;
+  return Refusal{"device-format", "image.format", fmt::format("{}: {}", to_string(format), *lack),
                  "use another packing, texel fetches or global loads"};
+}
+
+Ruling anisotropy_fits(const RuleSubject& s) {
+  const int limit = s.device.limits.max_anisotropy;
+  if (!s.plan.texture || s.plan.texture->state.anisotropy <= limit) return std::nullopt;
+  return Refusal{
+      "anisotropy-limit", "sampler.anisotropy",
+      fmt::format("anisotropy {} exceeds the limit of {}", s.plan.texture->state.anisotropy, limit),
+      software_taps_advice};
 }
 
 // Kernels hold a position along one axis in 32 bits, and a mirror's period is twice the size.
@@ -69,7 +88,7 @@ Ruling axes_can_be_indexed(const RuleSubject& s) {
 
 std::string limit_name(const RuleSubject& s) {
   const ArrayShape& shape = s.plan.texture->shape;
-  if (!s.plan.in_array()) return std::string(name_of(s.method.storage));
+  if (!s.plan.in_array() || shape.linear_tiling) return std::string(name_of(s.method.storage));
   if (shape.gather) return "gather";
   return fmt::format("{}{}",
                      shape.mipmapped ? "mipmapped_"
@@ -123,7 +142,7 @@ Ruling extent_fits(const RuleSubject& s) {
 
 Ruling pitch_fits(const RuleSubject& s) {
   const std::int64_t limit = s.device.limits.max_pitch_bytes;
-  if (s.method.storage != Storage::pitch2d || limit == 0) return std::nullopt;
+  if (s.method.storage != Storage::pitch2d || s.plan.in_array() || limit == 0) return std::nullopt;
   const std::int64_t pitch =
       s.plan.memory().levels[0].axes[s.plan.texture->slice_axis == 1 ? 2 : 1].stride_bytes;
   if (pitch <= limit) return std::nullopt;
@@ -135,8 +154,8 @@ Ruling pitch_fits(const RuleSubject& s) {
 }  // namespace
 
 Ruling device_refusal(const RuleSubject& subject) {
-  for (const auto rule :
-       {axes_can_be_indexed, device_has_features, device_has_format, extent_fits, pitch_fits}) {
+  for (const auto rule : {axes_can_be_indexed, device_has_features, device_has_format,
+                          anisotropy_fits, extent_fits, pitch_fits}) {
     if (Ruling refusal = rule(subject)) return refusal;
   }
   return std::nullopt;

@@ -37,7 +37,8 @@ struct StoragePlan {
   std::int64_t extra_bytes = 0;
 
   [[nodiscard]] bool in_array() const {
-    return texture && method.storage != Storage::linear && method.storage != Storage::pitch2d;
+    if (method.storage == Storage::pitch2d) return texture && texture->shape.linear_tiling;
+    return texture && method.storage != Storage::linear;
   }
   [[nodiscard]] bool reads_buffer() const { return !texture || method.fetch == Fetch::hybrid; }
   /// Whether the texels are narrowed to integers that span the data's range.

@@ -36,7 +36,8 @@ void choose_format(const Input& input, const Method& method, const StoredTexel& 
   // A gather does not return snorm8 and sRGB exactly, and exactness is its purpose.
   const bool inexact_gather =
       method.fetch == Fetch::gather && (scalar == Scalar::snorm8 || scalar == Scalar::srgb8);
-  const bool lacked = !plan.state.linear && device.lacks_formats.contains(to_string(texel.piece));
+  const bool lacked =
+      !plan.state.linear && device.format_lack(texel.piece, name_of(method.storage));
   plan.returns_floats =
       !is_integer && scalar != Scalar::f64 && !inexact_gather && !lacked &&
       method.storage != Storage::surface &&
@@ -67,6 +68,11 @@ bool is_layered(ImageType type) {
 
 bool may_normalize(const TexturePlan& plan, const DeviceInfo& device) {
   return !is_layered(plan.shape.type) || !device.lacks.contains(Feature::normalized_layers);
+}
+
+bool takes_texel_coordinates(const ArrayShape& shape, const DeviceInfo& device) {
+  const bool flat = !has_slices(shape.type) && !shape.gather;
+  return flat || !device.lacks.contains(Feature::texel_coordinates);
 }
 
 void choose_addressing(const Input& input, const Method& method, const DeviceInfo& device,
@@ -104,7 +110,7 @@ ImageType texture_type(ImageType type, Storage storage) {
 }
 
 void choose_shape(const Image& image, const Method& method, const StoredTexel& texel,
-                  TexturePlan& plan) {
+                  const DeviceInfo& device, TexturePlan& plan) {
   ArrayShape& shape = plan.shape;
   shape.type = texture_type(image.type, method.storage);
   shape.box = stored_box(image, texel);
@@ -112,6 +118,8 @@ void choose_shape(const Image& image, const Method& method, const StoredTexel& t
   shape.mipmapped = method.storage == Storage::mipmapped;
   shape.surface = method.storage == Storage::surface;
   shape.gather = method.fetch == Fetch::gather;
+  shape.linear_tiling =
+      method.storage == Storage::pitch2d && device.lacks.contains(Feature::chosen_pitch);
   plan.depth_in_layers = image.type == ImageType::d3 && shape.type == ImageType::d2_array;
   if (image.type == ImageType::d2_array && shape.type == ImageType::d3) plan.slice_axis = 2;
   if (image.type == ImageType::d1_array && shape.type == ImageType::d2) {
@@ -122,7 +130,7 @@ void choose_shape(const Image& image, const Method& method, const StoredTexel& t
 
 // Decides whether the texture unit also handles cube faces, mip levels and gradients.
 void choose_cube_and_mip_handling(const Input& input, const Method& method, Access access,
-                                  TexturePlan& plan) {
+                                  const DeviceInfo& device, TexturePlan& plan) {
   const Sampler& sampler = input.sampler;
   const auto filters = effective_filters(input, access);
   const int axes = dimensions(input.image.type);
@@ -133,8 +141,8 @@ void choose_cube_and_mip_handling(const Input& input, const Method& method, Acce
   const bool has_mips = input.image.levels > 1;
   // The unit clamps even a plain fetch to min_lod, and a user's kernel may make one.
   if (has_mips && access == Access::any && sampler.min_lod > 0) return;
-  // The unit's LOD bias is a small fixed-point field: Direct3D promises no more than -16 to 15.99.
-  if (has_mips && uses_levels(access) && std::abs(sampler.lod_bias) > 15) return;
+  if (has_mips && uses_levels(access) && std::abs(sampler.lod_bias) > device.limits.max_lod_bias)
+    return;
   const bool can_blend_levels = plan.returns_floats || sampler.mip_filter == Filter::point;
   const bool takes_gradients = method.level_choice == LevelChoice::hardware && plan.returns_floats;
   if (is_cube(input.image.type)) {
@@ -198,7 +206,7 @@ std::array<Filter, 3> effective_filters(const Input& input, Access access) {
 TexturePlan plan_texture(const Input& input, const Method& method, const StoredTexel& texel,
                          Access access, const DeviceInfo& device) {
   TexturePlan plan;
-  choose_shape(input.image, method, texel, plan);
+  choose_shape(input.image, method, texel, device, plan);
   const bool in_hardware = filters_in_hardware(method.fetch);
   const auto filters = effective_filters(input, access);
   plan.state.linear =
@@ -213,9 +221,9 @@ TexturePlan plan_texture(const Input& input, const Method& method, const StoredT
         is_cube(input.image.type) || (input.sampler.normalized && input.sampler.centre == 0.5);
     plan.state.normalized |=
         comes_normalized && access != Access::texels && may_normalize(plan, device);
-    choose_cube_and_mip_handling(input, method, access, plan);
+    choose_cube_and_mip_handling(input, method, access, device, plan);
   }
-  plan.state.normalized |= plan.shape.mipmapped;
+  plan.state.normalized |= plan.shape.mipmapped || !takes_texel_coordinates(plan.shape, device);
   return plan;
 }
 

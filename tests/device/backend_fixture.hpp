@@ -14,7 +14,7 @@ const std::map<std::string, std::string_view>& backend_test_kernels();
 using Float4 = std::array<float, 4>;
 
 /// One suite for every back end. It runs on the device that TEXTUNE_TEST_DEVICE names, else on the
-/// default one; CTest runs it a second time with the stand-in driver in place.
+/// default one; CTest runs it again on the stand-in driver, and on each Vulkan driver.
 class BackEnd : public testing::Test {
  protected:
   static void SetUpTestSuite() {

@@ -7,8 +7,20 @@
 #define THREAD ((int)get_local_id(0))
 #define INDEX(axis, name) ((int)get_global_id(axis))
 #define TABLE_PARAMETER , __constant int* table
-#define TEXTURE(type) __read_only type image, sampler_t sampler
-#define FETCH(cuda, opencl) opencl
+#define TEXTURE(opencl, vulkan) __read_only opencl image, sampler_t sampler
+#define FETCH(cuda, opencl, vulkan) opencl
+#elif defined(__SLANG__)
+#define KERNEL TEXTUNE_KERNEL void
+#define GLOBAL
+#define SHARED static groupshared
+#define BARRIER GroupMemoryBarrierWithGroupSync()
+#define THREAD ((int)textune_thread_id().x)
+#define INDEX(axis, name) ((int)textune_global_id().name)
+#define TABLE_PARAMETER
+#define TEXTURE(opencl, vulkan) vulkan image
+#define FETCH(cuda, opencl, vulkan) vulkan
+#define AT(place) image.SampleLevel(place, 0)
+__constant__ int table[4];
 #else
 #define KERNEL extern "C" __global__ void
 #define GLOBAL
@@ -17,8 +29,8 @@
 #define THREAD ((int)threadIdx.x)
 #define INDEX(axis, name) ((int)(blockIdx.name * blockDim.name + threadIdx.name))
 #define TABLE_PARAMETER
-#define TEXTURE(type) unsigned long long image
-#define FETCH(cuda, opencl) cuda
+#define TEXTURE(opencl, vulkan) unsigned long long image
+#define FETCH(cuda, opencl, vulkan) cuda
 __constant__ int table[4];
 #endif
 
@@ -43,31 +55,45 @@ KERNEL spin(GLOBAL unsigned int* state, int rounds) {
 }
 
 // Each reads `image` at the places `at`, whose w is a level or a cube's layer.
-#define FETCH_KERNEL(name, type, cuda, opencl)                              \
-  KERNEL name(TEXTURE(type), GLOBAL const float4* at, GLOBAL float4* out) { \
-    const float4 p = at[INDEX(0, x)];                                       \
-    out[INDEX(0, x)] = FETCH(cuda, opencl);                                 \
+#define FETCH_KERNEL(name, texture, fetch)                            \
+  KERNEL name(texture, GLOBAL const float4* at, GLOBAL float4* out) { \
+    const float4 p = at[INDEX(0, x)];                                 \
+    out[INDEX(0, x)] = fetch;                                         \
   }
 
-FETCH_KERNEL(fetch_linear, image1d_buffer_t, tex1Dfetch<float4>(image, (int)p.x),
-             read_imagef(image, (int)p.x))
-FETCH_KERNEL(fetch_1d, image1d_t, tex1D<float4>(image, p.x), read_imagef(image, sampler, p.x))
-FETCH_KERNEL(fetch_1d_array, image1d_array_t, tex1DLayered<float4>(image, p.x, (int)p.z),
-             read_imagef(image, sampler, p.xz))
-FETCH_KERNEL(fetch_2d, image2d_t, tex2D<float4>(image, p.x, p.y), read_imagef(image, sampler, p.xy))
-FETCH_KERNEL(fetch_2d_array, image2d_array_t, tex2DLayered<float4>(image, p.x, p.y, (int)p.z),
-             read_imagef(image, sampler, p))
-FETCH_KERNEL(fetch_3d, image3d_t, tex3D<float4>(image, p.x, p.y, p.z),
-             read_imagef(image, sampler, p))
+FETCH_KERNEL(fetch_linear, TEXTURE(image1d_buffer_t, Buffer<float4>),
+             FETCH(tex1Dfetch<float4>(image, (int)p.x), read_imagef(image, (int)p.x),
+                   image.Load((int)p.x)))
+FETCH_KERNEL(fetch_1d, TEXTURE(image1d_t, Sampler1D),
+             FETCH(tex1D<float4>(image, p.x), read_imagef(image, sampler, p.x), AT(p.x)))
+FETCH_KERNEL(fetch_1d_array, TEXTURE(image1d_array_t, Sampler1DArray),
+             FETCH(tex1DLayered<float4>(image, p.x, (int)p.z), read_imagef(image, sampler, p.xz),
+                   AT(p.xz)))
+FETCH_KERNEL(fetch_2d, TEXTURE(image2d_t, Sampler2D),
+             FETCH(tex2D<float4>(image, p.x, p.y), read_imagef(image, sampler, p.xy), AT(p.xy)))
+FETCH_KERNEL(fetch_2d_array, TEXTURE(image2d_array_t, Sampler2DArray),
+             FETCH(tex2DLayered<float4>(image, p.x, p.y, (int)p.z), read_imagef(image, sampler, p),
+                   AT(p.xyz)))
+FETCH_KERNEL(fetch_3d, TEXTURE(image3d_t, Sampler3D),
+             FETCH(tex3D<float4>(image, p.x, p.y, p.z), read_imagef(image, sampler, p), AT(p.xyz)))
 
-#ifdef __OPENCL_VERSION__
-FETCH_KERNEL(fetch_unsigned, image2d_t, , convert_float4(read_imageui(image, sampler, p.xy)))
-#else
+#if !defined(__OPENCL_VERSION__) && !defined(__SLANG__)
 __device__ float4 to_floats(uint4 v) { return make_float4(v.x, v.y, v.z, v.w); }
-FETCH_KERNEL(fetch_unsigned, , to_floats(tex2D<uint4>(image, p.x, p.y)), )
-FETCH_KERNEL(fetch_level, , tex2DLod<float4>(image, p.x, p.y, p.w), )
-FETCH_KERNEL(fetch_cube, , texCubemap<float4>(image, p.x, p.y, p.z), )
-FETCH_KERNEL(fetch_cube_array, , texCubemapLayered<float4>(image, p.x, p.y, p.z, (int)p.w), )
-FETCH_KERNEL(fetch_gather, , tex2Dgather<float4>(image, p.x, p.y, 0), )
-FETCH_KERNEL(fetch_surface, , surf2Dread<float4>(image, 16 * (int)p.x, (int)p.y), )
+#endif
+FETCH_KERNEL(fetch_unsigned, TEXTURE(image2d_t, Sampler2D<uint4>),
+             FETCH(to_floats(tex2D<uint4>(image, p.x, p.y)),
+                   convert_float4(read_imageui(image, sampler, p.xy)), float4(AT(p.xy))))
+
+#ifndef __OPENCL_VERSION__
+FETCH_KERNEL(fetch_level, TEXTURE(, Sampler2D),
+             FETCH(tex2DLod<float4>(image, p.x, p.y, p.w), , image.SampleLevel(p.xy, p.w)))
+FETCH_KERNEL(fetch_cube, TEXTURE(, SamplerCube),
+             FETCH(texCubemap<float4>(image, p.x, p.y, p.z), , AT(p.xyz)))
+FETCH_KERNEL(fetch_cube_array, TEXTURE(, SamplerCubeArray),
+             FETCH(texCubemapLayered<float4>(image, p.x, p.y, p.z, (int)p.w), , AT(p)))
+FETCH_KERNEL(fetch_gather, TEXTURE(, Sampler2D),
+             FETCH(tex2Dgather<float4>(image, p.x, p.y, 0), , image.GatherRed(p.xy)))
+FETCH_KERNEL(fetch_surface, TEXTURE(, [format("rgba32ui")] RWTexture2D<uint4>),
+             FETCH(surf2Dread<float4>(image, 16 * (int)p.x, (int)p.y), ,
+                   asfloat(image.Load(int2(p.xy)))))
 #endif

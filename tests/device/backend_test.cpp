@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <regex>
 #include <thread>
 
@@ -63,6 +64,35 @@ TEST_F(BackEnd, LaunchesAGridOfBlocksInThreeDimensions) {
   for (int i = 0; i < 48; ++i) EXPECT_EQ(numbers[i], 100 * (i / 24) + 10 * (i / 4 % 6) + i % 4);
 }
 
+// Vulkan promises only 65,535 blocks along an axis, and 128 MiB of a buffer behind a descriptor.
+TEST_F(BackEnd, ALongGridReachesFarIntoALargeBuffer) {
+  constexpr int width = 70'000;
+  constexpr std::int64_t offset_bytes = 129 << 20;
+  const auto whole = device->allocate(offset_bytes + sizeof(int) * width);
+  const auto out = device->part_of(*whole, offset_bytes, sizeof(int) * width);
+  device->launch({program.get(),
+                  "number_threads",
+                  {width, 1, 1},
+                  {1, 1, 1},
+                  {out.get(), by_value(width), by_value(1)}});
+  std::vector<int> expected(width);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(download<int>(*out, width), expected);
+}
+
+TEST_F(BackEnd, ALongLoopRunsToItsEndOrIsRefused) {
+  constexpr int rounds = 100'000;
+  const auto state = buffer_of<unsigned>({1});
+  device->launch(in_one_block("spin", 1, {state.get(), by_value(rounds)}));
+  if (lacks(Feature::long_loops)) {
+    EXPECT_EQ(error_kind_of([] { device->finish(); }), DeviceError::Kind::refused);
+    return;
+  }
+  unsigned value = 1;
+  for (int i = 0; i < rounds; ++i) value = (value ^ (value >> 7)) * 1664525U + 1013904223U;
+  EXPECT_THAT(download<unsigned>(*state, 1), ElementsAre(value));
+}
+
 TEST_F(BackEnd, ThreadsOfABlockShareMemoryAcrossABarrier) {
   const auto values = buffer_of<int>({0, 1, 2, 3, 4, 5, 6, 7});
   device->launch(in_one_block("reverse_block", 8, {values.get()}));
@@ -82,16 +112,17 @@ TEST_F(BackEnd, ConstantMemoryFollowsItsBufferInPlainAndTimedLaunches) {
 }
 
 TEST_F(BackEnd, TimeGrowsWithTheWork) {
-  const auto state = buffer_of<int>({1});
+  const auto state = buffer_of(std::vector(256, 1));
   const auto least_ms = [&](int rounds) {
-    const Launch spin = in_one_block("spin", 1, {state.get(), by_value(rounds)});
+    const Launch spin{
+        program.get(), "spin", {256, 1, 1}, {1, 1, 1}, {state.get(), by_value(rounds)}};
     device->launch(spin);
     return std::min(
         {device->time(spin).time_ms, device->time(spin).time_ms, device->time(spin).time_ms});
   };
-  const double short_ms = least_ms(1000);
+  const double short_ms = least_ms(10);
   EXPECT_GT(short_ms, 0);
-  EXPECT_GT(least_ms(2000000), 5 * short_ms);
+  EXPECT_GT(least_ms(60000), 5 * short_ms);
 }
 
 // The stand-in's queue waits for the host by itself, so only a real driver can fail this.

@@ -60,11 +60,25 @@ class BackEndTextures : public BackEnd {
     return reds;
   }
 
+  /// Normalises the coordinates too, where the device takes no others for this shape.
+  static std::unique_ptr<Texture> texture_over(const Array& array, const ArrayShape& shape,
+                                               TextureState state, std::vector<Float4>& at) {
+    if (!state.normalized && lacks(Feature::texel_coordinates) &&
+        (has_slices(shape.type) || shape.gather)) {
+      state.normalized = true;
+      for (Float4& place : at) {
+        for (int axis = 0; axis < dimensions(shape.type); ++axis)
+          place[axis] /= static_cast<float>(shape.box[axis]);
+      }
+    }
+    return device->array_texture(array, state);
+  }
+
   static std::vector<float> sample(const ArrayShape& shape, const TextureState& state,
-                                   const std::vector<Float4>& at, std::string entry = {}) {
+                                   std::vector<Float4> at, std::string entry = {}) {
     if (entry.empty()) entry = "fetch_" + std::string(name_of(shape.type));
     const auto array = numbered_array(shape);
-    return fetch(entry, *device->array_texture(*array, state), at);
+    return fetch(entry, *texture_over(*array, shape, state, at), at);
   }
 
   static constexpr ArrayShape four_by_three{ImageType::d2, {4, 3, 1}, f32x4};
@@ -165,7 +179,12 @@ TEST_F(BackEndTextures, ALinearTextureStartsAtItsOffset) {
 TEST_F(BackEndTextures, APitchedTextureFollowsItsPitch) {
   if (lacks(Feature::pitch2d)) GTEST_SKIP();
   const Source source = padded_source({5, 3, 1});
-  const auto texture = device->pitched_texture(source.view, f32x4, {5, 3, 1}, {.linear = true});
+  std::unique_ptr<Array> copy;
+  if (lacks(Feature::chosen_pitch))
+    copy = numbered_array({.box = {5, 3, 1}, .format = f32x4, .linear_tiling = true});
+  const auto texture =
+      copy ? device->array_texture(*copy, {.linear = true})
+           : device->pitched_texture(source.view, f32x4, {5, 3, 1}, {.linear = true});
   EXPECT_THAT(fetch("fetch_2d", *texture, {{4.5, 2.5}, {1, 1}}), ElementsAre(24, 5.5));
 }
 
@@ -217,8 +236,10 @@ TEST_F(BackEndTextures, CubeFacesRunPlusXMinusXAndSoOn) {
 
 TEST_F(BackEndTextures, GatherRunsAnticlockwiseFromTheLowerLeft) {
   if (lacks(Feature::gather)) GTEST_SKIP();
-  const auto array = numbered_array({.box = {4, 3, 1}, .format = f32x4, .gather = true});
-  EXPECT_THAT(fetch_texels("fetch_gather", *device->array_texture(*array, {}), {{2, 1}})[0],
+  const ArrayShape shape{.box = {4, 3, 1}, .format = f32x4, .gather = true};
+  const auto array = numbered_array(shape);
+  std::vector<Float4> at{{2, 1}};
+  EXPECT_THAT(fetch_texels("fetch_gather", *texture_over(*array, shape, {}, at), at)[0],
               ElementsAre(11, 12, 2, 1));
 }
 

@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "backends/opencl/cache_size.hpp"
+#include "backends/cache_size.hpp"
 
 namespace textune {
 namespace {
@@ -23,9 +23,9 @@ TEST(OpenclCacheSize, ACpuHasTheLastLevelsOfTheCoresInUse) {
       std::ofstream(cache / "shared_cpu_list") << (index < 3 ? std::to_string(core) : pair);
     }
   }
-  EXPECT_EQ(opencl::last_cache_bytes_of(std::array{0, 1}, cpus), 32 * mib);
-  EXPECT_EQ(opencl::last_cache_bytes_of(std::array{0, 1, 2}, cpus), 64 * mib);
-  EXPECT_EQ(opencl::last_cache_bytes_of(std::array{9}, cpus), 0);
+  EXPECT_EQ(last_cache_bytes_of(std::array{0, 1}, cpus), 32 * mib);
+  EXPECT_EQ(last_cache_bytes_of(std::array{0, 1, 2}, cpus), 64 * mib);
+  EXPECT_EQ(last_cache_bytes_of(std::array{9}, cpus), 0);
   remove_all(cpus);
 }
 
@@ -36,8 +36,8 @@ TEST(OpenclCacheSize, AGpuThatReportsItsFirstLevelGetsABoundOfItsLast) {
     DeviceInfo gpu;
     gpu.kind = DeviceKind::gpu;
     gpu.limits.memory_bytes = memory_gib * gib - 300 * mib;  // A driver keeps some back.
-    EXPECT_GE(opencl::last_cache_bytes(gpu, 16 << 10), cache_mib * mib);
-    EXPECT_LE(opencl::last_cache_bytes(gpu, 16 << 10), 256 * mib);
+    EXPECT_GE(last_cache_bytes(gpu, 16 << 10), cache_mib * mib);
+    EXPECT_LE(last_cache_bytes(gpu, 16 << 10), 256 * mib);
   }
 }
 

@@ -10,6 +10,8 @@ set_tests_properties(variants-on-default-device PROPERTIES ENVIRONMENT TEXTUNE_T
 add_test(NAME variants-on-stand-in COMMAND variants-tests --gtest_filter=OnDevice*)
 set_tests_properties(variants-on-stand-in PROPERTIES ENVIRONMENT TEXTUNE_TEST_DEVICE=stand-in)
 
+textune_vulkan_tests(variants variants-tests --gtest_filter=OnDevice*)
+
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)
   # It can't run the intrinsic that an inlined `restrict` parameter leaves behind.

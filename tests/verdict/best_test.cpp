@@ -53,6 +53,17 @@ TEST_F(Verdict, CountsSetUpAgainstTheReuse) {
                                         "from launch 5. Below that, use global loads."));
 }
 
+TEST_F(Verdict, SaysNothingOfTexturesThatDidNotRun) {
+  add(global, 1);
+  add({{"storage", "linear"}}, 2);
+  Case& refused = add(array, 0);
+  refused.status = Status::unsupported;
+  refused.samples_ms.clear();
+  EXPECT_THAT(best().verdict,
+              testing::EndsWith("Of the textures that ran and passed, none pays at any "
+                                "launch count. The hardware filter could not run."));
+}
+
 TEST_F(Verdict, AnInfiniteErrorIsNotOnTheFront) {
   add(global, 0.62);
   add(array, 0.41, 0, std::numeric_limits<double>::infinity()).status = Status::over_error;

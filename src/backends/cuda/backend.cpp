@@ -76,9 +76,9 @@ constexpr OfflineCompiler nvrtc_alone{target, compile_to_ptx, ".ptx", missing_nv
 
 const Backend backend{
     .dialect = dialect,
-    .header_language = header_language,
     .survey = survey,
     .open = [](int index) { return make_device(describe_gpu(index)); },
+    .header_language = &header_language,
     .modest_device = [] { return target("sm_75"); },
     .offline = &nvrtc_alone,
 };

@@ -45,11 +45,11 @@ const Dialect dialect{
 
 const Backend backend{
     .dialect = dialect,
-    .header_language = header_language,
     .survey = survey,
     .open = [](int index) { return make_device(probed_device(index)); },
-    .modest_device = modest_device,
     .bounds_gpu_caches = true,
+    .header_language = &header_language,
+    .modest_device = modest_device,
     .probed = [](int index) { return probed_device(index).info; },
     .repair_cache = repair_pocl_cache,
     .compiler_folder_variable = "POCL_CACHE_DIR",

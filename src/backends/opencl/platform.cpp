@@ -8,8 +8,8 @@
 #include <tuple>
 #include <vector>
 
+#include "backends/cache_size.hpp"
 #include "backends/opencl/backend.hpp"
-#include "backends/opencl/cache_size.hpp"
 #include "backends/opencl/pocl.hpp"
 #include "backends/opencl/vendors.hpp"
 #include "model/error.hpp"

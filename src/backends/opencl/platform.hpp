@@ -19,7 +19,7 @@ struct ListedDevice {
   bool event_timers = true;
   double timer_step_ms = 0;
 
-  /// Identifies the device and its runtime in the cache keys of programs and of probe results.
+  /// Identifies the device and its runtime in the cache keys of programs.
   [[nodiscard]] std::string fingerprint() const {
     return info.name + "\n" + info.driver + "\n" + info.compiler;
   }

@@ -1,7 +1,6 @@
 #include "backends/opencl/pocl.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "backends/cache_size.hpp"
 #include "backends/disk_cache.hpp"
 
 namespace textune::opencl {
@@ -84,16 +84,6 @@ PoclCache choose_pocl_cache() {
 }
 
 }  // namespace
-
-std::vector<int> allowed_cores() {
-  cpu_set_t allowed{};
-  std::vector<int> cores;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return cores;
-  for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &allowed) != 0) cores.push_back(core);
-  }
-  return cores;
-}
 
 const PoclCache& configure_pocl() {
   static const PoclCache cache = [] {

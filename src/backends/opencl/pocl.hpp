@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "model/device_info.hpp"
 
@@ -12,9 +11,6 @@ namespace textune::opencl {
 inline bool is_pocl(const DeviceInfo& device) {
   return device.driver.starts_with("Portable Computing Language");
 }
-
-/// The cores that this process may run on.
-std::vector<int> allowed_cores();
 
 struct PoclCache {
   /// Why the folder that was asked for can't be written. The text is empty if it can.

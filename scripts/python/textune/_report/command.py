@@ -30,13 +30,26 @@ def load_runs(paths: list[Path]) -> dict[str, Record]:
     return {path.name if distinct else str(path): load(path).document for path in paths}
 
 
-def write_report(paths: list[Path], output: Path, folder: Path | None, past: Record) -> None:
+def given_picture(path: Path) -> page.Picture:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise Error(f"--picture: {path} can't be read: {error.strerror}") from error
+    if not content.startswith(b"\x89PNG"):
+        raise Error(f"--picture: {path} is not a PNG file; save it as one")
+    return page.Picture("picture", path.stem, "", {"png": content})
+
+
+def write_report(
+    paths: list[Path], output: Path, folder: Path | None, past: Record, picture_file: Path | None
+) -> None:
+    given = [given_picture(picture_file)] if picture_file else []
     runs = load_runs(paths)
     contests = [contest for name, run in runs.items() for contest in contests_of(name, run)]
     canvas.use_style()
     drawn = itertools.chain(plots.draw_all(contests), history.draw(past, contests))
     pictures = [page.picture_of(plot) for plot in drawn]
-    write_draft(output, page.render(runs, contests, pictures).encode(errors="replace"))
+    write_draft(output, page.render(runs, contests, pictures + given).encode(errors="replace"))
     if folder:
         for picture in pictures:
             for suffix, content in picture.files.items():
@@ -49,6 +62,7 @@ def main() -> int:
     parser.add_argument("--output", type=Path)
     parser.add_argument("--plots", type=Path)
     parser.add_argument("--history", type=Path)
+    parser.add_argument("--picture", type=Path)
     arguments = parser.parse_args()
 
     gc.disable()  # Millions of long-lived records: collecting them would take longer than drawing.
@@ -56,7 +70,7 @@ def main() -> int:
     warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
     past = json.loads(arguments.history.read_bytes()) if arguments.history else {"series": []}
     try:
-        write_report(arguments.results, arguments.output, arguments.plots, past)
+        write_report(arguments.results, arguments.output, arguments.plots, past, arguments.picture)
     except Error as error:
         print(f"textune: {error}", file=sys.stderr)
         return error.status

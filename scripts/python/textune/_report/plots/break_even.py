@@ -44,7 +44,7 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
             "The speed-up once creating, copying and converting are counted. A dot marks the "
             "launch from which the texture has paid for that."
         ) + canvas.shown_of(len(shown), len(races), "problems")
-        caption += "" if paying else " No texture pays, at any launch count."
+        caption += "" if paying else " No texture that ran pays, at any launch count."
         yield Plot("break-even", TITLE, caption, _curves(shown, last))
     else:
         caption = (

@@ -1,4 +1,4 @@
-// These names let one kernel source compile as CUDA and as OpenCL. This side needs no header.
+// These names let one kernel source compile for every back end. This file needs no CUDA header.
 
 typedef unsigned char u8;
 typedef signed char i8;
@@ -15,11 +15,14 @@ typedef long long i64;
 #define MAX_THREADS(count) __launch_bounds__(count)
 #define GLOBAL
 #define SHARED __shared__
-#define IN_SHARED
+#define SHARED_ARRAY_PARAMETER(Type, name, count) Type* name
 #define IN_CONSTANT
 #define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
+#define UNIT_LOAD(pointer) (*(pointer))
+#define UNIT_STORE(pointer, value) (*(pointer) = (value))
 #define READ_ONLY_LOAD(pointer) __ldg(pointer)
+#define QUICK_RECIPROCAL(x) __fdividef(1.0f, x)
 #define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
 
 FUNCTION int thread_x() { return threadIdx.x; }

@@ -1,4 +1,4 @@
-// These names let one kernel source compile as CUDA and as OpenCL. This side needs OpenCL C 1.2.
+// These names let one kernel source compile for every back end. This file needs OpenCL C 1.2.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -19,11 +19,14 @@ typedef long i64;
 #define MAX_THREADS(count)
 #define GLOBAL __global
 #define SHARED __local
-#define IN_SHARED __local
+#define SHARED_ARRAY_PARAMETER(Type, name, count) __local Type* name
 #define IN_CONSTANT __constant
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
+#define UNIT_LOAD(pointer) (*(pointer))
+#define UNIT_STORE(pointer, value) (*(pointer) = (value))
 #define READ_ONLY_LOAD(pointer) (*(pointer))
+#define QUICK_RECIPROCAL(x) (1.0f / (x))
 
 #define thread_x() ((int)get_local_id(0))
 #define thread_y() ((int)get_local_id(1))

@@ -1,6 +1,7 @@
-#include "backends/opencl/cache_size.hpp"
+#include "backends/cache_size.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,9 +10,7 @@
 #include <map>
 #include <string>
 
-#include "backends/opencl/pocl.hpp"
-
-namespace textune::opencl {
+namespace textune {
 namespace {
 
 std::int64_t host_cache_bytes() {
@@ -22,6 +21,16 @@ std::int64_t host_cache_bytes() {
 }
 
 }  // namespace
+
+std::vector<int> allowed_cores() {
+  cpu_set_t allowed{};
+  std::vector<int> cores;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed) != 0) cores.push_back(core);
+  }
+  return cores;
+}
 
 std::int64_t last_cache_bytes_of(std::span<const int> cores, const std::filesystem::path& cpus) {
   std::map<std::string, std::int64_t> kibibytes_by_sharers;
@@ -62,4 +71,4 @@ std::int64_t last_cache_bytes(const DeviceInfo& device, std::int64_t reported_by
                    device.integrated ? host_cache_bytes() : 0});
 }
 
-}  // namespace textune::opencl
+}  // namespace textune
