@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 
@@ -66,6 +67,8 @@ struct Slang {
   void (*destroy_request)(Request*);
   int (*take_arguments)(Request*, const char* const*, int);
   int (*add_target)(Request*, int);
+  unsigned (*find_profile)(Session*, const char*);
+  void (*set_profile)(Request*, int, unsigned);
   int (*add_unit)(Request*, int, const char*);
   void (*add_source)(Request*, int, const char*, const char*);
   int (*add_entry_point)(Request*, int, const char*, unsigned);
@@ -110,6 +113,8 @@ SharedLibrary open_slang() {
 
 const Slang& slang() {
   static const Slang functions = [] {
+    // Drivers and validators from before 2024 refuse a module that names Slang as its language.
+    setenv("SLANG_USE_SPV_SOURCE_LANGUAGE_UNKNOWN", "1", 1);
     const SharedLibrary library = open_slang();
     Slang found{};
     library.require("spGetBuildTagString", found.build_tag);
@@ -118,6 +123,8 @@ const Slang& slang() {
     library.require("spDestroyCompileRequest", found.destroy_request);
     library.require("spProcessCommandLineArguments", found.take_arguments);
     library.require("spAddCodeGenTarget", found.add_target);
+    library.require("spFindProfile", found.find_profile);
+    library.require("spSetTargetProfile", found.set_profile);
     library.require("spAddTranslationUnit", found.add_unit);
     library.require("spAddTranslationUnitSourceString", found.add_source);
     library.require("spAddEntryPoint", found.add_entry_point);
@@ -149,8 +156,7 @@ std::string errors_in(std::string_view log) {
 class Compilation {
  public:
   Compilation(const std::string& source, const std::vector<std::string>& options) {
-    static Session* const session = slang().create_session(nullptr);
-    request_.reset(slang().create_request(session));
+    request_.reset(slang().create_request(session()));
     std::vector<const char*> arguments;
     arguments.reserve(options.size());
     for (const std::string& option : options) arguments.push_back(option.c_str());
@@ -160,6 +166,11 @@ class Compilation {
   }
 
   [[nodiscard]] Request* request() const { return request_.get(); }
+  /// Later versions of SPIR-V copy structs with OpCopyLogical, which Mesa 22 can't read.
+  void add_spirv_target() const {
+    slang().set_profile(request(), slang().add_target(request(), spirv_target),
+                        slang().find_profile(session(), "spirv_1_3"));
+  }
   void add_entry_point(const std::string& name) const {
     slang().add_entry_point(request(), unit_, name.c_str(), compute_stage);
   }
@@ -168,6 +179,11 @@ class Compilation {
   }
 
  private:
+  static Session* session() {
+    static Session* const shared = slang().create_session(nullptr);
+    return shared;
+  }
+
   static inline std::mutex one_at_a_time;
   std::lock_guard<std::mutex> turn_{one_at_a_time};
   std::unique_ptr<Request, void (*)(Request*)> request_{nullptr, slang().destroy_request};
@@ -195,7 +211,7 @@ SlangOutput slang_compile(const std::string& source, const std::vector<std::stri
   // Drivers optimise SPIR-V themselves. The scalar layout is C's, so structs match the host's.
   all.insert(all.end(), {"-O0", "-fvk-use-scalar-layout"});
   const Compilation run(source, all);
-  slang().add_target(run.request(), spirv_target);
+  run.add_spirv_target();
   for (const std::string& name : entry_points) run.add_entry_point(name);
   run.check(slang().compile(run.request()));
   SlangOutput output;

@@ -23,15 +23,23 @@ struct TextuneDispatch {
          spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) };
 }
 
+// The copy hides that these are constants, of which Slang would make invalid composites.
+[ForceInline] int textune_block_size(int axis) {
+  const int size = axis == 0 ? textune_block_width : axis == 1 ? textune_block_height : textune_block_depth;
+  return spirv_asm { result:$$int = OpCopyObject $size };
+}
+
 [ForceInline] uint3 textune_global_id() {
-  return textune_block_id() * uint3(textune_block_width, textune_block_height, textune_block_depth) +
-         textune_thread_id();
+  const uint3 size = uint3(textune_block_size(0), textune_block_size(1), textune_block_size(2));
+  return textune_dispatch.textune_first_block * size +
+         spirv_asm { result:$$uint3 = OpLoad builtin(GlobalInvocationId:uint3) };
 }
 
 // Unless it is told otherwise, a driver may assume that no value is NaN or infinite.
 [ForceInline] void textune_begin() {
 #if TEXTUNE_KEEPS_NAN
   spirv_asm {
+    OpExtension "SPV_KHR_float_controls";
     OpCapability SignedZeroInfNanPreserve;
     OpExecutionMode __entryPoint SignedZeroInfNanPreserve 32;
 #if TEXTUNE_KEEPS_NAN == 64

@@ -39,9 +39,9 @@ FUNCTION void operator-=<T>(inout T* pointer, int count) { pointer = pointer - c
 #define block_x() ((int)textune_block_id().x)
 #define block_y() ((int)textune_block_id().y)
 #define block_z() ((int)textune_block_id().z)
-#define block_width() textune_block_width
-#define block_height() textune_block_height
-#define block_depth() textune_block_depth
+#define block_width() textune_block_size(0)
+#define block_height() textune_block_size(1)
+#define block_depth() textune_block_size(2)
 #define global_x() ((int)textune_global_id().x)
 #define global_y() ((int)textune_global_id().y)
 #define global_z() ((int)textune_global_id().z)
