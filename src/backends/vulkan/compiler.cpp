@@ -93,6 +93,9 @@ CompiledProgram compile(const std::string& source, std::vector<std::string> opti
   const std::string whole = fmt::format("{}\n#line 1 \"textune's entry points\"\n{}",
                                         respelt_for_slang(source, target.has_doubles),
                                         device_kernel_files().at("device/vulkan_launch.slang"));
+  // Drivers optimise SPIR-V themselves. The scalar layout is C's, so structs match the host's.
+  // Slang would otherwise guess each integer texture's format from the type of its result.
+  options.insert(options.end(), {"-O0", "-fvk-use-scalar-layout", "-default-image-format-unknown"});
   options.push_back(fmt::format("-DTEXTUNE_KEEPS_NAN={}", target.keeps_nan_bits));
   if (!is_self_contained(source, options)) return compile_afresh(whole, options);
   const DiskCache cache = DiskCache::from_environment();

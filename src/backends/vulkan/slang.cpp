@@ -207,10 +207,7 @@ std::string slang_preprocess(const std::string& source, const std::vector<std::s
 
 SlangOutput slang_compile(const std::string& source, const std::vector<std::string>& options,
                           const std::vector<std::string>& entry_points) {
-  std::vector<std::string> all = options;
-  // Drivers optimise SPIR-V themselves. The scalar layout is C's, so structs match the host's.
-  all.insert(all.end(), {"-O0", "-fvk-use-scalar-layout"});
-  const Compilation run(source, all);
+  const Compilation run(source, options);
   run.add_spirv_target();
   for (const std::string& name : entry_points) run.add_entry_point(name);
   run.check(slang().compile(run.request()));

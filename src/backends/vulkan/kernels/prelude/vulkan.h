@@ -107,7 +107,12 @@ FUNCTION float4 bytes_to_floats(u32 bytes) {
 #define bits_to_double(bits) bit_cast<double>((u64)(bits))
 #define double_to_bits(x) bit_cast<u64>((double)(x))
 
-FUNCTION float half_to_float(u16 bits) { return f16tof32((u32)bits); }
+// Slang's own conversion would need a device with 16-bit arithmetic.
+FUNCTION float half_to_float(u16 bits) {
+  const u32 word = bits;
+  const float2 halves = spirv_asm { result:$$float2 = OpExtInst glsl450 UnpackHalf2x16 $word };
+  return halves.x;
+}
 
 // Vulkan lets its own conversion round toward zero, so this one rounds to even by hand.
 FUNCTION u16 float_to_half(float x) {
