@@ -42,11 +42,12 @@ std::unique_ptr<Array> Prober::filled(const ArrayShape& shape, const std::vector
 }
 
 std::vector<Prober::Float4> Prober::run(const char* entry, std::int64_t count,
-                                        std::vector<Argument> arguments) {
+                                        std::vector<Argument> arguments, int block) {
   std::vector<Float4> values(count);
   const auto out = upload(device_, std::as_bytes(std::span(values)));
   arguments.emplace_back(out.get());
-  device_.launch({program_.get(), entry, {count, 1, 1}, {1, 1, 1}, std::move(arguments)});
+  device_.launch(
+      {program_.get(), entry, {count / block, 1, 1}, {block, 1, 1}, std::move(arguments)});
   device_.read(*out, 0, std::as_writable_bytes(std::span(values)));
   return values;
 }

@@ -31,7 +31,8 @@ class Prober {
   /// Makes an array, and fills each of its levels.
   std::unique_ptr<Array> filled(const ArrayShape& shape, const std::vector<Bytes>& levels);
   /// Runs `count` threads of a kernel whose last parameter receives one float4 from each.
-  std::vector<Float4> run(const char* entry, std::int64_t count, std::vector<Argument> arguments);
+  std::vector<Float4> run(const char* entry, std::int64_t count, std::vector<Argument> arguments,
+                          int block = 1);
   /// Samples a texture of one row at each of the coordinates.
   std::vector<Float4> read_row(Format format, const Bytes& texels, const TextureState& state,
                                const std::vector<float>& xs);

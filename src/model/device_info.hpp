@@ -31,7 +31,8 @@ TEXTUNE_NAMED_ENUM(
     cube_seams,    ///< The hardware filter can stop at the edges of a cube's faces.
     chosen_pitch,  ///< A pitched texture views a buffer. Otherwise it is an array in linear tiling.
     texel_coordinates,  ///< Layers, volumes and gathers take coordinates that aren't normalised.
-    long_loops          ///< A kernel's loops may run any number of times.
+    lone_gradients,  ///< Anisotropic taps follow a fetch's own gradients, and not other threads'.
+    long_loops       ///< A kernel's loops may run any number of times.
 );
 
 /// In `DeviceInfo::lacks_formats`, this use of a format stands beside the storages' names.

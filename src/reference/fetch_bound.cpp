@@ -32,14 +32,14 @@ bool fits_float32(const Image& image, const Coordinate& coordinate) {
          (below(coordinate.dx, 1e18) && below(coordinate.dy, 1e18));
 }
 
-/// The levels that Vulkan's specification allows. A gradient's length may be anything from its
-/// largest component to sqrt(2) times the sum of its components, and the longer one may be divided
-/// among any number of taps up to the sampler's anisotropy.
-ValueRange rough_lods(const FetchSite& site, int anisotropy, double doubt) {
+/// The levels that Vulkan's specification allows. It lets a gradient's largest component stand for
+/// its length, which may be short by the root of the dimensions, or sqrt(2) times the sum of its
+/// components. The longer gradient may be divided among any number of taps up to the anisotropy.
+ValueRange rough_lods(const FetchSite& site, int axes, int anisotropy, double doubt) {
   ValueRange length;
   for (const Triple& gradient : {site.dx, site.dy}) {
     const double sum = std::abs(gradient[0]) + std::abs(gradient[1]) + std::abs(gradient[2]);
-    length = {std::max(length.low, max_abs_component(gradient) - doubt),
+    length = {std::max(length.low, std::sqrt(dot_product(gradient, gradient) / axes) - doubt),
               std::max(length.high, std::numbers::sqrt2 * (sum + doubt))};
   }
   return {std::log2(length.low / anisotropy), std::log2(length.high)};
@@ -143,7 +143,7 @@ class FetchBounder {
     }
     const ValueRange lods =
         use_.rough_gradients
-            ? rough_lods(loose.site, sampler_.anisotropy, doubt)
+            ? rough_lods(loose.site, dimensions(image_.type), sampler_.anisotropy, doubt)
             : ValueRange{std::log2(std::max(lengths.low - doubt, 0.0)) - vendor_lod_below,
                          std::log2(lengths.high + doubt) + vendor_lod_above};
     return over_levels(lods, [&](int level) {

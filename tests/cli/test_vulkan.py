@@ -93,6 +93,18 @@ def test_more_taps_keep_more_detail_and_the_table_shows_it(sweep, new_driver):
         assert float(error) == pytest.approx(case["supersampled_error"], rel=0.05)
 
 
+def test_taps_follow_each_fetchs_own_gradients(textune, tmp_path, new_driver):
+    """Each channel is the distance from the middle along one axis, so it shows the taps' spread."""
+    y, x = np.abs(np.mgrid[:128, :128] - 64.0)
+    np.save(tmp_path / "cone.npy", np.stack([x, y], -1).astype(np.float32))
+    rows = ["64.5,64.5,16,0,0,1", "10.5,100.5,1,0,0,1", "64.5,64.5,1,0,0,8"]
+    (tmp_path / "at.csv").write_text("\n".join(["x,y,x_dx,y_dx,x_dy,y_dy", *rows]))
+    flags = ["--data", "cone.npy", "--anisotropy", 16, "--via", "texture", "--device", "vulkan:0"]
+    done = textune("sample", "footprint", "--at", "at.csv", *flags)
+    values = np.loadtxt(done.stdout.splitlines(), delimiter=",")
+    np.testing.assert_allclose(values, [[4, 0], [54, 36], [0, 2]], atol=0.3)
+
+
 def test_a_driver_that_ignores_anisotropy_is_found_out(sweep, faulty, new_driver):
     env = faulty("ignore_anisotropy", probed=True)
     (case,) = sweep(footprint({"anisotropy": 16}), status=1, env=env)

@@ -97,6 +97,7 @@ CompiledProgram compile(const std::string& source, std::vector<std::string> opti
   // Slang would otherwise guess each integer texture's format from the type of its result.
   options.insert(options.end(), {"-O0", "-fvk-use-scalar-layout", "-default-image-format-unknown"});
   options.push_back(fmt::format("-DTEXTUNE_KEEPS_NAN={}", target.keeps_nan_bits));
+  if (target.fetches_in_quads) options.emplace_back("-DTEXTUNE_FETCHES_IN_QUADS");
   if (!is_self_contained(source, options)) return compile_afresh(whole, options);
   const DiskCache cache = DiskCache::from_environment();
   const std::string key =

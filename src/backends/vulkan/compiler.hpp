@@ -34,6 +34,7 @@ struct CompiledProgram {
 struct CompileTarget {
   bool has_doubles = false;
   int keeps_nan_bits = 0;
+  bool fetches_in_quads = false;  ///< kernels/sampling/texture_vulkan.h explains this.
 };
 
 /// Compiles every kernel in the source, through the disk cache. Throws CompileError.

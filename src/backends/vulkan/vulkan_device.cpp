@@ -78,7 +78,8 @@ class VulkanDevice final : public Device {
 
   std::unique_ptr<Program> build(const std::string& source,
                                  const std::vector<std::string>& options) override {
-    const CompileTarget target{!info().lacks.contains(Feature::f64), listed_.keeps_nan_bits};
+    const CompileTarget target{!info().lacks.contains(Feature::f64), listed_.keeps_nan_bits,
+                               info().lacks.contains(Feature::lone_gradients)};
     return std::make_unique<VulkanProgram>(compile(source, options, target));
   }
 

@@ -47,6 +47,17 @@ FUNCTION void operator-=<T>(inout T* pointer, int count) { pointer = pointer - c
 #define global_z() ((int)textune_global_id().z)
 #define sync_threads() GroupMemoryBarrierWithGroupSync()
 
+// A quad is four threads that run together. Only a driver that needs them is asked for them.
+#ifdef TEXTUNE_FETCHES_IN_QUADS
+#define textune_fetches_in_quads true
+#define textune_quad_corner() ((int)(WaveGetLaneIndex() & 3u))
+#define textune_from_corner(x, corner) WaveReadLaneAt(x, (int)(WaveGetLaneIndex() & ~3u) + (corner))
+#else
+#define textune_fetches_in_quads false
+#define textune_quad_corner() 0
+#define textune_from_corner(x, corner) (x)
+#endif
+
 // Slang's own min and max are undefined for NaN, and the samplers count on these to keep a NaN out
 // of an index. Its round may take a half either way.
 #define TEXTUNE_C_FUNCTIONS(T, suffix)                                                         \

@@ -1,6 +1,6 @@
 // These small kernels have known answers, which show what a Vulkan driver gets wrong. The text of
 // this file is part of the findings' cache key, so keep this list of probes up to date: formats,
-// the bits of results, sRGB, NaNs of weight 0, anisotropy and long loops.
+// the bits of results, sRGB, NaNs of weight 0, anisotropy's levels and taps, and long loops.
 
 // Each of these samples row 0 at each x.
 #define READ_ROW(name, Lanes)                                                \
@@ -14,7 +14,8 @@ READ_ROW(read_signed, int4)
 
 // Reads the middle of the image through a footprint with the given sides.
 TEXTUNE_KERNEL void read_footprint(Sampler2D<float4> image, float2 sides, float4* out) {
-  out[0] = image.SampleGrad(float2(0.5f, 0.5f), float2(sides.x, 0), float2(0, sides.y));
+  out[textune_global_id().x] =
+      image.SampleGrad(float2(0.5f, 0.5f), float2(sides.x, 0), float2(0, sides.y));
 }
 
 // Counts the iterations of a loop that no compiler can work out beforehand.

@@ -45,7 +45,7 @@
 // names a level below any bias, which the sampler then clamps to 0.
 #define FETCH(t, q) t.SampleLevel(POSITION(q), HARDWARE_LEVELS ? -32.0f : 0.0f)
 #define FETCH_LOD(t, q) t.SampleLevel(POSITION(q), q.lod)
-#define FETCH_GRAD(t, q) t.SampleGrad(POSITION(q), GRADIENT(q.g.dx), GRADIENT(q.g.dy))
+#define SAMPLE_GRAD(t, q) t.SampleGrad(POSITION(q), GRADIENT(q.g.dx), GRADIENT(q.g.dy))
 #define FETCH_ELEMENT(t, i) t.Load(i)
 #define GATHER(t, x, y, lane)                  \
   ((lane) == 0   ? t.GatherRed(float2(x, y))   \
@@ -81,3 +81,31 @@
 #define TEXTURE(t) SAMPLED_IMAGE<Lanes> t
 #endif
 #define PASS_TEXTURE(t) t
+
+#if HARDWARE_GRADIENTS && ANISOTROPY > 1
+// Some drivers take a fetch's level from its gradients, but spread its anisotropic taps by how the
+// coordinates of a quad's threads differ, as in a fragment shader. There the quad makes each of its
+// four fetches together, with the other threads one gradient away from the one whose fetch it is.
+FUNCTION Lanes anisotropic_fetch(TEXTURE(t), Lookup q) {
+  if (!textune_fetches_in_quads) return SAMPLE_GRAD(t, q);
+  const int own = textune_quad_corner();
+  Lanes lanes = 0;
+  UNROLL for (int corner = 0; corner < 4; ++corner) {
+    const float right = (float)((own & 1) - (corner & 1)), down = (float)(own / 2 - corner / 2);
+    Lookup turn = q;
+    UNROLL for (int a = 0; a < 3; ++a) {
+      turn.g.dx[a] = textune_from_corner(q.g.dx[a], corner);
+      turn.g.dy[a] = textune_from_corner(q.g.dy[a], corner);
+    }
+    turn.x = textune_from_corner(q.x, corner) + right * turn.g.dx[0] + down * turn.g.dy[0];
+    turn.y = textune_from_corner(q.y, corner) + right * turn.g.dx[1] + down * turn.g.dy[1];
+    turn.z = textune_from_corner(q.z, corner) + right * turn.g.dx[2] + down * turn.g.dy[2];
+    const Lanes fetched = SAMPLE_GRAD(t, turn);
+    lanes = select(own == corner, fetched, lanes);
+  }
+  return lanes;
+}
+#define FETCH_GRAD anisotropic_fetch
+#else
+#define FETCH_GRAD SAMPLE_GRAD
+#endif
