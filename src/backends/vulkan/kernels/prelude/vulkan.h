@@ -13,7 +13,8 @@ typedef int64_t i64;
 
 #define FUNCTION [ForceInline]
 #define KERNEL TEXTUNE_KERNEL
-#define TABLE static const
+// Slang would copy a const array at every look-up, which is slow to run and far slower to compile.
+#define TABLE static
 #define MAX_THREADS(count)
 #define GLOBAL
 #define SHARED static groupshared
