@@ -127,11 +127,14 @@ WrappedKernel wrapped_user_kernel(const Problem& problem, const Variant& variant
   const bool needs_arrays =
       dialect.has_constant_symbols && body.find("CONSTANTS") != std::string::npos;
   std::string launched_name = dialect.adapt_user_kernel(body, entry_name, defines);
-  return {fmt::format("{}{}{}\n{}{}", defines.text(), needs_arrays ? signature.constants : "",
-                      kernel_file(fmt::format("user/before_{}.h", dialect.name)),
-                      with_variant_macros(kernel, variant, body),
-                      kernel_file(fmt::format("user/after_{}.h", dialect.name))),
-          std::move(launched_name)};
+  // Slang reports an error in a macro where that macro is defined.
+  constexpr auto origin = "#line 1 \"kernel.entry and kernel.arguments\"\n";
+  return {
+      fmt::format("{}{}{}{}\n{}{}", origin, defines.text(), needs_arrays ? signature.constants : "",
+                  kernel_file(fmt::format("user/before_{}.h", dialect.name)),
+                  with_variant_macros(kernel, variant, body),
+                  kernel_file(fmt::format("user/after_{}.h", dialect.name))),
+      std::move(launched_name)};
 }
 
 }  // namespace

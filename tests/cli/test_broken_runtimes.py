@@ -54,10 +54,13 @@ def broken_library(run_program, tmp_path):
     return build
 
 
-@pytest.mark.parametrize("name", ["libcuda.so.1", "libvendor.so", "libOpenCL.so.1"])
+@pytest.mark.parametrize(
+    "name", ["libcuda.so.1", "libvendor.so", "libOpenCL.so.1", "libvulkan.so.1"]
+)
 def test_a_driver_that_fails_to_load_is_not_called_missing(textune, tmp_path, broken_library, name):
     (tmp_path / "vendor.icd").write_text(f"{broken_library(name)}\n" * (name == "libvendor.so"))
     env = {"LD_LIBRARY_PATH": str(tmp_path), "OCL_ICD_VENDORS": str(tmp_path)}
+    env["VK_ICD_FILENAMES"] = "/no/such/driver.json"
     notes = json.loads(textune("devices", "--json", env=env, status=3).stdout)["notes"]
     (note,) = [note for note in notes if name in note]
     assert "is installed but fails to load" in note

@@ -44,6 +44,7 @@ def test_a_cpu_is_listed_with_what_it_lacks_and_can_be_forbidden(textune, stand_
 @pytest.mark.parametrize("hidden", [NO_OPENCL, {"OCL_ICD_VENDORS": "/no/such/folder"}])
 def test_with_nothing_installed_it_says_what_to_install(textune, stand_in, hidden):
     env = {**stand_in(gpus=0), **hidden, "TEXTUNE_NVRTC": "/no/such/libnvrtc.so"}
+    env["TEXTUNE_VULKAN"] = "/no/such/libvulkan.so.1"
     notes = "\n".join(listing(textune, {**env, "TEXTUNE_PYTHON": "/bin/false"}, 3)["notes"])
     for advice in ("pocl-opencl-icd", "/no/such/libnvrtc.so", "nvidia-cuda-nvrtc", "matplotlib"):
         assert advice in notes
@@ -92,7 +93,8 @@ def test_nvrtc_12_serves_old_and_new_cards(textune, stand_in, tmp_path, settings
 
 @pytest.mark.parametrize("name", ["gpu", "cuda:", "cuda:-1", "cuda:0x", "cuda:99999999999", "0"])
 def test_a_malformed_device_is_bad_input(textune, name):
-    assert "cuda:0 or opencl:0" in textune("check", "warp", "--device", name, status=2).stderr
+    refusal = textune("check", "warp", "--device", name, status=2).stderr
+    assert "cuda:0, opencl:0 or vulkan:0" in refusal
 
 
 def test_a_missing_device_lists_those_there_are(textune, stand_in):

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from invented_results import CPU, GPU, bare_case, results, swept
+from PIL import Image
 
 HOSTILE = '_</script><img src=x onerror="document.title=1"> $\\frac{1$ {{7*7}} -- \x07 测'
 
@@ -54,6 +55,24 @@ def rows_of(page, table):
 def plot_text(tmp_path, name):
     """Matplotlib draws letters as outlines, and keeps each string in a comment."""
     return re.findall("<!-- (.*?) -->", (tmp_path / f"plots/{name}.svg").read_text())
+
+
+def test_a_given_picture_is_shown_under_its_name_and_never_replaced(report, textune, tmp_path):
+    picture = tmp_path / "<b> floor.png"
+    Image.new("L", (3, 2)).save(picture)
+    content = picture.read_bytes()
+    page = report(swept({"pattern.angle": [0]}), flags=["--picture", picture])
+    assert base64.b64encode(content).decode() in page
+    assert "&lt;b&gt; floor" in page
+    assert "<b> floor" not in page
+
+    def refusal(given, output):
+        return textune("report", "run0.json", "--picture", given, "-o", output, status=2).stderr
+
+    assert "floor.png" in refusal(picture, picture)
+    assert picture.read_bytes() == content
+    assert "is not a PNG file" in refusal("run0.json", "other.html")
+    assert "absent.png can't be read" in refusal("absent.png", "other.html")
 
 
 def test_a_run_with_data_for_every_plot_gets_every_plot(report, tmp_path):

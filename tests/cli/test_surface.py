@@ -53,6 +53,7 @@ SCRIPT = [
         "report steady.json -o page.html --plots plots --history past.jsonl",
         "plots/history.svg:<svg",
     ),
+    ("report steady.json -o page.html --picture plots/history.png", "page.html:history"),
     ("emit tuned.json --lang opencl --name mine --case WINNER -o a.h", "a.h:mine_create"),
     ("emit tuned.json --lang cuda -o spin.cuh", "spin.cuh:spin_create"),
     ("export a.json --format csv -o a.csv", "a.csv:time_ms"),

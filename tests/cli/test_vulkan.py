@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from sweeps import QUICK
 
-MIPS = {"storage": "mipmapped", "fetch": "hardware"}
+MIPS = {"storage": "mipmapped", "fetch": "hardware", "level_choice": "hardware"}
 SMALL = {"extent": [64, 64], "format": "f32"}
 
 
@@ -145,8 +145,10 @@ def test_a_lost_device_costs_one_case(sweep, faulty):
     variant = {"storage": {"sweep": ["global", "layered", "array"]}}
     spec = {"image": SMALL, "pattern": "warp", "variant": variant}
     cases = sweep(spec, status=None, env=faulty("lose_device_by_layers"))
-    assert [case["status"] for case in cases] == ["ok", "crashed", "ok"]
-    assert "the device was lost" in cases[1]["reason"]
+    by_storage = {case["variant"]["storage"]: case for case in cases}
+    statuses = {storage: case["status"] for storage, case in by_storage.items()}
+    assert statuses == {"global": "ok", "layered": "crashed", "array": "ok"}
+    assert "the device was lost" in by_storage["layered"]["reason"]
 
 
 def test_commands_carry_the_phase_and_the_case_as_labels(sweep, faulty, tmp_path):
@@ -196,7 +198,7 @@ KERNEL void mine(SOURCE(image), GLOBAL float* RESTRICT out, GLOBAL const float4*
     variant = {"storage": {"sweep": ["global", "array", "constant"]}}
     spec = user_kernel(tmp_path, source, arguments, data="texels.npy", variant=variant)
     spec["kernel"]["arguments"][0]["expected"] = "expected.npy"
-    assert [(case["status"], case.get("reason")) for case in sweep(spec)] == [("ok", None)] * 3
+    assert [(case["status"], case["reason"]) for case in sweep(spec)] == [("ok", "")] * 3
 
 
 @pytest.mark.parametrize(
@@ -301,3 +303,12 @@ def test_the_other_commands_work(textune, run_program, build, tmp_path, drivers)
     (tmp_path / "at.csv").write_text("x,y\n0.75,0.5\n")
     sampling = ["--data", "row.npy", "--at", "at.csv", "--via", "texture", "--device", "vulkan:0"]
     assert float(textune("sample", "warp", *sampling).stdout) == 2
+
+
+def test_the_benchmark_program_works(run_program, build, write_spec, drivers):
+    spec = write_spec(footprint())
+    flags = ["--device", "vulkan:0", "--benchmark_format=json", "--benchmark_min_time=0.001"]
+    report = json.loads(run_program(build / "bin/textune-bench", spec, *flags).stdout)
+    assert drivers[0]["name"] in report["context"]["device"]
+    (run,) = report["benchmarks"]
+    assert run["real_time"] > 0
