@@ -22,7 +22,8 @@ std::vector<UnmetWish> unmet_wishes(const SpecProblems& problems, const DeviceIn
   for (std::size_t i = 0; i < count; ++i) {
     auto [problem, wishes] = problems[i * problems.size() / count];
     const char* storage = problem.inputs[0].image.levels > 1 ? "mipmapped" : "array";
-    if (wishes.empty()) wishes.push_back({{"storage", storage}, {"fetch", "hardware"}});
+    if (wishes.empty())
+      wishes.push_back({{"storage", storage}, {"fetch", "hardware"}, {"level_choice", "hardware"}});
     for (const Pins& pins : wishes) {
       const auto refusal = refusal_of(problem, complete_variant(problem, pins, device), device);
       if (refusal && refusal->rule.starts_with("device-") && refusal->rule != "device-memory")

@@ -121,8 +121,11 @@ std::vector<Pins> covering_pins(const Problem& problem) {
   const Access access = access_of(problem);
   if (input.image.levels > 1) {
     pins.push_back(method("mipmapped", "point"));
-    if (access >= Access::gradients)
-      pins.push_back({{"storage", "mipmapped"}, {"level_choice", "software"}});
+    // Both choices are listed, so that a device which can't choose the level has to say why.
+    if (access >= Access::gradients) {
+      for (const char* choice : {"software", "hardware"})
+        pins.push_back({{"storage", "mipmapped"}, {"fetch", "hardware"}, {"level_choice", choice}});
+    }
   } else if (input.image.format.channels == 3) {
     pins.push_back({{"storage", "array"}, {"packing", "planes"}});
   } else if (input.image.type == ImageType::d2 &&

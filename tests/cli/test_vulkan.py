@@ -48,10 +48,16 @@ def faulty(build, tmp_path):
 
 
 @pytest.fixture
-def sweep(textune, write_spec, tmp_path, drivers):
+def sweep(textune, write_spec, tmp_path, build, drivers):
+    """Unless it is given an environment, a sweep runs under the validation layer."""
+
     def run(spec, device="vulkan:0", status=0, env=None):
+        validating = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
+        if device == "vulkan:0" and (build / "validation-layer").exists():
+            validating["VK_LAYER_PATH"] = str(build / "validation-layer")
         arguments = [write_spec(spec), "--device", device, "-o", "out.json", *QUICK]
-        run.done = textune("sweep", *arguments, status=status, env=env)
+        run.done = textune("sweep", *arguments, status=status, env=env or validating)
+        assert "Vulkan validation" not in run.done.stderr
         return json.loads((tmp_path / "out.json").read_text())["cases"]
 
     return run
@@ -229,6 +235,18 @@ def test_probes_find_the_old_drivers_faults_and_a_cut_loop_is_never_ok(sweep, ol
     (case,) = sweep(spec, old_driver["id"], status=1)
     assert case["status"] == "unsupported"
     assert "loops after 65535 iterations" in case["reason"]
+
+
+def test_a_plain_sweep_says_that_anisotropy_is_broken_and_where_it_works(
+    sweep, old_driver, new_driver
+):
+    spec = footprint({"anisotropy": 4})
+    del spec["variant"]
+    cases = sweep(spec, old_driver["id"])
+    (own_taps,) = (case for case in cases if MIPS.items() <= case["variant"].items())
+    assert own_taps["status"] == "unsupported"
+    assert old_driver["lacks"]["anisotropy"] in own_taps["reason"]
+    assert f"--device {new_driver['id']}" in sweep.done.stderr
 
 
 def test_the_default_is_vulkan_only_where_it_alone_has_a_gpu(textune, faulty, stand_in, drivers):

@@ -101,7 +101,8 @@ FUNCTION Lanes anisotropic_fetch(TEXTURE(t), Lookup q) {
     turn.y = textune_from_corner(q.y, corner) + right * turn.g.dx[1] + down * turn.g.dy[1];
     turn.z = textune_from_corner(q.z, corner) + right * turn.g.dx[2] + down * turn.g.dy[2];
     const Lanes fetched = SAMPLE_GRAD(t, turn);
-    lanes = select(own == corner, fetched, lanes);
+    // SPIR-V 1.3 selects between vectors only by a vector of conditions.
+    lanes = select(bool4(own == corner), fetched, lanes);
   }
   return lanes;
 }
