@@ -96,16 +96,21 @@ def test_gpu_check_runs_from_a_moved_bundle_and_goes_on_after_a_failure(
         {"image": {"extent": [33, 17]}, "variant": {"storage": "array", "fetch": "hardware"}}
     )
     env = {**stand_in(fault="sticky:fetch_surface"), "TEXTUNE_PYTHON": "no-python-here"}
+    env["LD_LIBRARY_PATH"] += f":{build / 'faulty-vulkan'}"
+    env["FAULTY_VULKAN"] = "be_the_stand_in"
     done = run_program(bundle / "scripts/gpu-check", "--suite", suite, env=env, status=1)
     with tarfile.open(tmp_path / done.stdout.strip()) as archive:
         folder = "results/cuda-stand-in-on-the-cpu-not-a-gpu"
         summary = archive.extractfile(f"{folder}/summary.txt").read().decode()
-        assert json.load(archive.extractfile(f"{folder}/suite.json"))["cases"][0]["status"] == "ok"
+        for name, device in (("suite", "cuda:0"), ("vulkan-suite", "vulkan:0")):
+            (case,) = json.load(archive.extractfile(f"{folder}/{name}.json"))["cases"]
+            assert (case["device"], case["status"]) == (device, "ok")
     outcomes = {line.split()[0]: line.split()[1] for line in summary.splitlines()}
-    assert [outcomes[step] for step in ("tests", "probes", "figures", "suite")] == [
+    assert [outcomes[step] for step in ("tests", "probes", "figures", "suite", "vulkan-tests")] == [
         "FAILED",
         "passed",
         "skipped:",
+        "passed",
         "passed",
     ]
 

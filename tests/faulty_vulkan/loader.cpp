@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <vulkan/vulkan.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -71,6 +72,19 @@ void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties* propert
   if (has_fault("be_old")) properties->apiVersion = VK_API_VERSION_1_1;
 }
 
+/// Gives every device the UUID of the stand-in's first GPU, as if they were one card.
+void get_more_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
+  real<get_more_properties>(device, properties);
+  if (!has_fault("be_the_stand_in")) return;
+  for (auto* link = static_cast<VkBaseOutStructure*>(properties->pNext); link != nullptr;
+       link = link->pNext) {
+    if (link->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) continue;
+    const char uuid[VK_UUID_SIZE] = "stand-in";
+    std::ranges::copy(uuid,
+                      reinterpret_cast<VkPhysicalDeviceVulkan11Properties*>(link)->deviceUUID);
+  }
+}
+
 void get_features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* features) {
   real<get_features>(device, features);
   if (has_fault("lack_int64")) features->features.shaderInt64 = VK_FALSE;
@@ -94,6 +108,7 @@ PFN_vkVoidFunction in_place_of(std::string_view name, PFN_vkVoidFunction functio
   replace.operator()<barrier>("vkCmdPipelineBarrier");
   replace.operator()<begin_label>("vkCmdBeginDebugUtilsLabelEXT");
   replace.operator()<get_properties>("vkGetPhysicalDeviceProperties");
+  replace.operator()<get_more_properties>("vkGetPhysicalDeviceProperties2");
   replace.operator()<get_features>("vkGetPhysicalDeviceFeatures2");
   return function;
 }
