@@ -89,7 +89,8 @@ std::string launch_shape(const Variant& variant) {
   std::string shape = fmt::format("{}x{}", variant.block[0], variant.block[1]);
   if (variant.block[2] > 1) shape += fmt::format("x{}", variant.block[2]);
   if (variant.outputs_per_thread > 1) shape += fmt::format(" *{}", variant.outputs_per_thread);
-  for (const auto& [name, value] : variant.parameters) shape += fmt::format(" {}={}", name, value);
+  for (const auto& [name, value] : variant.parameters)
+    shape += fmt::format(" {}={}", name, value.text);
   return shape;
 }
 

@@ -24,6 +24,9 @@ struct KernelSource {
   /// The kernel needs a program to itself, as it takes the constant memory or is the user's own.
   bool alone = false;
   std::vector<std::string> options;
+  /// The kernel's name in its source, where that is not `entry`: a user's kernel that is taken as
+  /// written keeps its own.
+  std::string launched;
 };
 
 /// A whole program: the prelude and each kernel, with what they have in common written once.

@@ -76,13 +76,13 @@ std::set<std::string_view> template_parameters(std::string_view text) {
 /// The user's text between the variant's macros.
 std::string with_variant_macros(const UserKernel& kernel, const Variant& variant,
                                 const std::string& text) {
-  std::map<std::string, std::int64_t> macros = variant.parameters;
+  ParameterValues macros = variant.parameters;
   // Variants that differ only in a block shape which the kernel never names share one build.
   const std::string named =
       fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
   for (int axis = 0; axis < 3; ++axis) {
     if (named.find(block_macros[axis]) != std::string::npos)
-      macros[block_macros[axis]] = variant.block[axis];
+      macros[block_macros[axis]] = {std::to_string(variant.block[axis])};
   }
   const std::set<std::string_view> declared = template_parameters(text);
   const std::vector<std::string_view> in_entry = tokens_of(kernel.entry);
@@ -92,7 +92,7 @@ std::string with_variant_macros(const UserKernel& kernel, const Variant& variant
     // blur<TILE> for a template <int TILE>: a macro ahead of that declaration would break it.
     const bool instantiates = declared.contains(name) && std::ranges::count(in_entry, name) > 0;
     before += fmt::format("#undef {}\n", name);
-    (instantiates ? after : before) += fmt::format("#define {} {}\n", name, value);
+    (instantiates ? after : before) += fmt::format("#define {} {}\n", name, value.macro());
   }
   return fmt::format("{}{}\n{}", before, text, after);
 }

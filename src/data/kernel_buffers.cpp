@@ -65,6 +65,7 @@ std::int64_t buffer_elements(const Problem& problem, const KernelArgument& argum
   const int channels = argument.format.channels;
   std::int64_t elements =
       given.empty() ? volume(problem.output.box) : ceil_div(numbers_in(given[0].second), channels);
+  if (argument.kind == ArgumentKind::surface) elements = volume(surface_box(problem, argument));
   if (!argument.count.empty()) {
     elements = std::llround(evaluate_for_launch(argument.count, problem, nullptr));
   }

@@ -249,10 +249,11 @@ std::vector<std::string> data_readings(const Problem& problem) {
         table_reading(file, fmt::format("pattern.{}, {}", name, units_in_words(problem))));
   }
   if (!problem.kernel) return lines;
-  for (const KernelArgument& argument : problem.kernel->arguments) {
-    if (argument.data.empty()) continue;
-    lines.push_back(table_reading(argument.data, fmt::format("the argument {} in {}", argument.name,
-                                                             to_string(argument.format))));
+  for (const KernelArgument* argument : problem.kernel->leaves()) {
+    if (argument->data.empty()) continue;
+    lines.push_back(
+        table_reading(argument->data,
+                      fmt::format("the argument {} in {}", argument->name, argument->type_name())));
   }
   return lines;
 }

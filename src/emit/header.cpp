@@ -8,6 +8,7 @@
 #include "codegen/tokens.hpp"
 #include "emit/c_text.hpp"
 #include "emit/emission.hpp"
+#include "emit/kernel_names.hpp"
 #include "space/variant_settings.hpp"
 
 namespace textune {
@@ -133,7 +134,7 @@ std::string host_code(const Emission& emission) {
   std::string& fields = constants["TEXTUNE_OWN_PARAMETERS"];
   fields = "// The tuned values of your kernel's parameters.";
   for (const auto& [name, value] : emission.results[0].variant.parameters)
-    fields += "\n  textune_int64 parameter_" + name + ";";
+    fields += fmt::format("\n  {} parameter_{};", parameter_type(emission, name), name);
   constants["TEXTUNE_SURVEY_BLOCKS"] = std::to_string(most_survey_blocks);
   constants["TEXTUNE_FALLBACK_VARIANT"] = std::to_string(emission.variants.size() - 1);
   return renamed(code.substr(defines.text().size()), constants);

@@ -132,9 +132,10 @@ std::string method_case(const Emission& emission, std::size_t number, std::size_
 // A kernel that is compiled once has whatever values it was compiled with.
 void assign_own_parameters(Assignments& c, const Emission& emission, const Variant& variant) {
   for (const auto& [name, value] : variant.parameters) {
-    c.code +=
-        fmt::format("    {}parameter_{} = {};\n", c.object, name,
-                    emission.language.has_views ? tuned_value_macro(name) : std::to_string(value));
+    const std::string tuned = emission.language.has_views ? tuned_value_macro(name) : value.macro();
+    const bool is_word = parameter_type(emission, name) == "const char*";
+    c.code += fmt::format("    {}parameter_{} = {};\n", c.object, name,
+                          is_word ? c_string(value.text) : tuned);
   }
 }
 

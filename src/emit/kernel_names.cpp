@@ -28,11 +28,19 @@ KernelUsage::KernelUsage(const Tuned& tuned) : known_(tuned.kernel_text.has_valu
   }
 }
 
-std::vector<std::pair<std::string, std::int64_t>> block_and_parameters(const Variant& variant) {
-  std::vector<std::pair<std::string, std::int64_t>> values(variant.parameters.begin(),
-                                                           variant.parameters.end());
-  for (int axis = 0; axis < 3; ++axis) values.emplace_back(block_macros[axis], variant.block[axis]);
+ParameterValues block_and_parameters(const Variant& variant) {
+  ParameterValues values = variant.parameters;
+  for (int axis = 0; axis < 3; ++axis)
+    values[block_macros[axis]] = {std::to_string(variant.block[axis])};
   return values;
+}
+
+std::string_view parameter_type(const Emission& emission, const std::string& name) {
+  const std::vector<ParameterValue>& values = emission.problem().kernel->parameters.at(name);
+  if (!std::ranges::all_of(values, [](const auto& value) { return value.number().has_value(); }))
+    return "const char*";
+  const auto is_whole = [](const auto& value) { return value.is_integer() || value.is_boolean(); };
+  return std::ranges::all_of(values, is_whole) ? "textune_int64" : "double";
 }
 
 std::string define_line(std::string_view name, std::string_view value) {
@@ -52,7 +60,7 @@ std::string tuned_values(const Emission& emission) {
   const auto values_of = [&](std::size_t number) {
     Defines defines;
     for (const auto& [name, value] : block_and_parameters(emission.variants[number].tuned.variant))
-      defines.set(tuned_value_macro(name), value);
+      defines.set(tuned_value_macro(name), value.macro());
     return defines.text();
   };
   std::string code;

@@ -37,7 +37,9 @@ class KernelUsage {
 };
 
 /// The macros for the block's sides and the kernel's parameters, with their values in a variant.
-std::vector<std::pair<std::string, std::int64_t>> block_and_parameters(const Variant& variant);
+ParameterValues block_and_parameters(const Variant& variant);
+/// The C type in which the host is told a parameter's value.
+std::string_view parameter_type(const Emission& emission, const std::string& name);
 /// The prefixed macro that holds one of those values.
 std::string tuned_value_macro(std::string_view name);
 /// Defines the prefixed macros for the variant that is compiled. It is empty for a pattern.

@@ -52,7 +52,7 @@ void KernelArguments::complete(Trial& trial, const Variant& variant) {
   for (const KernelArgument& argument : problem_.kernel.value().arguments) {
     if (argument.kind == ArgumentKind::scalar) {
       Bytes bytes(block_bytes(argument.format));
-      encode(argument.format, {evaluate_for_launch(argument.value, problem_, &variant)},
+      encode(argument.format, {evaluate_for_launch(argument.value[0], problem_, &variant)},
              bytes.data());
       arguments.emplace_back(std::move(bytes));
       continue;

@@ -71,6 +71,14 @@ struct Problem {
   bool fixed_sizes = false;
   std::uint64_t seed = 1;
   bool operator==(const Problem&) const = default;
+
+  [[nodiscard]] bool has_kernel_as_written() const { return kernel && kernel->as_written(); }
+  /// The position of the input that a texture or sampler argument stands for, or else their count.
+  [[nodiscard]] std::size_t input_of(const KernelArgument& argument) const {
+    std::size_t i = 0;
+    while (i < inputs.size() && !argument.input.empty() && inputs[i].name != argument.input) ++i;
+    return i;
+  }
 };
 
 }  // namespace textune

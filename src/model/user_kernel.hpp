@@ -8,32 +8,64 @@
 #include <vector>
 
 #include "model/format.hpp"
+#include "model/parameter_value.hpp"
 
 namespace textune {
 
-/// `scalar` is passed by value, `constant` lies in constant memory, and the rest are buffers.
-TEXTUNE_NAMED_ENUM(ArgumentKind, scalar, in, out, inout, constant);
+/// `scalar` is passed by value, `constant` lies in constant memory, and `in`, `out` and `inout` are
+/// buffers. A `texture` is one of the inputs, and a `sampler` is OpenCL's sampler for one. A
+/// `surface` is an array that the kernel writes, and `local` is OpenCL's shared memory.
+TEXTUNE_NAMED_ENUM(ArgumentKind, scalar, in, out, inout, constant, texture, sampler, surface,
+                   local);
 
-/// One of the parameters that follow the images in the kernel's signature. Expressions are kept as
-/// the user wrote them.
+/// One of the kernel's parameters, a variable in constant memory, or a member of a struct that is
+/// one of those. Expressions are kept as the user wrote them.
 struct KernelArgument {
-  std::string name;
+  std::string name;  ///< A member's name is its whole path, such as "view.origin".
   ArgumentKind kind = ArgumentKind::scalar;
   Format format;
-  std::string value;  ///< This expression gives a scalar's value.
+  /// A scalar of 64-bit integers, which no format has. Its `format` is u32 or i32, for the sign.
+  bool is_long = false;
+  /// For a scalar, an expression for each channel of each element. An array has several elements.
+  std::vector<std::string> value;
   /// An expression for the number of a buffer's elements. If it is empty, there are as many as
   /// `data` or `values` hold, or else as many as the problem's output has.
   std::string count;
   /// The absolute path of a buffer's contents. Without this or `values`, they are seeded random.
   std::string data;
   std::vector<double> values;  ///< These are a buffer's contents. A single value fills all of it.
-  /// The absolute path of what the kernel should write. If it is empty, the reference is what the
-  /// kernel writes when it reads by plain global loads.
+  /// The absolute path of what the kernel should write. If it is empty, the reference is another
+  /// run of the kernel.
   std::string expected;
+  /// A `scalar` or `constant` that has members is a struct, and its `format` means nothing.
+  std::vector<KernelArgument> members;
+  int align_bytes = 0;  ///< The alignment, where it is more than the type's own.
+  /// The input that a texture or a sampler stands for. It is empty where there is only one.
+  std::string input;
+  bool gathers = false;  ///< Whether the kernel calls tex2Dgather on this texture.
+  /// Expressions for a surface's sides. If there are none, it has the output's.
+  std::vector<std::string> extent;
+  bool layered = false;  ///< Whether a surface's last side counts layers.
   bool operator==(const KernelArgument&) const = default;
 
+  /// The type as a spec names it, such as "f32x4" or "u64".
+  [[nodiscard]] std::string type_name() const {
+    return !is_long ? to_string(format) : format.scalar == Scalar::i32 ? "i64" : "u64";
+  }
+  [[nodiscard]] bool is_struct() const { return !members.empty(); }
   [[nodiscard]] bool is_written() const {
-    return kind == ArgumentKind::out || kind == ArgumentKind::inout;
+    return kind == ArgumentKind::out || kind == ArgumentKind::inout ||
+           kind == ArgumentKind::surface;
+  }
+  /// Whether it has elements in device memory, which `count`, `data` and `values` describe.
+  [[nodiscard]] bool has_contents() const {
+    return is_written() || kind == ArgumentKind::in ||
+           (kind == ArgumentKind::constant && !is_struct());
+  }
+  /// Whether those elements are set before a launch. Otherwise the kernel must write all of them.
+  [[nodiscard]] bool starts_filled() const {
+    return kind == ArgumentKind::surface ? !data.empty() || !values.empty()
+                                         : has_contents() && kind != ArgumentKind::out;
   }
 };
 
@@ -52,18 +84,31 @@ struct Tolerance {
 struct UserKernel {
   std::string file;  ///< The path is absolute.
   std::string entry;
+  /// For a kernel that is taken as written, the name of the back end whose language it is in. It is
+  /// empty for a kernel that is written with SOURCE and the sampling calls.
+  std::string language;
   std::vector<std::string> options;
   std::vector<KernelArgument> arguments;
   /// The user's tunable parameters. Each reaches the kernel as a macro. The first value is the
   /// default.
-  std::map<std::string, std::vector<std::int64_t>> parameters;
+  std::map<std::string, std::vector<ParameterValue>> parameters;
   /// The threads to launch along each axis, as expressions. The grid is rounded up to whole blocks.
   std::array<std::string, 3> threads{"width", "height", "depth"};
-  /// The block shapes to try. If there are none, textune tries its usual ones.
+  std::string shared_bytes;  ///< An expression for CUDA's dynamic shared memory, or empty.
+  /// The block shapes to try. If there are none, textune tries its usual ones, or only the first of
+  /// those for a kernel that is taken as written.
   std::vector<std::array<int, 3>> blocks;
   std::vector<std::string> constraints;  ///< Expressions that a variant must satisfy.
   Tolerance tolerance;
   bool operator==(const UserKernel&) const = default;
+
+  [[nodiscard]] bool as_written() const { return !language.empty(); }
+  /// The arguments in order, with each struct replaced by its members.
+  [[nodiscard]] std::vector<const KernelArgument*> leaves() const;
+  /// Whether the kernel reads the problem's inputs. One that is taken as written may have none.
+  [[nodiscard]] bool reads_inputs() const;
+  /// The first value of each parameter.
+  [[nodiscard]] ParameterValues default_parameters() const;
 };
 
 /// The integer format behind a normalised one, such as u8 for unorm8. A kernel's buffers, files and

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "model/names.hpp"
+#include "model/parameter_value.hpp"
 
 namespace textune {
 
@@ -45,6 +45,9 @@ struct Method {
   bool trilinear_optimisation = false;
   /// A `hybrid` fetch sends this many of every four warps to the texture, and the rest to loads.
   int texture_quarters = 2;
+  /// The user's kernel makes its own texture calls, on a texture that is just as the spec
+  /// describes.
+  bool untouched = false;
   bool operator==(const Method&) const = default;
 };
 
@@ -54,8 +57,11 @@ struct Variant {
   std::array<int, 3> block{16, 16, 1};
   int outputs_per_thread = 1;
   /// These are the values of a user kernel's parameters.
-  std::map<std::string, std::int64_t> parameters;
+  ParameterValues parameters;
   bool operator==(const Variant&) const = default;
+
+  /// Whether this is the user's kernel as it is. All of its inputs are then untouched.
+  [[nodiscard]] bool is_untouched() const { return methods[0].untouched; }
 };
 
 }  // namespace textune

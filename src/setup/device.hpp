@@ -87,8 +87,22 @@ struct ConstantArgument {
   std::int64_t size_bytes = 0;
 };
 
+/// A texture without its sampler. It is one parameter on every back end.
+struct ImageArgument {
+  const Texture* texture = nullptr;
+};
+/// A texture's sampler alone, as OpenCL's `sampler_t`.
+struct SamplerArgument {
+  const Texture* texture = nullptr;
+};
+/// Shared memory as a parameter, which is OpenCL's `__local` pointer.
+struct LocalArgument {
+  std::int64_t size_bytes = 0;
+};
+
 /// A Texture is one parameter in CUDA, and two in OpenCL: the image and its sampler.
-using Argument = std::variant<const Buffer*, const Texture*, ConstantArgument, Bytes>;
+using Argument = std::variant<const Buffer*, const Texture*, ConstantArgument, Bytes, ImageArgument,
+                              SamplerArgument, LocalArgument>;
 
 template <class T>
 Argument by_value(const T& value) {
@@ -99,10 +113,12 @@ Argument by_value(const T& value) {
 
 struct Launch {
   const Program* program = nullptr;
+  /// The kernel's name as its source spells it, which in C++ may be `filters::blur<float, 4>`.
   std::string entry;
   Extent grid{1, 1, 1};  ///< The grid counts blocks, in OpenCL too.
   std::array<int, 3> block{1, 1, 1};
   std::vector<Argument> arguments;
+  std::int64_t shared_bytes = 0;  ///< This is CUDA's dynamic shared memory.
 };
 
 struct Timing {
@@ -135,6 +151,10 @@ class Device : public Resource {
   /// Fills one whole mip level. The view's slice pitch steps between layers and faces, in a layered
   /// 1D array too.
   virtual void copy_to_array(const BufferView& from, const Array& to, int level) = 0;
+  /// Copies level 0 to the start of a buffer, densely.
+  virtual void copy_from_array(const Array& /*from*/, const Buffer& /*to*/) {
+    refuse_call("this back end can't read an array back");
+  }
 
   virtual std::unique_ptr<Texture> array_texture(const Array& array, const TextureState& state) = 0;
   virtual std::unique_ptr<Texture> surface(const Array& array) = 0;
@@ -143,6 +163,13 @@ class Device : public Resource {
   virtual std::unique_ptr<Texture> pitched_texture(const BufferView& view, Format format,
                                                    const Extent& extent,
                                                    const TextureState& state) = 0;
+  /// The number that stands for the object inside a struct, where a kernel can be given it so.
+  virtual std::uint64_t handle_of(const Buffer& /*buffer*/) {
+    refuse_call("this back end has no pointers in structs");
+  }
+  virtual std::uint64_t handle_of(const Texture& /*texture*/) {
+    refuse_call("this back end has no textures in structs");
+  }
 
   /// Compiles through the disk cache, and loads. Throws CompileError.
   virtual std::unique_ptr<Program> build(const std::string& source,

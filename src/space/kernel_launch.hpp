@@ -29,5 +29,13 @@ std::optional<Refusal> kernel_refusal(const Problem& problem, const Variant& var
 
 /// The size of the grid, in blocks. The variant must be one that `kernel_refusal` allows.
 Extent kernel_grid(const Problem& problem, const Variant& variant);
+/// The size of CUDA's dynamic shared memory, for such a variant.
+std::int64_t dynamic_shared_bytes(const Problem& problem, const Variant& variant);
+/// The size of an argument of kind `local`, for such a variant.
+std::int64_t local_bytes(const KernelArgument& argument, const Problem& problem,
+                         const Variant& variant);
+
+/// The width, height and slices of an argument of kind `surface`.
+Extent surface_box(const Problem& problem, const KernelArgument& argument);
 
 }  // namespace textune

@@ -26,6 +26,9 @@ struct StoragePlan {
   /// What keeps a texture from being bound to the user's memory, such as a misaligned pitch.
   std::vector<Refusal> copy_reasons;
   std::optional<TexturePlan> texture;
+  /// Whether the texture is the very one that a kernel taken as written expects, so that its own
+  /// calls can read it.
+  bool native = false;
   bool double_precision = false;
   /// The problem's limit on the error. Each update of the storage checks the new data against it.
   std::optional<double> max_error;

@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "model/error.hpp"
+#include "model/fingerprint.hpp"
 #include "model/spelling.hpp"
 #include "space/storage_plan.hpp"
 
@@ -77,6 +78,24 @@ std::array<int, 3> parse_block(std::string_view text) {
   refuse_pin("block", text, "give one to three counts from 1 to 65536, such as [16, 16]");
 }
 
+/// A number may be any, and is spelt as the spec's list spells it. A word must be in that list.
+ParameterValue parameter_value(std::string_view key, std::string_view text,
+                               const std::vector<ParameterValue>& listed) {
+  const ParameterValue given{std::string(text)};
+  std::vector<std::string_view> choices;
+  for (const ParameterValue& value : listed) {
+    if (value == given || (given.number() && value.number() == given.number())) return value;
+    choices.emplace_back(value.text);
+  }
+  if (std::ranges::all_of(listed, &ParameterValue::is_integer)) {
+    if (!given.is_integer()) refuse_pin(key, text, "give a whole number");
+    return given;
+  }
+  if (!given.number() || !listed[0].number() || listed[0].is_boolean())
+    refuse_pin(key, text, suggestion(text, choices));
+  return {given.is_integer() ? given.text + ".0" : given.text};
+}
+
 bool apply_method_pin(std::string_view key, std::string_view value, Method& method) {
   for (const MethodSetting& row : method_settings()) {
     if (!same_name(key, row.key)) continue;
@@ -99,9 +118,8 @@ bool apply_launch_pin(const Problem& problem, const std::string& key, std::strin
     variant.outputs_per_thread = static_cast<int>(*count);
   } else if (key.starts_with(parameter_prefix) && problem.kernel &&
              problem.kernel->parameters.contains(key.substr(parameter_prefix.size()))) {
-    const auto number = whole_number(value);
-    if (!number) refuse_pin(key, value, "give a whole number");
-    variant.parameters[key.substr(parameter_prefix.size())] = *number;
+    const std::string name = key.substr(parameter_prefix.size());
+    variant.parameters[name] = parameter_value(key, value, problem.kernel->parameters.at(name));
   } else {
     return false;
   }
@@ -183,7 +201,7 @@ Pins pins_of(const Problem& problem, const Variant& variant) {
     }
   }
   for (const auto& [name, value] : variant.parameters)
-    pins[std::string(parameter_prefix) + name] = std::to_string(value);
+    pins[std::string(parameter_prefix) + name] = value.text;
   return pins;
 }
 
@@ -216,7 +234,8 @@ std::string variant_id(const Problem& problem, const Variant& variant) {
   }
   id += "/block=" + block_text(variant.block);
   if (variant.outputs_per_thread != 1) id += fmt::format("/outputs={}", variant.outputs_per_thread);
-  for (const auto& [name, value] : variant.parameters) id += fmt::format("/{}={}", name, value);
+  for (const auto& [name, value] : variant.parameters)
+    id += fmt::format("/{}={}", name, value.text);
   return id;
 }
 
@@ -271,7 +290,10 @@ std::vector<VariantParameter> parameters_of(const Variant& variant) {
   parameters.push_back(
       {"outputs_per_thread", static_cast<double>(variant.outputs_per_thread), true});
   for (const auto& [name, value] : variant.parameters) {
-    parameters.push_back({std::string(parameter_prefix) + name, static_cast<double>(value), true});
+    // Words have no order, so any number will do that tells them apart.
+    const auto word = static_cast<double>(Fingerprint().add(value.text).value() >> 32);
+    parameters.push_back({std::string(parameter_prefix) + name, value.number().value_or(word),
+                          value.number() && !value.is_boolean()});
   }
   return parameters;
 }

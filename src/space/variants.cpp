@@ -45,10 +45,7 @@ std::vector<Block> useful_blocks(const Problem& problem) {
 // Applies the pins to a variant that has the default launch shape and parameters.
 Variant pinned_defaults(const Problem& problem, const Pins& pins) {
   Variant variant{.block = useful_blocks(problem)[0]};
-  if (problem.kernel) {
-    for (const auto& [name, values] : problem.kernel->parameters)
-      variant.parameters[name] = values.at(0);
-  }
+  if (problem.kernel) variant.parameters = problem.kernel->default_parameters();
   apply_pins(problem, pins, variant);
   return variant;
 }
@@ -77,7 +74,7 @@ std::vector<Variant> launch_shapes(const Problem& problem, const Pins& pins, con
   if (problem.kernel) {
     for (const auto& parameter : problem.kernel->parameters) {
       vary("parameters." + parameter.first, parameter.second,
-           [&](Variant& v) -> std::int64_t& { return v.parameters[parameter.first]; });
+           [&](Variant& v) -> ParameterValue& { return v.parameters[parameter.first]; });
     }
   } else {
     vary("outputs_per_thread", std::array{1, 2, 4, 8},

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <functional>
+
 #include "data/json_text.hpp"
 #include "spec/kernel_spec.hpp"
 
@@ -34,16 +36,25 @@ class SparseObject {
 };
 
 std::string argument_json(const KernelArgument& argument) {
-  return SparseObject()
-      .add("name", json_quoted(argument.name))
+  const bool has_type = !argument.is_struct() && argument.kind != ArgumentKind::texture &&
+                        argument.kind != ArgumentKind::sampler;
+  SparseObject json;
+  json.add("name", json_quoted(argument.name.substr(argument.name.rfind('.') + 1)))
       .add("kind", json_quoted(name_of(argument.kind)))
-      .add("type", json_quoted(to_string(argument.format)))
-      .add("value", json_quoted(argument.value))
+      .add("type", json_quoted(has_type ? argument.type_name() : ""))
+      .add("value", argument.value.size() == 1 ? json_quoted(argument.value[0])
+                                               : json_list_of(argument.value, json_quoted))
       .add("count", json_quoted(argument.count))
       .add("data", json_quoted(argument.data))
       .add("values", json_list_of(argument.values, json_number))
       .add("expected", json_quoted(argument.expected))
-      .json();
+      .add("members", json_list_of(argument.members, argument_json))
+      .add("input", json_quoted(argument.input))
+      .add("extent", json_list_of(argument.extent, json_quoted));
+  if (argument.align_bytes > 0) json.add("align", std::to_string(argument.align_bytes));
+  if (argument.gathers) json.add("gathers", "true");
+  if (argument.layered) json.add("layered", "true");
+  return json.json();
 }
 
 }  // namespace
@@ -51,7 +62,8 @@ std::string argument_json(const KernelArgument& argument) {
 std::string to_json_text(const UserKernel& kernel) {
   const auto integers = [](const auto& list) { return fmt::format("[{}]", fmt::join(list, ",")); };
   SparseObject parameters;
-  for (const auto& [name, values] : kernel.parameters) parameters.add(name, integers(values));
+  for (const auto& [name, values] : kernel.parameters)
+    parameters.add(name, json_list_of(values, std::mem_fn(&ParameterValue::json)));
   const Tolerance& limit = kernel.tolerance;
   SparseObject tolerance;
   tolerance.add("absolute", limit.absolute).add("relative", limit.relative).add("rms", limit.rms);
@@ -59,10 +71,12 @@ std::string to_json_text(const UserKernel& kernel) {
   return SparseObject()
       .add("file", json_quoted(kernel.file))
       .add("entry", json_quoted(kernel.entry))
+      .add("language", json_quoted(kernel.language))
       .add("options", json_list_of(kernel.options, json_quoted))
       .add("arguments", json_list_of(kernel.arguments, argument_json))
       .add("parameters", parameters.json())
       .add("threads", json_list_of(kernel.threads, json_quoted))
+      .add("shared_bytes", json_quoted(kernel.shared_bytes))
       .add("blocks", json_list_of(kernel.blocks, integers))
       .add("constraints", json_list_of(kernel.constraints, json_quoted))
       .add("tolerance", tolerance.json())

@@ -4,26 +4,16 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include "data/user_source.hpp"
 #include "model/error.hpp"
-#include "space/expression.hpp"
 #include "space/kernel_launch.hpp"
+#include "spec/kernel_arguments_spec.hpp"
 #include "spec/values.hpp"
 
 namespace textune {
 namespace {
-
-std::string read_launch_expression(const Field& field) {
-  if (field.kind == Field::Kind::number) return fmt::format("{}", field.value);
-  const std::string& text = field.text();
-  try {
-    const Expression checked(text);
-  } catch (const InputError& error) {
-    field.fail(fmt::format("can't read {}: {}", field.shown(), error.what()));
-  }
-  return text;
-}
 
 /// A function's name, with its namespace and template arguments if it has them.
 std::string read_entry(const Field& field) {
@@ -56,71 +46,13 @@ std::vector<std::string> read_compiler_options(const Field& field) {
   return options;
 }
 
-void read_nested_values(const Field& field, std::vector<double>& values) {
-  if (field.kind != Field::Kind::list) return values.push_back(field.number(-1e308, 1e308));
-  for (const Field& item : field.items()) read_nested_values(item, values);
-}
-
-void refuse_keys(const Field& field, ArgumentKind kind, std::initializer_list<const char*> keys) {
-  for (const char* key : keys) {
-    if (const Field* given = field.find(key)) {
-      given->fail(fmt::format("an argument of kind {} has no {}; remove it, or change the kind",
-                              name_of(kind), key));
-    }
-  }
-}
-
-void read_buffer_argument(const Field& field, KernelArgument& argument) {
-  refuse_keys(field, argument.kind, {"value"});
-  if (argument.kind == ArgumentKind::out) refuse_keys(field, argument.kind, {"data", "values"});
-  if (!argument.is_written()) refuse_keys(field, argument.kind, {"expected"});
-  if (const Field* count = field.find("count")) argument.count = read_launch_expression(*count);
-  if (const Field* data = field.find("data")) argument.data = data->file();
-  if (const Field* expected = field.find("expected")) argument.expected = expected->file();
-  if (const Field* values = field.find("values")) {
-    read_nested_values(*values, argument.values);
-    if (argument.values.empty()) values->fail("the list is empty; give numbers, or leave it out");
-    if (!argument.data.empty()) values->fail("data is given too; keep one of them");
-  }
-}
-
-KernelArgument read_argument(const Field& field) {
-  field.allow_keys({"name", "kind", "type", "value", "count", "data", "values", "expected"});
-  KernelArgument argument{.name = field.require("name").identifier()};
-  if (field.find("kind") || !field.find("value")) {
-    argument.kind = field.require("kind").choice<ArgumentKind>();
-  }
-  const Field& type = field.require("type");
-  argument.format = std::get<Format>(read_format(type));
-  if (argument.kind != ArgumentKind::scalar) {
-    read_buffer_argument(field, argument);
-    return argument;
-  }
-  refuse_keys(field, argument.kind, {"count", "data", "values", "expected"});
-  const Format format = argument.format;
-  if (format.channels != 1 || traits(format.scalar).normalized || format.scalar == Scalar::f16) {
-    type.fail(
-        fmt::format("{} can't be passed by value; use one integer, f32 or f64, or the kind "
-                    "constant",
-                    type.shown()));
-  }
-  argument.value = read_launch_expression(field.require("value"));
-  return argument;
-}
-
-std::vector<KernelArgument> read_arguments(const Field& field) {
-  std::vector<KernelArgument> arguments;
-  for (const Field& item : field.items()) {
-    KernelArgument argument = read_argument(item);
-    if (std::ranges::find(arguments, argument.name, &KernelArgument::name) != arguments.end()) {
-      item.fail(fmt::format("{} is named twice; rename one", argument.name));
-    }
-    arguments.push_back(std::move(argument));
-  }
-  if (std::ranges::none_of(arguments, &KernelArgument::is_written)) {
-    field.fail("none is written, so nothing could be checked; give one the kind out or inout");
-  }
-  return arguments;
+/// Beside a fraction, 1 must reach the kernel as 1.0, or 1 / X would be an integer division.
+void spell_numbers_alike(std::vector<ParameterValue>& values) {
+  const auto is_fraction = [](const ParameterValue& value) {
+    return value.number() && !value.is_integer() && !value.is_boolean();
+  };
+  if (std::ranges::none_of(values, is_fraction)) return;
+  for (ParameterValue& value : values) value.text += value.is_integer() ? ".0" : "";
 }
 
 void read_kernel_parameters(const Field& field, UserKernel& kernel) {
@@ -131,17 +63,18 @@ void read_kernel_parameters(const Field& field, UserKernel& kernel) {
     if (is_launch_quantity(key.identifier())) {
       parameter.fail("textune has a quantity of this name; rename the parameter");
     }
-    std::vector<std::int64_t>& values = kernel.parameters[parameter.key];
+    std::vector<ParameterValue>& values = kernel.parameters[parameter.key];
     combinations *= static_cast<double>(parameter.items().size());
     if (combinations > most_combinations) {
       field.fail(
           fmt::format("they make over {} combinations; try fewer values", most_combinations));
     }
     for (const Field& item : parameter.items()) {
-      const std::int64_t value = item.integer(-Field::unbounded);
+      const ParameterValue value = read_parameter_value(item);
       if (std::ranges::find(values, value) == values.end()) values.push_back(value);
     }
     if (values.empty()) parameter.fail("the list is empty; give the values to try");
+    spell_numbers_alike(values);
   }
 }
 
@@ -190,15 +123,39 @@ void check_entry_is_named(const Field& field, const UserKernel& kernel, const st
 
 }  // namespace
 
+ParameterValue read_parameter_value(const Field& field) {
+  if (field.kind == Field::Kind::boolean) return {field.boolean() ? "true" : "false"};
+  if (field.kind == Field::Kind::text && !ParameterValue{field.content}.number()) {
+    // A word goes into generated code and into case ids.
+    const auto allowed = [](unsigned char letter) {
+      return (letter < 128 && std::isalnum(letter) != 0) ||
+             std::string_view("_ .:+-").find(static_cast<char>(letter)) != std::string::npos;
+    };
+    if (!field.content.empty() && std::ranges::all_of(field.content, allowed))
+      return {field.content};
+    field.fail(
+        fmt::format("{} can't be a macro's value; give a number, true, false, or a word "
+                    "such as float",
+                    field.shown()));
+  }
+  if (ParameterValue{field.content}.is_boolean()) return {field.content};
+  const double number = field.number(-1e308, 1e308);
+  if (number != std::floor(number) || std::abs(number) > 0x1p63) return {fmt::format("{}", number)};
+  return {std::to_string(field.integer(-Field::unbounded))};
+}
+
 UserKernel read_kernel(const Field& field) {
   field.allow_keys({"file", "entry", "options", "arguments", "parameters", "threads", "blocks",
-                    "constraints", "tolerance"});
+                    "constraints", "tolerance", "shared_bytes", "language"});
   UserKernel kernel{.file = field.require("file").file(),
                     .entry = read_entry(field.require("entry")),
                     .arguments = read_arguments(field.require("arguments"))};
   if (const Field* given = field.find("options")) kernel.options = read_compiler_options(*given);
   if (const Field* given = field.find("parameters")) read_kernel_parameters(*given, kernel);
   if (const Field* given = field.find("threads")) kernel.threads = read_threads(*given);
+  if (const Field* given = field.find("shared_bytes"))
+    kernel.shared_bytes = read_launch_expression(*given);
+  if (const Field* given = field.find("language")) kernel.language = given->identifier();
   if (const Field* given = field.find("blocks")) kernel.blocks = read_blocks(*given);
   if (const Field* given = field.find("tolerance")) kernel.tolerance = read_tolerance(*given);
   if (const Field* given = field.find("constraints")) {

@@ -14,4 +14,7 @@ UserKernel read_kernel(const Field& kernel);
 /// One line of JSON that `read_kernel` turns back into an equal value.
 std::string to_json_text(const UserKernel& kernel);
 
+/// Reads one value of a tunable parameter: a number, a boolean or a word.
+ParameterValue read_parameter_value(const Field& field);
+
 }  // namespace textune

@@ -98,7 +98,7 @@ void ProblemCheck::note_readings(const Problem& problem, const TableShapes& tabl
     }
   }
   if (problem.kernel) {
-    for (const KernelArgument& argument : problem.kernel->arguments) print.add(argument.data);
+    for (const KernelArgument* argument : problem.kernel->leaves()) print.add(argument->data);
   }
   if (!passed_.insert(print.value()).second) return;
   for (std::string& line : data_readings(problem)) {

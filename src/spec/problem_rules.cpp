@@ -211,8 +211,9 @@ void check_kernel_buffers(const Problem& problem, const DeviceInfo* device) {
   if (!problem.kernel) return;
   double total_bytes = 0;
   double constant_bytes = 0;
-  for (const KernelArgument& argument : problem.kernel->arguments) {
-    if (argument.kind == ArgumentKind::scalar) continue;
+  for (const KernelArgument* leaf : problem.kernel->leaves()) {
+    const KernelArgument& argument = *leaf;
+    if (!argument.has_contents()) continue;
     const double bytes = box_bytes({buffer_elements(problem, argument), 1, 1}, argument.format);
     const auto check_fits = [&](double sum, double limit, std::string_view memory) {
       if (limit == 0 || sum <= limit) return;

@@ -39,7 +39,8 @@ std::string to_json_text(const Problem& problem, const Variant& variant) {
   nlohmann::ordered_json json = method_json(variant.methods[0]);
   json["block"] = variant.block;
   json["outputs_per_thread"] = variant.outputs_per_thread;
-  if (!variant.parameters.empty()) json["parameters"] = variant.parameters;
+  for (const auto& [name, value] : variant.parameters)
+    json["parameters"][name] = nlohmann::ordered_json::parse(value.json());
   for (std::size_t i = 1; i < variant.methods.size(); ++i) {
     json["inputs"][problem.inputs[i].name] = method_json(variant.methods[i]);
   }

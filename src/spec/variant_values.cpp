@@ -5,6 +5,7 @@
 
 #include "model/spelling.hpp"
 #include "model/variant.hpp"
+#include "spec/kernel_spec.hpp"
 #include "spec/sweeps.hpp"
 #include "spec/values.hpp"
 
@@ -61,7 +62,7 @@ Pins read_pins(const Field& field) {
   read_pin_rows(field, pin_rows, {"parameters", "inputs"}, "", pins);
   if (const Field* parameters = field.find("parameters")) {
     for (const Field& parameter : parameters->members()) {
-      pins["parameters." + parameter.key] = std::to_string(parameter.integer(-Field::unbounded));
+      pins["parameters." + parameter.key] = read_parameter_value(parameter).text;
     }
   }
   if (const Field* inputs = field.find("inputs")) {

@@ -77,6 +77,10 @@ class CudaDevice final : public Device {
     static_cast<const CudaArray&>(to).fill_level(level, from, stream_.for_queueing());
   }
 
+  void copy_from_array(const Array& from, const Buffer& to) override {
+    static_cast<const CudaArray&>(from).copy_to(to, stream_.for_queueing());
+  }
+
   std::unique_ptr<Texture> array_texture(const Array& array, const TextureState& state) override {
     return make_array_texture(stream_, static_cast<const CudaArray&>(array), state);
   }
@@ -94,6 +98,11 @@ class CudaDevice final : public Device {
                                            const Extent& extent,
                                            const TextureState& state) override {
     return make_pitched_texture(stream_, view, format, extent, state);
+  }
+
+  std::uint64_t handle_of(const Buffer& buffer) override { return address_in(buffer, 0, 0); }
+  std::uint64_t handle_of(const Texture& texture) override {
+    return static_cast<const CudaTexture&>(texture).object.get();
   }
 
   std::unique_ptr<Program> build(const std::string& source,

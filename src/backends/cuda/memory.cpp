@@ -99,4 +99,17 @@ void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) c
   check(cu().Memcpy3DAsync(&copy, stream), "copying to an array");
 }
 
+void CudaArray::copy_to(const Buffer& dense, CUstream stream) const {
+  const Extent box = box_at_level(shape_, 0);
+  CUDA_MEMCPY3D copy{};
+  copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.srcArray = level(0);
+  copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+  copy.dstDevice = address_in(dense, 0, dense_bytes(shape_.format, box));
+  copy.dstPitch = copy.WidthInBytes = dense_bytes(shape_.format, {box[0], 1, 1});
+  copy.dstHeight = copy.Height = box[1];
+  copy.Depth = box[2];
+  check(cu().Memcpy3DAsync(&copy, stream), "copying from an array");
+}
+
 }  // namespace textune::cuda

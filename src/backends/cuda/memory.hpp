@@ -35,6 +35,7 @@ class CudaArray : public Array {
   [[nodiscard]] CUarray level(int level) const;
   [[nodiscard]] CUDA_RESOURCE_DESC resource() const;
   void fill_level(int level, const BufferView& from, CUstream stream) const;
+  void copy_to(const Buffer& dense, CUstream stream) const;
 
  private:
   ArrayShape shape_;

@@ -38,6 +38,9 @@ class Parameters {
   void operator()(const Texture* texture) {
     add_handle(static_cast<const CudaTexture*>(texture)->object.get());
   }
+  void operator()(const ImageArgument& image) { (*this)(image.texture); }
+  void operator()(const SamplerArgument& /*sampler*/) { refuse_call("CUDA has no samplers"); }
+  void operator()(const LocalArgument& /*memory*/) { refuse_call("CUDA has no local arguments"); }
   void operator()(const ConstantArgument& /*takes no parameter*/) {}
   void operator()(const Bytes& value) { add(const_cast<std::byte*>(value.data()), value.size()); }
 
@@ -104,9 +107,10 @@ void Module::launch(const Launch& launch) const {
     return static_cast<unsigned>(
         std::clamp<std::int64_t>(launch.grid[axis], 0, std::numeric_limits<unsigned>::max()));
   };
-  const CUresult result = cu().LaunchKernel(
-      chosen.function, blocks(0), blocks(1), blocks(2), launch.block[0], launch.block[1],
-      launch.block[2], 0, stream_.for_queueing(), parameters.addresses.data(), nullptr);
+  const CUresult result =
+      cu().LaunchKernel(chosen.function, blocks(0), blocks(1), blocks(2), launch.block[0],
+                        launch.block[1], launch.block[2], launch.shared_bytes,
+                        stream_.for_queueing(), parameters.addresses.data(), nullptr);
   if (result == CUDA_SUCCESS) return;
   check(result, fmt::format("launching {} in {} blocks of {} threads", launch.entry,
                             fmt::join(launch.grid, "x"), fmt::join(launch.block, "x")));

@@ -7,10 +7,10 @@
 namespace textune::opencl {
 namespace {
 
-bool is_listed(const cl::Context& context, cl_mem_object_type type, cl_image_format wanted) {
+bool is_listed(const cl::Context& context, cl_mem_flags access, cl_mem_object_type type,
+               cl_image_format wanted) {
   std::vector<cl::ImageFormat> formats;
-  check(context.getSupportedImageFormats(CL_MEM_READ_ONLY, type, &formats),
-        "clGetSupportedImageFormats");
+  check(context.getSupportedImageFormats(access, type, &formats), "clGetSupportedImageFormats");
   return std::ranges::any_of(formats, [&](const cl::ImageFormat& format) {
     return format.image_channel_order == wanted.image_channel_order &&
            format.image_channel_data_type == wanted.image_channel_data_type;
@@ -18,7 +18,8 @@ bool is_listed(const cl::Context& context, cl_mem_object_type type, cl_image_for
 }
 
 AnyImage make_image(const cl::Context& context, ImageType type, Format format, const Extent& box,
-                    cl_mem buffer = nullptr, std::int64_t row_pitch_bytes = 0) {
+                    cl_mem_flags access, cl_mem buffer = nullptr,
+                    std::int64_t row_pitch_bytes = 0) {
   cl_image_desc description{};
   description.image_type = object_type(type).value;
   description.image_width = box[0];
@@ -30,12 +31,11 @@ AnyImage make_image(const cl::Context& context, ImageType type, Format format, c
   const auto [order, channel_type] = image_format(format);
   const cl_image_format channels{order.value, channel_type.value};
   // Runtimes answer an unlisted format with misleading errors, and some print to stderr.
-  if (!is_listed(context, description.image_type, channels)) {
+  if (!is_listed(context, access, description.image_type, channels)) {
     refuse_call("the runtime doesn't offer this image format");
   }
   cl_int status = CL_SUCCESS;
-  AnyImage image(
-      clCreateImage(context(), CL_MEM_READ_ONLY, &channels, &description, nullptr, &status));
+  AnyImage image(clCreateImage(context(), access, &channels, &description, nullptr, &status));
   check(status, "clCreateImage");
   return image;
 }
@@ -63,7 +63,8 @@ std::unique_ptr<Array> make_array(const cl::Context& context, const ArrayShape& 
   // Never ask: PoCL 3.1 ends the process when it sees a level count.
   if (shape.mipmapped || shape.levels > 1) refuse_call("core OpenCL has no mipmapped images");
   auto array = std::make_unique<ClArray>();
-  array->image = make_image(context, shape.type, shape.format, shape.box);
+  array->image = make_image(context, shape.type, shape.format, shape.box,
+                            shape.surface ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY);
   array->shape = shape;
   return array;
 }
@@ -89,7 +90,7 @@ std::unique_ptr<Texture> view_buffer(const cl::Context& context, const BufferVie
                                       std::max(pitch_bytes * extent[1], row_bytes));
     memory = texture->window();
   }
-  texture->image = make_image(context, type, format, extent, memory, pitch_bytes);
+  texture->image = make_image(context, type, format, extent, CL_MEM_READ_ONLY, memory, pitch_bytes);
   texture->sampler = make_sampler(context, state);
   return texture;
 }

@@ -19,6 +19,11 @@ Sizes sizes(std::int64_t x, std::int64_t y, std::int64_t z) {
   return {static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
 }
 
+Sizes region_of(const ArrayShape& shape) {
+  const auto [width, height, slices] = shape.box;
+  return shape.type == ImageType::d1_array ? sizes(width, slices, 1) : sizes(width, height, slices);
+}
+
 double duration_ms(const cl::Event& event) {
   check_wait(event.wait(), "clWaitForEvents");
   const auto stamp_ns = [&](cl_profiling_info name) {
@@ -109,20 +114,25 @@ class ClDevice final : public Device {
     const int texel = block_bytes(array.shape.format);
     const auto packed = pack(from, width * texel, height, slices, texel);
     const Sizes origin{};
-    const Sizes region = array.shape.type == ImageType::d1_array ? sizes(width, slices, 1)
-                                                                 : sizes(width, height, slices);
     check(queue_.enqueueCopyBufferToImage(memory_of(packed ? *packed : *from.buffer), array.image,
-                                          packed ? 0 : from.offset_bytes, origin, region, nullptr,
-                                          timed_event()),
+                                          packed ? 0 : from.offset_bytes, origin,
+                                          region_of(array.shape), nullptr, timed_event()),
           "clEnqueueCopyBufferToImage");
+  }
+
+  void copy_from_array(const Array& from, const Buffer& to) override {
+    const auto& array = static_cast<const ClArray&>(from);
+    check(queue_.enqueueCopyImageToBuffer(array.image, memory_of(to), Sizes{},
+                                          region_of(array.shape), 0, nullptr, timed_event()),
+          "clEnqueueCopyImageToBuffer");
   }
 
   std::unique_ptr<Texture> array_texture(const Array& array, const TextureState& state) override {
     return view_array(context_, array, state);
   }
 
-  std::unique_ptr<Texture> surface(const Array& /*array*/) override {
-    refuse_call(info().lacks.at(Feature::surfaces));
+  std::unique_ptr<Texture> surface(const Array& array) override {
+    return view_array(context_, array, {});
   }
 
   std::unique_ptr<Texture> linear_texture(const BufferView& view, Format format,

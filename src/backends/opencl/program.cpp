@@ -55,9 +55,16 @@ class ArgumentSetter {
   void operator()(const ConstantArgument& constant) { (*this)(constant.buffer); }
   void operator()(const Bytes& value) { set(value.size(), value.data()); }
   void operator()(const Texture* texture) {
-    set_handle(static_cast<const ClTexture*>(texture)->image());
-    set_handle(static_cast<const ClTexture*>(texture)->sampler());
+    (*this)(ImageArgument{texture});
+    (*this)(SamplerArgument{texture});
   }
+  void operator()(const ImageArgument& of) {
+    set_handle(static_cast<const ClTexture*>(of.texture)->image());
+  }
+  void operator()(const SamplerArgument& of) {
+    set_handle(static_cast<const ClTexture*>(of.texture)->sampler());
+  }
+  void operator()(const LocalArgument& memory) { set(memory.size_bytes, nullptr); }
 
  private:
   void set_handle(const void* handle) { set(sizeof handle, &handle); }

@@ -36,6 +36,9 @@ class ArgumentBinder {
            .pBufferInfo = &buffer});
   }
 
+  void operator()(const ImageArgument& /*image*/) { refuse_call("Vulkan takes no surface here"); }
+  void operator()(const SamplerArgument& /*sampler*/) { refuse_call("Vulkan takes no sampler"); }
+  void operator()(const LocalArgument& /*memory*/) { refuse_call("Vulkan has no local arguments"); }
   void operator()(const Bytes& value) { set(ParameterKind::value, value); }
 
   void operator()(const Buffer* buffer) {
