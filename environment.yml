@@ -11,7 +11,7 @@ dependencies:
   - cli11
   - eigen
   - fmt
-  - libboost-headers
+  - libboost-devel
   - libjpeg-turbo
   - libpng
   - libtiff

@@ -1,0 +1,1 @@
+textune_library(source PUBLIC textune_data)
