@@ -71,6 +71,7 @@ TEXTUNE_FORWARD(CreateContext) TEXTUNE_FORWARD(CreateImage) TEXTUNE_FORWARD(Crea
 TEXTUNE_FORWARD(CreateProgramWithBinary) TEXTUNE_FORWARD(CreateProgramWithSource)
 TEXTUNE_FORWARD(CreateSampler) TEXTUNE_FORWARD(CreateSubBuffer) TEXTUNE_FORWARD(EnqueueCopyBuffer)
 TEXTUNE_FORWARD(EnqueueCopyBufferRect) TEXTUNE_FORWARD(EnqueueCopyBufferToImage)
+TEXTUNE_FORWARD(EnqueueCopyImageToBuffer)
 TEXTUNE_FORWARD(EnqueueFillBuffer) TEXTUNE_FORWARD(EnqueueNDRangeKernel)
 TEXTUNE_FORWARD(EnqueueReadBuffer) TEXTUNE_FORWARD(EnqueueWriteBuffer) TEXTUNE_FORWARD(Finish)
 TEXTUNE_FORWARD(GetContextInfo) TEXTUNE_FORWARD(GetDeviceIDs) TEXTUNE_FORWARD(GetDeviceInfo)
