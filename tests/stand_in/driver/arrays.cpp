@@ -223,6 +223,7 @@ CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray) {
 }
 
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* pCopy, CUstream hStream) {
+  trace_call("cuMemcpy3DAsync", hStream);
   return with_context([&](Context& context) {
     const CUDA_MEMCPY3D c = *pCopy;
     require(c.srcLOD == 0 && c.dstLOD == 0 && c.reserved0 == nullptr && c.reserved1 == nullptr,

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "stand_in/driver/faults.hpp"
 #include "stand_in/driver/memory.hpp"
 #include "stand_in/gpu_users.hpp"
 #include "stand_in/settings.hpp"
@@ -30,6 +31,11 @@ Context& primary_context(CUdevice gpu) {
   return contexts[gpu];
 }
 
+void check_stream(const Context& context, CUstream stream) {
+  if (stream != nullptr && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD)
+    context.find<Stream>(stream);
+}
+
 }  // namespace
 
 long long clock_ns() {
@@ -37,7 +43,7 @@ long long clock_ns() {
 }
 
 void Context::enqueue(CUstream stream, std::function<void()> command) {
-  if (stream != nullptr) find<Stream>(stream);
+  check_stream(*this, stream);
   queue.push_back(std::move(command));
 }
 
@@ -120,6 +126,10 @@ CUresult cuCtxSetCurrent(CUcontext ctx) {
   return with_driver([&] { current_context = reinterpret_cast<Context*>(ctx); });
 }
 
+CUresult cuCtxGetCurrent(CUcontext* pctx) {
+  return with_driver([&] { *pctx = reinterpret_cast<CUcontext>(current_context); });
+}
+
 CUresult cuStreamCreate(CUstream* phStream, unsigned Flags) {
   return with_context([&](Context& context) {
     require(Flags <= CU_STREAM_NON_BLOCKING, "unknown stream flags");
@@ -134,8 +144,19 @@ CUresult cuStreamDestroy(CUstream hStream) {
 
 CUresult cuStreamSynchronize(CUstream hStream) {
   return with_context([&](Context& context) {
-    if (hStream != nullptr) context.find<Stream>(hStream);
+    trace_call("cuStreamSynchronize", hStream);
+    check_stream(context, hStream);
     context.drain();
+  });
+}
+
+// All streams share one queue, so the event is already ahead of whatever follows.
+CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags) {
+  return with_context([&](Context& context) {
+    trace_call("cuStreamWaitEvent", hStream);
+    require(Flags == 0, "the stand-in has no graphs");
+    check_stream(context, hStream);
+    context.find<Event>(hEvent);
   });
 }
 

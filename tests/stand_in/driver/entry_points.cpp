@@ -41,6 +41,7 @@ const std::map<std::string, EntryPoint>& entry_points() {
       ENTRY(cuModuleGetGlobal, 3020), ENTRY(cuModuleLoadData, 2000), ENTRY(cuModuleUnload, 2000),
       ENTRY(cuStreamCreate, 2000), ENTRY(cuStreamDestroy, 4000), ENTRY(cuStreamSynchronize, 2000),
       ENTRY(cuSurfObjectCreate, 5000), ENTRY(cuSurfObjectDestroy, 5000),
+      ENTRY(cuCtxGetCurrent, 4000), ENTRY(cuFuncSetAttribute, 9000), ENTRY(cuStreamWaitEvent, 3020),
       ENTRY(cuTexObjectCreate, 5000), ENTRY(cuTexObjectDestroy, 5000)};
   // clang-format on
 #undef ENTRY

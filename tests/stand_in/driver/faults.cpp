@@ -48,4 +48,11 @@ void log_event(const std::string& line) {
     std::ofstream(path, std::ios::app) << line + '\n';
 }
 
+void trace_call(const std::string& function, const void* stream) {
+  if (const std::string path = setting("TRACE"); !path.empty()) {
+    std::ofstream(path, std::ios::app)
+        << function + ' ' + std::to_string(reinterpret_cast<std::uintptr_t>(stream)) + '\n';
+  }
+}
+
 }  // namespace stand_in

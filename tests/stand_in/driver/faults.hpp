@@ -10,4 +10,7 @@ bool injects(const std::string& kind, const std::string& event);
 /// Appends a line to STAND_IN_LOG, if that is set.
 void log_event(const std::string& line);
 
+/// Notes an API call and its stream in the file that STAND_IN_TRACE names.
+void trace_call(const std::string& function, const void* stream);
+
 }  // namespace stand_in

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "reference/sampler.hpp"
 #include "stand_in/driver/textures.hpp"
@@ -90,17 +92,27 @@ Words fetch_texture(const Context& context, CUtexObject handle, const Fetch& fet
   return words;
 }
 
-const std::byte* surface_bytes(const Context& context, CUsurfObject handle, Geometry geometry,
-                               int x_bytes, int y, int z, int size) {
-  const Texture& surface = live_object(context, handle, geometry, true);
+void access_surface(const Context& context, CUsurfObject handle, const SurfaceAccess& access) {
+  const Texture& surface = live_object(context, handle, access.geometry, true);
   const textune::Extent box = level_box(surface.image);
   const std::int64_t row_bytes = box[0] * block_bytes(surface.image.format);
-  require(x_bytes % size == 0, "a surface read is misaligned: x counts bytes",
+  require(access.x_bytes % access.size == 0, "a surface access is misaligned: x counts bytes",
           CUDA_ERROR_MISALIGNED_ADDRESS);
-  kernel_must(
-      x_bytes >= 0 && x_bytes <= row_bytes - size && y >= 0 && y < box[1] && z >= 0 && z < box[2],
-      "a surface read is out of range");
-  return &surface.array->texels.levels[surface.level][(z * box[1] + y) * row_bytes + x_bytes];
+  kernel_must(access.size <= row_bytes, "a surface access is wider than the row");
+  const textune::Extent given{access.x_bytes, access.y, access.z};
+  const textune::Extent last{(row_bytes / access.size - 1) * access.size, box[1] - 1, box[2] - 1};
+  textune::Extent at{};
+  for (int axis = 0; axis < 3; ++axis)
+    at[axis] = std::clamp<std::int64_t>(given[axis], 0, last[axis]);
+  kernel_must(at == given || access.boundary != Boundary::trap, "a surface access is out of range");
+  if (at != given && access.boundary == Boundary::zero) {
+    if (!access.writes) std::memset(access.value, 0, access.size);
+    return;
+  }
+  void* texel =
+      &surface.array->texels.levels[surface.level][(at[2] * box[1] + at[1]) * row_bytes + at[0]];
+  std::memcpy(access.writes ? texel : access.value, access.writes ? access.value : texel,
+              access.size);
 }
 
 }  // namespace stand_in

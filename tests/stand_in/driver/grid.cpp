@@ -1,36 +1,25 @@
 #include "stand_in/driver/grid.hpp"
 
 #include <sys/mman.h>
-#include <ucontext.h>
 
 #include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <csignal>
 #include <cstring>
+#include <span>
 #include <vector>
 
+#include "stand_in/driver/block.hpp"
 #include "stand_in/driver/textures.hpp"
 
 namespace stand_in {
 namespace {
 
-constexpr std::size_t stack_bytes = 256 << 10;
-constexpr unsigned most_threads = 1024;
-
-struct Fiber {
-  ucontext_t registers;
-  bool done;
-};
-
 /// The driver's lock admits one launch at a time.
 struct RunningLaunch {
   const Context* context;
-  const Kernel* kernel;
-  void** parameters;
-  ucontext_t scheduler;
-  std::array<Fiber, most_threads> fibers;
-  Fiber* fiber;               ///< Null while a thread runs on the host's own stack.
+  std::size_t most_shared_bytes;
   std::vector<void*> shared;  ///< The arrays that this block has met.
   std::size_t shared_bytes;
   Failure failure;
@@ -79,75 +68,41 @@ class SignalCatcher {
   std::array<struct sigaction, signals.size()> before_{};
 };
 
-void wait_at_barrier() {
-  if (running.fiber == nullptr)
-    abandon_launch(CUDA_ERROR_LAUNCH_FAILED,
-                   "a thread reached a barrier that its block's first did not");
-  swapcontext(&running.fiber->registers, &running.scheduler);
-}
-
 // Poisoned for each block, so that a missing barrier or an unfilled cell gives NaN.
 void claim_shared_array(void* array, unsigned long size) {
   if (std::ranges::find(running.shared, array) != running.shared.end()) return;
   running.shared.push_back(array);
   running.shared_bytes += size;
-  if (running.shared_bytes >
-      static_cast<std::size_t>(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK))) {
+  if (running.shared_bytes > running.most_shared_bytes) {
     abandon_launch(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "the kernel uses too much shared memory");
   }
   std::memset(array, 0xff, size);
 }
 
-void run_thread() {
-  running.kernel->run(running.kernel->function, running.parameters);
-  if (running.fiber != nullptr) running.fiber->done = true;
+/// Dynamic shared memory. It ends as near to a guard as its alignment lets it.
+std::span<std::byte> dynamic_shared_memory(std::size_t size_bytes) {
+  constexpr std::size_t room_bytes = 1 << 20;
+  constexpr std::size_t alignment = 16;
+  static std::byte* const guard = [] {
+    auto* start = static_cast<std::byte*>(
+        mmap(nullptr, 2 * room_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    mprotect(start, room_bytes, PROT_READ | PROT_WRITE);
+    return start + room_bytes;
+  }();
+  return {guard - (size_bytes + alignment - 1) / alignment * alignment, guard};
 }
 
-Index unflatten(std::uint64_t index, Index size) {
-  return {static_cast<unsigned>(index % size.x), static_cast<unsigned>(index / size.x % size.y),
-          static_cast<unsigned>(index / size.x / size.y)};
-}
-
-/// Runs a thread to its next barrier. True if it ended instead.
-bool resume(unsigned thread) {
-  running.fiber = &running.fibers[thread];
-  machine().thread = unflatten(thread, machine().block_size);
-  if (!running.fiber->done) swapcontext(&running.scheduler, &running.fiber->registers);
-  return running.fiber->done;
-}
-
-void prepare_fiber(unsigned thread) {
-  static void* const stacks = mmap(nullptr, most_threads * stack_bytes, PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  Fiber& fiber = running.fibers[thread];
-  fiber.done = false;
-  getcontext(&fiber.registers);
-  fiber.registers.uc_stack = {static_cast<char*>(stacks) + thread * stack_bytes, 0, stack_bytes};
-  fiber.registers.uc_link = &running.scheduler;
-  makecontext(&fiber.registers, run_thread, 0);
-}
-
-// Fibers cost a hundred times a plain call, so the first thread finds out if the rest need them.
-void run_block(unsigned threads) {
+void run_block(const Kernel& kernel, std::size_t dynamic_bytes, void** parameters) {
+  constexpr std::byte poison{0xff};
+  const std::span<std::byte> dynamic = dynamic_shared_memory(dynamic_bytes);
+  std::ranges::fill(dynamic, poison);
+  machine().dynamic_shared = dynamic.data();
   running.shared.clear();
-  running.shared_bytes = 0;
-  prepare_fiber(0);
-  if (resume(0)) {
-    running.fiber = nullptr;
-    for (unsigned thread = 1; thread < threads; ++thread) {
-      machine().thread = unflatten(thread, machine().block_size);
-      run_thread();
-    }
-    return;
-  }
-  for (unsigned thread = 1; thread < threads; ++thread) {
-    prepare_fiber(thread);
-    resume(thread);
-  }
-  for (unsigned ended = 0; ended < threads;) {
-    ended = 0;
-    for (unsigned thread = 0; thread < threads; ++thread) ended += resume(thread) ? 1 : 0;
-  }
+  running.shared_bytes = dynamic_bytes;
+  if (!run_threads(kernel, parameters))
+    abandon_launch(CUDA_ERROR_LAUNCH_FAILED, "a warp waits for a lane that never comes");
+  if (std::ranges::any_of(dynamic.subspan(dynamic_bytes), [](std::byte b) { return b != poison; }))
+    abandon_launch(CUDA_ERROR_ILLEGAL_ADDRESS, "a kernel wrote past its dynamic shared memory");
 }
 
 }  // namespace
@@ -158,16 +113,12 @@ Machine& machine() {
           [](CUtexObject texture, const Fetch& fetch) {
             return or_abandon([&] { return fetch_texture(*running.context, texture, fetch); });
           },
-      .read_surface =
-          [](CUsurfObject surface, Geometry geometry, int x_bytes, int y, int z, void* value,
-             int size) {
-            std::memcpy(value, or_abandon([&] {
-                          return surface_bytes(*running.context, surface, geometry, x_bytes, y, z,
-                                               size);
-                        }),
-                        size);
+      .access_surface =
+          [](CUsurfObject surface, const SurfaceAccess& access) {
+            or_abandon([&] { access_surface(*running.context, surface, access); });
           },
-      .barrier = wait_at_barrier,
+      .barrier = wait_for_block,
+      .warp = wait_for_warp,
       .claim_shared = claim_shared_array,
       .clock = clock_ns,
       .half_to_float =
@@ -176,19 +127,26 @@ Machine& machine() {
   return shared_by_all;
 }
 
-void run_grid(const Context& context, const Kernel& kernel, Index grid, Index block,
+void run_grid(const Context& context, const Kernel& kernel, const LaunchShape& shape,
               void** parameters) {
+  const Index grid = shape.grid;
   running.context = &context;
-  running.kernel = &kernel;
-  running.parameters = parameters;
+  running.most_shared_bytes =
+      attribute(shape.allowed_shared_bytes ? CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN
+                                           : CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
   machine().grid_size = grid;
-  machine().block_size = block;
+  machine().block_size = shape.block;
   const SignalCatcher catcher;
-  if (sigsetjmp(running.escape, 1) != 0) throw Failure(running.failure);
+  if (sigsetjmp(running.escape, 1) != 0) {
+    machine().is_running = false;
+    throw Failure(running.failure);
+  }
+  machine().is_running = true;
   for (std::uint64_t index = 0; index < std::uint64_t{grid.x} * grid.y * grid.z; ++index) {
     machine().block = unflatten(index, grid);
-    run_block(block.x * block.y * block.z);
+    run_block(kernel, shape.shared_bytes, parameters);
   }
+  machine().is_running = false;
 }
 
 }  // namespace stand_in

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "stand_in/driver/faults.hpp"
-#include "stand_in/driver/grid.hpp"
 #include "stand_in/driver/memory.hpp"
 
 namespace stand_in {
@@ -67,8 +66,22 @@ void inject_launch_faults(const std::string& event) {
 
 }  // namespace
 
-void enqueue_launch(Context& context, CUstream stream, const std::string& name,
-                    const Kernel& kernel, Index grid, Index block, void** parameters) {
+std::size_t allowed_shared_bytes(int attribute_name, int value) {
+  require(attribute_name == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+          "the stand-in sets no other attribute than the size of dynamic shared memory");
+  require(value >= 0 && value <= attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+          "a block can't have that much shared memory");
+  return value;
+}
+
+void enqueue_launch(Context& context, CUstream stream, const Kernel& kernel,
+                    const LaunchShape& shape, void** parameters) {
+  const std::string name = kernel.name;
+  const Index grid = shape.grid;
+  const Index block = shape.block;
+  require(shape.shared_bytes <= shape.allowed_shared_bytes.value_or(
+                                    attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK)),
+          "the kernel has not asked for that much dynamic shared memory");
   require(fits(grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
                CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z),
           "the grid is empty or too large");
@@ -94,7 +107,7 @@ void enqueue_launch(Context& context, CUstream stream, const std::string& name,
               "a pointer parameter is not device memory", CUDA_ERROR_ILLEGAL_ADDRESS);
       addresses[i] = slots[i].data();
     }
-    run_grid(context, kernel, grid, block, addresses.data());
+    run_grid(context, kernel, shape, addresses.data());
   });
 }
 

@@ -121,6 +121,7 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr* pdptr, void* p, unsigned Flags) 
 // Pageable memory is staged before the call returns, which may wait for the stream.
 CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void* srcHost, size_t ByteCount,
                            CUstream hStream) {
+  trace_call("cuMemcpyHtoDAsync", hStream);
   return with_context([&](Context& context) {
     std::byte* to = checked_bytes(context, dstDevice, ByteCount);
     context.enqueue(hStream, [=] { std::memcpy(to, srcHost, ByteCount); });
@@ -130,6 +131,7 @@ CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void* srcHost, size_t By
 
 CUresult cuMemcpyDtoHAsync(void* dstHost, CUdeviceptr srcDevice, size_t ByteCount,
                            CUstream hStream) {
+  trace_call("cuMemcpyDtoHAsync", hStream);
   return with_context([&](Context& context) {
     const std::byte* from = checked_bytes(context, srcDevice, ByteCount);
     context.enqueue(hStream, [=] { std::memcpy(dstHost, from, ByteCount); });
@@ -138,6 +140,7 @@ CUresult cuMemcpyDtoHAsync(void* dstHost, CUdeviceptr srcDevice, size_t ByteCoun
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount,
                            CUstream hStream) {
+  trace_call("cuMemcpyDtoDAsync", hStream);
   return with_context([&](Context& context) {
     const std::byte* from = checked_bytes(context, srcDevice, ByteCount);
     std::byte* to = checked_bytes(context, dstDevice, ByteCount);

@@ -1,35 +1,44 @@
 #include <dlfcn.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <numeric>
+#include <utility>
 #include <vector>
 
-#include "stand_in/driver/grid.hpp"
+#include "stand_in/driver/faults.hpp"
 #include "stand_in/driver/launch.hpp"
 #include "stand_in/driver/memory.hpp"
+#include "stand_in/driver/symbol_table.hpp"
 #include "stand_in/settings.hpp"
 
 namespace stand_in {
 namespace {
 
+std::shared_ptr<void> load_library(std::string_view elf) {
+  std::string path = std::filesystem::temp_directory_path() / "stand-in-XXXXXX";
+  close(mkstemp(path.data()));
+  std::ofstream(path, std::ios::binary) << elf;
+  void* library = dlopen(path.c_str(), RTLD_NOW);
+  unlink(path.c_str());
+  if (library == nullptr) throw Failure{CUDA_ERROR_INVALID_IMAGE, dlerror()};
+  return {library, dlclose};
+}
+
 struct Module : Object {
+  explicit Module(std::string_view elf) : library(load_library(elf)), table(elf, library.get()) {}
+
   std::shared_ptr<void> library;
+  SymbolTable table;
   std::vector<const void*> functions;
   std::vector<CUdeviceptr> symbols;
-
-  template <class T>
-  T* find(const std::string& name) const {
-    return reinterpret_cast<T*>(dlsym(library.get(), name.c_str()));
-  }
 };
 
 struct Function : Object {
-  std::string name;
   Kernel kernel{};
+  std::optional<std::size_t> allowed_shared_bytes;
 };
 
 void check_compatibility(const ImageHeader& image) {
@@ -47,16 +56,6 @@ void check_compatibility(const ImageHeader& image) {
   }
 }
 
-std::shared_ptr<void> load_library(const char* bytes, std::uint64_t size) {
-  std::string path = std::filesystem::temp_directory_path() / "stand-in-XXXXXX";
-  close(mkstemp(path.data()));
-  std::ofstream(path, std::ios::binary).write(bytes, static_cast<std::streamsize>(size));
-  void* library = dlopen(path.c_str(), RTLD_NOW);
-  unlink(path.c_str());
-  if (library == nullptr) throw Failure{CUDA_ERROR_INVALID_IMAGE, dlerror()};
-  return {library, dlclose};
-}
-
 }  // namespace
 }  // namespace stand_in
 
@@ -70,13 +69,13 @@ CUresult cuModuleLoadData(CUmodule* module, const void* image) {
             "the stand-in runs only what its own NVRTC made", CUDA_ERROR_INVALID_IMAGE);
     check_compatibility(header);
     context.drain();
-    const auto loaded = std::make_shared<Module>();
-    loaded->library =
-        load_library(static_cast<const char*>(image) + sizeof header, header.library_bytes);
-    require(loaded->find<long()>("stand_in_constant_bytes")() <=
-                attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
+    const auto loaded = std::make_shared<Module>(
+        std::string_view(static_cast<const char*>(image) + sizeof header, header.library_bytes));
+    require(std::cmp_less_equal(loaded->table.constant_bytes,
+                                attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY)),
             "the program uses too much constant memory", CUDA_ERROR_INVALID_IMAGE);
-    *loaded->find<Machine*>("stand_in_machine") = &machine();
+    *reinterpret_cast<Machine**>(loaded->table.variables.at("stand_in_machine").bytes.data()) =
+        &machine();
     *module = context.add<CUmodule>(loaded);
   });
 }
@@ -94,13 +93,11 @@ CUresult cuModuleUnload(CUmodule hmod) {
 CUresult cuModuleGetFunction(CUfunction* hfunc, CUmodule hmod, const char* name) {
   return with_context([&](Context& context) {
     const auto module = context.find<Module>(hmod);
-    auto* describe = module->find<Kernel()>(std::string("stand_in_kernel_") + name);
-    require(describe != nullptr && module->find<void>(name) != nullptr,
-            "no extern \"C\" kernel has this name", CUDA_ERROR_NOT_FOUND);
+    require(module->table.kernels.contains(name), "no kernel has this symbol",
+            CUDA_ERROR_NOT_FOUND);
     context.drain();  // Lazy loading may wait for the GPU.
     const auto function = std::make_shared<Function>();
-    function->name = name;
-    function->kernel = describe();
+    function->kernel = module->table.kernels.at(name).kernel;
     *hfunc = context.add<CUfunction>(function);
     module->functions.push_back(*hfunc);
   });
@@ -109,17 +106,14 @@ CUresult cuModuleGetFunction(CUfunction* hfunc, CUmodule hmod, const char* name)
 CUresult cuModuleGetGlobal(CUdeviceptr* dptr, size_t* bytes, CUmodule hmod, const char* name) {
   return with_context([&](Context& context) {
     const auto module = context.find<Module>(hmod);
-    auto* start = module->find<std::byte>(name);
-    Dl_info place{};
-    void* entry = nullptr;
-    require(
-        start != nullptr && dladdr1(start, &place, &entry, RTLD_DL_SYMENT) != 0 && entry != nullptr,
-        "no variable has this name", CUDA_ERROR_NOT_FOUND);
-    *dptr = reinterpret_cast<CUdeviceptr>(start);
-    *bytes = static_cast<const ElfW(Sym)*>(entry)->st_size;
+    require(module->table.variables.contains(name), "no variable has this symbol",
+            CUDA_ERROR_NOT_FOUND);
+    const std::span<std::byte> variable = module->table.variables.at(name).bytes;
+    *dptr = reinterpret_cast<CUdeviceptr>(variable.data());
+    *bytes = variable.size();
     if (context.memory.contains(*dptr)) return;
     context.memory[*dptr] =
-        std::make_shared<Allocation>(Allocation{Allocation::Kind::symbol, {start, *bytes}});
+        std::make_shared<Allocation>(Allocation{Allocation::Kind::symbol, variable});
     module->symbols.push_back(*dptr);
   });
 }
@@ -140,10 +134,20 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
                         unsigned sharedMemBytes, CUstream hStream, void** kernelParams,
                         void** extra) {
   return with_context([&](Context& context) {
-    require(sharedMemBytes == 0 && extra == nullptr,
-            "the stand-in has no dynamic shared memory or packed parameters");
+    trace_call("cuLaunchKernel", hStream);
+    require(extra == nullptr, "the stand-in has no packed parameters");
     const auto function = context.find<Function>(f);
-    enqueue_launch(context, hStream, function->name, function->kernel,
-                   {gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, kernelParams);
+    enqueue_launch(context, hStream, function->kernel,
+                   {{gridDimX, gridDimY, gridDimZ},
+                    {blockDimX, blockDimY, blockDimZ},
+                    sharedMemBytes,
+                    function->allowed_shared_bytes},
+                   kernelParams);
+  });
+}
+
+CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value) {
+  return with_context([&](Context& context) {
+    context.find<Function>(hfunc)->allowed_shared_bytes = allowed_shared_bytes(attrib, value);
   });
 }

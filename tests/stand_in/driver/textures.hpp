@@ -23,7 +23,6 @@ struct Texture {
 
 /// These throw a Failure where the GPU would fault, or return nonsense.
 Words fetch_texture(const Context& context, CUtexObject handle, const Fetch& fetch);
-const std::byte* surface_bytes(const Context& context, CUsurfObject handle, Geometry geometry,
-                               int x_bytes, int y, int z, int size);
+void access_surface(const Context& context, CUsurfObject handle, const SurfaceAccess& access);
 
 }  // namespace stand_in

@@ -10,11 +10,10 @@
 #include <map>
 #include <sstream>
 
-#include "stand_in/nvrtc/rewrite.hpp"
-
 namespace textune {
 const std::map<std::string, std::string_view>& stand_in_shim_files();
-}
+const std::map<std::string, std::string_view>& stand_in_toolkit_files();
+}  // namespace textune
 
 namespace stand_in {
 namespace {
@@ -43,38 +42,70 @@ bool run_compiler(std::vector<std::string> words, const fs::path& log) {
   return status == 0;
 }
 
-bool build_in(const fs::path& folder, const std::string& source, const HostBuild& build) {
-  for (const auto& [name, text] : textune::stand_in_shim_files())
+/// Writes the headers that are found before any folder's.
+void write_headers(const fs::path& folder, const HostBuild& build) {
+  fs::create_directory(folder);
+  for (const auto& [name, text] : build.headers) std::ofstream(folder / name) << text;
+  if (!build.is_hosted) return;
+  // The toolkit's own are for NVIDIA's compilers alone.
+  for (const auto& [name, text] : textune::stand_in_toolkit_files())
     std::ofstream(folder / name) << text;
+  for (const char* name : {"device_launch_parameters.h", "device_functions.h", "math_functions.h",
+                           "device_atomic_functions.h", "texture_fetch_functions.h",
+                           "texture_indirect_functions.h", "surface_indirect_functions.h"})
+    std::ofstream(folder / name) << "// The shim has what this declares.\n";
+}
+
+/// Moves the list of the host's constructors to a plain section. Nothing then refers to the host's
+/// code, so the linker drops it, with its references to other files.
+void forget_constructors(const fs::path& assembly) {
+  std::string text = contents_of(assembly);
+  for (std::size_t at = 0; (at = text.find(".section\t.init_array", at)) != std::string::npos;)
+    text.replace(at, text.find('\n', at) - at, ".section\t.data.host_constructors,\"aw\"");
+  std::ofstream(assembly) << text;
+}
+
+bool build_in(const fs::path& folder, const std::string& source, const HostBuild& build) {
+  // A source's own folder is searched for what it includes, so the shim lies elsewhere.
+  fs::create_directory(folder / "shim");
+  for (const auto& [name, text] : textune::stand_in_shim_files())
+    std::ofstream(folder / "shim" / name) << text;
+  write_headers(folder / "include", build);
   std::ofstream(folder / "kernel.cu") << "#line 1 \"kernel.cu\"\n" << source;
-  std::vector<std::string> words = build.preprocessor_options;
-  words.insert(words.end(),
-               {"-E", "-include", folder / (build.whole_program ? "program.h" : "module.h"),
-                "-xc++", folder / "kernel.cu", "-o", folder / "cuda.ii"});
+  std::vector<std::string> words{"-E", "-I", folder / "include", "-include",
+                                 folder / (build.is_hosted ? "shim/program.h" : "shim/module.h")};
+  if (build.is_hosted) words.insert(words.end(), {"-isystem", STAND_IN_CUDA_INCLUDE_DIR});
+  words.insert(words.end(), build.preprocessor_options.begin(), build.preprocessor_options.end());
+  words.insert(words.end(), {"-xc++", folder / "kernel.cu", "-o", folder / "cuda.ii"});
   if (!run_compiler(words, folder / "log")) return false;
   std::ofstream(folder / "host.ii")
-      << rewrite_for_host(contents_of(folder / "cuda.ii"), build.whole_program);
+      << rewrite_for_host(contents_of(folder / "cuda.ii"), build.unit);
   // Without the sanitizer a misaligned vector load, a fault on the GPU, would pass.
-  words = {folder / "host.ii",
-           "-o",
-           folder / "built",
-           "-O0",
+  words = {"-O0",
            "-pipe",
-           "-s",
            "-fwrapv",
            "-ffp-contract=off",
            "-fno-strict-aliasing",
            "-fsanitize=alignment",
            "-fsanitize-undefined-trap-on-error"};
-  words.insert(words.end(), build.linker_options.begin(), build.linker_options.end());
-  if (!build.whole_program) {
-    // Exported, the section's start would pass for the array at the same address.
-    std::ofstream(folder / "exports") << "{ local: __start_*; __stop_*; };\n";
-    words.insert(words.end(), {"-fPIC", "-shared", "-nostdlib", "-fno-exceptions",
-                               "-fno-asynchronous-unwind-tables", "-fno-threadsafe-statics",
-                               "-Wl,-Bsymbolic,--version-script=" + (folder / "exports").string()});
+  const auto run_with = [&](std::vector<std::string> more) {
+    more.insert(more.end(), words.begin(), words.end());
+    more.insert(more.end(), build.linker_options.begin(), build.linker_options.end());
+    return run_compiler(more, folder / "log");
+  };
+  if (build.unit == Unit::program) return run_with({folder / "host.ii", "-o", folder / "built"});
+  // The driver reads the symbol table. An exported name could bind to another module's variable.
+  std::ofstream(folder / "exports") << "{ local: *; };\n";
+  words.insert(words.end(), {"-fPIC", "-shared", "-fno-threadsafe-statics",
+                             "-Wl,--version-script=" + (folder / "exports").string()});
+  if (!build.is_hosted) {
+    return run_with({folder / "host.ii", "-o", folder / "built", "-nostdlib", "-fno-exceptions",
+                     "-fno-asynchronous-unwind-tables"});
   }
-  return run_compiler(words, folder / "log");
+  words.insert(words.end(), {"-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"});
+  if (!run_with({folder / "host.ii", "-S", "-o", folder / "host.s"})) return false;
+  forget_constructors(folder / "host.s");
+  return run_with({folder / "host.s", "-o", folder / "built"});
 }
 
 }  // namespace
@@ -89,6 +120,8 @@ std::optional<std::string> compile_for_host(const std::string& source, const Hos
   std::optional<std::string> library;
   if (build_in(folder, source, build)) library = contents_of(folder + "/built");
   log = contents_of(folder + "/log");
+  for (std::size_t at = 0; (at = log.find(folder + "/")) != std::string::npos;)
+    log.erase(at, folder.size() + 1);
   fs::remove_all(folder);
   return library;
 }

@@ -13,6 +13,7 @@
 
 struct _nvrtcProgram {  // NOLINT(bugprone-reserved-identifier): nvrtc.h names it
   std::string source;
+  std::map<std::string, std::string> headers;
   std::string log;
   std::string image;
   bool is_ptx = false;
@@ -42,15 +43,19 @@ int nvrtc_version() {
   return 1000 * major + 10 * minor;
 }
 
-std::vector<int> architectures() {
-  if (nvrtc_version() >= 13000) return {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
-  return {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
-}
+std::vector<int> architectures() { return ModuleBuild(nvrtc_version()).architectures; }
 
 nvrtcResult compile_for_real(_nvrtcProgram& program, int count, const char* const* options) {
   nvrtcProgram real = nullptr;
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const auto& [name, text] : program.headers) {
+    names.push_back(name.c_str());
+    texts.push_back(text.c_str());
+  }
   STAND_IN_REAL(nvrtcCreateProgram)
-  (&real, program.source.c_str(), "kernel.cu", 0, nullptr, nullptr);
+  (&real, program.source.c_str(), "kernel.cu", static_cast<int>(names.size()), texts.data(),
+   names.data());
   const nvrtcResult result = STAND_IN_REAL(nvrtcCompileProgram)(real, count, options);
   std::size_t size = 0;
   STAND_IN_REAL(nvrtcGetProgramLogSize)(real, &size);
@@ -61,59 +66,22 @@ nvrtcResult compile_for_real(_nvrtcProgram& program, int count, const char* cons
   return result;
 }
 
-struct Options {
-  ImageHeader header{.sm = architectures().front(), .nvrtc_version = nvrtc_version(), .is_ptx = 1};
-  /// Like NVRTC, it finds no standard header.
-  std::vector<std::string> for_preprocessor{"-nostdinc", "-D__CUDACC__", "-D__CUDACC_RTC__"};
-  /// From 12.9 on, NVRTC starts the driver and fills a cache of its own, unless told not to.
-  bool uses_cache = nvrtc_version() >= 12090;
-
-  /// False for an option that NVRTC doesn't have.
-  bool take(const std::string& option) {
-    const auto is_one_of = [&](std::initializer_list<const char*> prefixes) {
-      return std::ranges::any_of(prefixes,
-                                 [&](const char* prefix) { return option.starts_with(prefix); });
-    };
-    const std::string value = option.substr(option.find('=') + 1);
-    if (is_one_of({"--gpu-architecture=", "-arch="})) {
-      header.is_ptx = value.starts_with("compute_") ? 1 : 0;
-      header.sm = std::stoi(value.substr(value.find('_') + 1));
-      return std::ranges::binary_search(architectures(), header.sm);
-    }
-    if (is_one_of({"-D", "-U", "-I"})) for_preprocessor.push_back(option);
-    if (is_one_of({"--define-macro="})) for_preprocessor.push_back("-D" + value);
-    if (is_one_of({"--include-path="})) for_preprocessor.push_back("-I" + value);
-    if (option == "--no-cache") return std::exchange(uses_cache, false);
-    return is_one_of({"-D",
-                      "-U",
-                      "-I",
-                      "--define-macro=",
-                      "--include-path=",
-                      "--disable-warnings",
-                      "-w",
-                      "--std=",
-                      "-std=",
-                      "--use_fast_math",
-                      "-use_fast_math",
-                      "--fmad=",
-                      "-fmad=",
-                      "--ftz=",
-                      "-ftz=",
-                      "--prec-",
-                      "-prec-",
-                      "--maxrregcount=",
-                      "-maxrregcount=",
-                      "-lineinfo",
-                      "--generate-line-info",
-                      "--restrict",
-                      "-restrict",
-                      "-default-device",
-                      "--device-as-default-execution-space",
-                      "--ptxas-options=",
-                      "-Xptxas",
-                      "--extra-device-vectorization"});
-  }
-};
+/// A source that was given no headers is most likely textune's own, so it is first tried without
+/// the intrinsics that only users' kernels call.
+std::optional<std::string> compile_program(_nvrtcProgram& program, ModuleBuild& module) {
+  module.build.headers = program.headers;
+  std::vector<std::string>& options = module.build.preprocessor_options;
+  // Like NVRTC, it finds no standard header.
+  options.insert(options.end(), {"-nostdinc", "-D__CUDACC__", "-D__CUDACC_RTC__"});
+  std::optional<std::string> image;
+  if (program.headers.empty()) image = module.compile(program.source, program.log);
+  options.emplace_back("-DSTAND_IN_INTRINSICS");
+  if (!image) image = module.compile(program.source, program.log);
+  constexpr std::string_view absent = "No such file or directory";
+  if (const auto at = program.log.find(absent); at != std::string::npos)
+    program.log.replace(at, absent.size(), "cannot open source file");
+  return image;
+}
 
 nvrtcResult copy_out(const std::string& bytes, char* to) {
   std::ranges::copy(bytes, to);
@@ -153,10 +121,10 @@ const char* nvrtcGetErrorString(nvrtcResult result) {
 }
 
 nvrtcResult nvrtcCreateProgram(nvrtcProgram* prog, const char* src, const char* /*name*/,
-                               int numHeaders, const char* const* /*headers*/,
-                               const char* const* /*includeNames*/) {
-  if (numHeaders != 0) return NVRTC_ERROR_INVALID_INPUT;
+                               int numHeaders, const char* const* headers,
+                               const char* const* includeNames) {
   *prog = new _nvrtcProgram{src};
+  for (int i = 0; i < numHeaders; ++i) (*prog)->headers[includeNames[i]] = headers[i];
   return NVRTC_SUCCESS;
 }
 
@@ -170,23 +138,25 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
   if (real_nvrtc() != nullptr) {
     if (const nvrtcResult result = compile_for_real(*prog, numOptions, options)) return result;
   }
-  Options taken;
-  for (int i = 0; i < numOptions; ++i) {
-    if (taken.take(options[i])) continue;
-    prog->log = std::string("nvrtc: error: unrecognized option ") + options[i];
-    return NVRTC_ERROR_INVALID_OPTION;
+  ModuleBuild module(nvrtc_version());
+  // From 12.9 on, NVRTC starts the driver and fills a cache of its own, unless told not to.
+  bool uses_cache = nvrtc_version() >= 12090;
+  for (const std::string& option : std::vector<std::string>(options, options + numOptions)) {
+    if (option == "-default-device" || option == "--device-as-default-execution-space") {
+      module.build.unit = Unit::module;
+    } else if (!(option == "--no-cache" ? std::exchange(uses_cache, false) : module.take(option))) {
+      prog->log = "nvrtc: error: unrecognized option " + option;
+      return NVRTC_ERROR_INVALID_OPTION;
+    }
   }
-  if (taken.uses_cache) {
+  if (uses_cache) {
     prog->log = "the stand-in has no cache of its own; pass --no-cache";
     return NVRTC_ERROR_INVALID_OPTION;
   }
-  taken.for_preprocessor.push_back("-D__CUDA_ARCH__=" + std::to_string(10 * taken.header.sm));
-  const auto library = compile_for_host(prog->source, {taken.for_preprocessor}, prog->log);
-  if (!library) return NVRTC_ERROR_COMPILATION;
-  taken.header.library_bytes = library->size();
-  prog->is_ptx = taken.header.is_ptx != 0;
-  prog->image =
-      std::string(reinterpret_cast<const char*>(&taken.header), sizeof taken.header) + *library;
+  const auto image = compile_program(*prog, module);
+  if (!image) return NVRTC_ERROR_COMPILATION;
+  prog->is_ptx = module.header.is_ptx != 0;
+  prog->image = *image;
   return NVRTC_SUCCESS;
 }
 

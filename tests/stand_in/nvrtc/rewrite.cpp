@@ -1,149 +1,223 @@
 #include "stand_in/nvrtc/rewrite.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
+#include <set>
+
+#include "stand_in/nvrtc/source_text.hpp"
 
 namespace stand_in {
 namespace {
 
-constexpr auto none = std::string::npos;
+constexpr auto none = SourceText::none;
+// The linker keeps nothing else of a module's host code than what kernels use.
+constexpr const char* kept = "__attribute__((used, retain)) ";
 
-bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_attribute(std::string_view word) {
+  return word == "__attribute__" || word == "__launch_bounds__" || word == "alignas" ||
+         word == "noexcept";
+}
 
-std::size_t find_word(const std::string& text, std::string_view word, std::size_t from) {
-  for (auto at = text.find(word, from); at != none; at = text.find(word, at + 1)) {
-    if ((at == 0 || !in_word(text[at - 1])) && !in_word(text[at + word.size()])) return at;
+/// Where the parameters of the function that is declared in [from, to) open, or `none`.
+std::size_t parameter_list(const SourceText& source, std::size_t from, std::size_t to) {
+  std::size_t list = none;
+  for (auto at = source.code().find('(', from); at < to;
+       at = source.code().find('(', source.past_match(at))) {
+    if (!is_attribute(source.word_before(at))) list = at;
   }
-  return none;
+  return list;
 }
 
-/// One past the bracket that closes the one at `open`.
-std::size_t past_match(const std::string& text, std::size_t open) {
-  int depth = 0;
-  for (std::size_t at = open; at < text.size(); ++at) {
-    if (text[at] == '"') at = std::min(text.find('"', at + 1), text.size() - 1);
-    if (text[at] == '(' || text[at] == '{') ++depth;
-    if ((text[at] == ')' || text[at] == '}') && --depth == 0) return at + 1;
+/// The name of the parameter in [from, to), which gains one if it has none.
+std::string parameter_name(SourceText& source, std::size_t from, std::size_t to) {
+  static const std::set<std::string_view> not_names{
+      "",     "bool",  "char",   "const",    "double",   "float",      "int",
+      "long", "short", "signed", "unsigned", "volatile", "__restrict", "__restrict__"};
+  static const std::set<std::string_view> not_types{"const", "enum", "struct", "volatile"};
+  std::size_t end = std::min(to, source.find_outside("=[", from, true));
+  if (const auto inner = source.code().substr(0, end).find("(*", from); inner != none)
+    end = source.past_match(inner) - 1;
+  const std::string name(source.word_before(end));
+  std::size_t type_end = source.trimmed(source.trimmed(end) - name.size());
+  const bool is_qualified = source.code()[type_end - 1] == ':';
+  const bool is_pack = source.code()[type_end - 1] == '.';
+  while (not_types.contains(source.word_before(type_end)))
+    type_end = source.trimmed(type_end - source.word_before(type_end).size());
+  if (!not_names.contains(name) && !is_qualified && type_end > from)
+    return is_pack ? name + "..." : name;
+  std::string invented = fmt::format("stand_in_parameter_{}", from);
+  source.insert(end, " " + invented);
+  return invented;
+}
+
+void rewrite_kernel(SourceText& source, std::size_t at, Unit unit) {
+  const auto body = source.find_outside("{;", at);
+  const auto list = parameter_list(source, at, body);
+  const bool is_definition = list != none && source.code().substr(body).starts_with('{');
+  source.replace(at, at + std::string_view("__global__").size(), is_definition ? kept : "");
+  std::string bounds;
+  for (const auto word : source.places_of("__launch_bounds__", source.statement_start(at), body)) {
+    const auto open = source.code().find('(', word);
+    bounds = ", " + source.one_line(open + 1, source.past_match(open) - 1);
+    source.replace(word, source.past_match(open), "");
   }
-  return text.size();
-}
-
-std::string word_before(const std::string& text, std::size_t end) {
-  end = text.find_last_not_of(" \n", std::min(end, text.size()) - 1) + 1;
-  std::size_t start = end;
-  while (start > 0 && in_word(text[start - 1])) --start;
-  return text.substr(start, end - start);
-}
-
-std::size_t statement_start(const std::string& text, std::size_t at) {
-  return text.find_last_of(";{}", at) + 1;
-}
-
-/// Removes `keyword(...)` from text[from, to), and returns what stood in the brackets.
-std::string take_bracketed(std::string& text, std::string_view keyword, std::size_t from,
-                           std::size_t to) {
-  const auto at = text.substr(from, to - from).find(keyword);
-  if (at == none) return {};
-  const auto open = text.find('(', from + at);
-  const auto end = past_match(text, open);
-  std::string inside = text.substr(open + 1, end - open - 2);
-  for (auto i = from + at; i < end; ++i) text[i] = text[i] == '\n' ? '\n' : ' ';
-  return inside;
-}
-
-void rewrite_kernels(std::string& text, bool whole_program) {
-  constexpr std::string_view keyword = "__global__";
-  for (std::size_t at = 0; (at = find_word(text, keyword, at)) != none;) {
-    text.replace(at, keyword.size(), keyword.size(), ' ');
-    const auto start = statement_start(text, at);
-    const auto body = text.find_first_of("{;", at);
-    if (body == none) return;
-    const std::string bounds = take_bracketed(text, "__launch_bounds__", start, body);
-    if (text[body] == ';' || find_word(text.substr(start, at - start), "template", 0) != none)
-      continue;
-    const std::string name = word_before(text, text.find('(', at));
-    const auto kernel =
-        fmt::format("stand_in::describe({}{}{})", name, bounds.empty() ? "" : ", ", bounds);
-    text.insert(
-        past_match(text, body),
-        whole_program
-            ? fmt::format(" static const bool {0}_known = stand_in::register_kernel(\"{0}\", {1});",
-                          name, kernel)
-            : fmt::format(" extern \"C\" stand_in::Kernel stand_in_kernel_{}() {{ return {}; }}",
-                          name, kernel));
+  if (!is_definition) return;
+  std::string arguments;
+  std::vector<std::string> types;
+  for (auto from = list + 1; from < source.past_match(list);) {
+    const auto to = source.find_outside(",)", from, true);
+    if (source.trimmed(to) <= from || source.word_before(to) == "void") break;
+    const std::string name = parameter_name(source, from, to);
+    const auto dots = std::min(name.find('.'), name.size());
+    arguments += ", " + name;
+    types.push_back(fmt::format("decltype({}){}", name.substr(0, dots), name.substr(dots)));
+    from = to + 1;
   }
+  source.insert(body + 1, fmt::format("{}static constexpr ::stand_in::Kernel stand_in_kernel = "
+                                      "::stand_in::describe((void (*)({}))nullptr, \"{}\"{}); ",
+                                      kept, fmt::join(types, ", "),
+                                      source.word_before(source.before_arguments(list)), bounds));
+  if (unit == Unit::program) {
+    source.insert(body + 1, fmt::format("if (!stand_in_machine->is_running) "
+                                        "return ::stand_in::launch(stand_in_kernel{}); ",
+                                        arguments));
+  }
+  source.insert(body + 1, "::stand_in::enter_thread(); ");
 }
 
-void rewrite_shared(std::string& text) {
-  constexpr std::string_view keyword = "__shared__";
-  for (std::size_t at = 0; (at = find_word(text, keyword, at)) != none;) {
-    const auto start = statement_start(text, at);
-    const bool is_static = find_word(text.substr(start, at - start), "static", 0) != none;
-    text.replace(at, keyword.size(), "");
-    if (!is_static) text.insert(at, "static");
-    text.insert(text.find(';', at) + 1,
-                fmt::format(" const bool {0}_claimed = stand_in::claim_shared(&{0}, sizeof {0});",
-                            word_before(text, text.find_first_of("[,;", at))));
+void rewrite_shared(SourceText& source, std::size_t at) {
+  const auto start = source.statement_start(at);
+  const auto end = source.find_outside(";", at);
+  const auto name_end = source.trimmed(source.find_outside("[,;", at, true));
+  const std::string_view name = source.word_before(name_end);
+  const auto externs = source.places_of("extern", start, end);
+  const bool needs_static = externs.empty() && !source.has_any({"static"}, start, end);
+  source.replace(at, at + std::string_view("__shared__").size(), needs_static ? "static" : "");
+  if (externs.empty()) {
+    source.insert(end + 1, fmt::format(" const bool {0}_claimed = "
+                                       "::stand_in::claim_shared(&{0}, sizeof {0});",
+                                       name));
+    return;
   }
+  // The array becomes a pointer, since each launch puts the memory somewhere else.
+  source.replace(externs.front(), externs.front() + std::string_view("extern").size(), "typedef");
+  source.insert(name_end, "_type");
+  source.insert(end + 1,
+                fmt::format(" static auto& {0} = reinterpret_cast<decltype(+*({0}_type*)0) "
+                            "const&>(::stand_in::dynamic_shared);",
+                            name));
 }
 
 // One section for them all lets the driver add up their sizes.
-void rewrite_constants(std::string& text, bool whole_program) {
-  constexpr std::string_view keyword = "__constant__";
-  for (std::size_t at = 0; (at = find_word(text, keyword, at)) != none;) {
-    const auto start = statement_start(text, at);
-    if (whole_program) {
-      text.insert(
-          text.find(';', at) + 1,
-          fmt::format(" static const bool {0}_known = stand_in::register_symbol(&{0}, sizeof {0});",
-                      word_before(text, text.find_first_of("[=;", at))));
+void rewrite_constant(SourceText& source, std::size_t at) {
+  const auto start = source.statement_start(at);
+  const auto end = source.find_outside("=;{[", at);
+  const auto last_star = source.code().substr(start, end - start).rfind('*');
+  const bool read_only =
+      source.has_any({"const", "constexpr"}, last_star == none ? start : start + last_star, end);
+  source.replace(
+      at, at + std::string_view("__constant__").size(),
+      read_only ? "" : std::string(kept) + "__attribute__((section(\"stand_in_constant\")))");
+}
+
+/// Finds three of `sign`, which some editors part with a blank: `<< <`. Returns both ends.
+std::pair<std::size_t, std::size_t> find_chevrons(std::string_view code, char sign,
+                                                  std::size_t from) {
+  const std::string two(2, sign);
+  for (auto at = code.find(two, from); at != none; at = code.find(two, at + 1)) {
+    const auto third = code.find_first_not_of(' ', at + 2);
+    if (third != none && code[third] == sign && !code.substr(third + 1).starts_with(sign))
+      return {at, third + 1};
+  }
+  return {none, none};
+}
+
+// `kernel<<<grid, block>>>(a, b)` becomes `(chevrons(grid, block), kernel(a, b))`.
+void rewrite_launches(SourceText& source) {
+  const std::string_view code = source.code();
+  for (auto open = find_chevrons(code, '<', 0); open.first != none;
+       open = find_chevrons(code, '<', open.second)) {
+    const auto close = find_chevrons(code, '>', open.second);
+    if (source.word_before(open.first) == "operator" || close.first == none) continue;
+    auto start = source.before_arguments(open.first);
+    if (code[start - 1] == ')') start = code.rfind('(', start - 1);
+    if (code[start] != '(') start -= source.word_before(start).size();
+    while (code.substr(0, start).ends_with("::")) {
+      start -= 2;
+      if (code[start - 1] != ' ') start -= source.word_before(start).size();
     }
-    const bool read_only =
-        find_word(text.substr(start, text.find_first_of("=;", at) - start), "const", 0) != none;
-    text.replace(at, keyword.size(),
-                 read_only ? "" : "__attribute__((section(\"stand_in_constant\")))");
+    source.insert(start, fmt::format("(::stand_in::chevrons({}), ",
+                                     source.one_line(open.second, close.first)));
+    source.replace(open.first, close.second, "");
+    source.insert(source.past_match(code.find('(', close.second)), ")");
   }
 }
 
-void rewrite_launches(std::string& text) {
-  for (std::size_t at = 0; (at = text.find("<<<", at + 1)) != none;) {
-    if (word_before(text, at) == "operator") continue;
-    text.replace(text.find(">>>", at), 3, ")");
-    text.replace(at, 3, " | stand_in::chevrons(");
+void rewrite_assembly(SourceText& source, std::size_t at) {
+  static const std::array<std::pair<std::string_view, std::string_view>, 3> known{
+      {{"\"cvt.f32.f16 ", "stand_in_half_to_float"},
+       {"\"cvt.rn.f16.f32 ", "stand_in_float_to_half"},
+       {"\"vabsdiff4.u32.u32.u32.add", "stand_in_add_byte_differences"}}};
+  const auto open = source.code().find('(', at);
+  const auto end = source.past_match(open);
+  std::vector<std::string> operands;
+  for (auto from = source.find_outside("()", open + 1); from < end - 1;
+       from = source.find_outside("()", source.past_match(from)))
+    operands.push_back(source.one_line(from, source.past_match(from)));
+  std::string replacement = "static_assert(false, \"the stand-in doesn't know this inline PTX\")";
+  for (const auto& [instruction, function] : known) {
+    if (source.text().substr(open, end - open).find(instruction) == none || operands.empty())
+      continue;
+    replacement = fmt::format("{} = {}({})", operands.front(), function,
+                              fmt::join(operands.begin() + 1, operands.end(), ", "));
   }
+  source.replace(at, end, replacement);
 }
 
-void rewrite_assembly(std::string& text) {
-  for (std::size_t at = 0; (at = find_word(text, "asm", at)) != none; ++at) {
-    if (text[at + 3] != ' ' && text[at + 3] != '(') continue;  // A header's folder.
-    const auto end = past_match(text, text.find('(', at));
-    std::string statement = text.substr(at, end - at);
-    const auto lines = std::ranges::count(statement, '\n');
-    const bool widens = statement.find("\"cvt.f32.f16 %0, %1;\"") != none;
-    const bool narrows = statement.find("\"cvt.rn.f16.f32 %0, %1;\"") != none;
-    const auto result =
-        take_bracketed(statement, widens ? "\"=f\"" : "\"=h\"", 0, statement.size());
-    const auto operand = take_bracketed(statement, widens ? "\"h\"" : "\"f\"", 0, statement.size());
-    const std::string replacement =
-        widens || narrows
-            ? fmt::format("{} = stand_in_{}({})", result,
-                          widens ? "half_to_float" : "float_to_half", operand)
-            : "static_assert(false, \"the stand-in knows no inline PTX but the half conversions\")";
-    text.replace(at, end - at, replacement + std::string(lines, '\n'));
+/// Puts NVRTC's error at each function or variable of a namespace that belongs to the host.
+void refuse_host_code(SourceText& source) {
+  const std::string_view code = source.code();
+  for (auto from = code.find(';', code.find("stand_in_end_of_shim")) + 1;;) {
+    const auto end = source.find_outside(";{}", from);
+    if (end == code.size()) return;
+    const bool opens = code[end] == '{';
+    const bool is_scope =
+        opens && (source.has_any({"namespace"}, from, end) || source.word_before(end) == "extern");
+    const bool is_function = parameter_list(source, from, end) != none;
+    const bool is_exempt = is_scope || source.trimmed(end) <= from ||
+                           source.has_any({"__device__", "__global__", "__constant__", "__shared__",
+                                           "constexpr", "typedef", "using", "namespace"},
+                                          from, end);
+    const bool is_host =
+        is_function
+            ? opens && code[source.trimmed(end) - 1] == ')'
+            : !source.has_any({"struct", "class", "union", "enum", "extern", "const"}, from, end);
+    if (is_host && !is_exempt) {
+      source.insert(code.find_first_not_of(" \t\n", from),
+                    fmt::format("static_assert(false, \"host {}s are not allowed in JIT mode\"); ",
+                                is_function ? "function" : "variable"));
+    }
+    from = opens && !is_scope ? source.past_match(end) : end + 1;
+    if (opens && !is_scope && !is_function) from = source.find_outside(";", from);
   }
 }
 
 }  // namespace
 
-std::string rewrite_for_host(std::string source, bool whole_program) {
-  rewrite_assembly(source);
-  rewrite_shared(source);
-  rewrite_constants(source, whole_program);
-  rewrite_kernels(source, whole_program);
-  if (whole_program) rewrite_launches(source);
-  return source;
+std::string rewrite_for_host(std::string text, Unit unit) {
+  SourceText source(std::move(text));
+  if (unit == Unit::device_code) refuse_host_code(source);
+  for (const auto at : source.places_of("asm")) rewrite_assembly(source, at);
+  for (const auto at : source.places_of("__shared__")) rewrite_shared(source, at);
+  for (const auto at : source.places_of("__constant__")) rewrite_constant(source, at);
+  for (const auto at : source.places_of("__global__")) rewrite_kernel(source, at, unit);
+  constexpr std::string_view device = "__device__";
+  for (const auto at : source.places_of(device)) source.replace(at, at + device.size(), "");
+  rewrite_launches(source);
+  return source.edited();
 }
 
 }  // namespace stand_in

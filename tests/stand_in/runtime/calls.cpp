@@ -1,23 +1,41 @@
 #include "stand_in/runtime/calls.hpp"
 
+#include <dlfcn.h>
+
+#include <fstream>
+#include <sstream>
 #include <utility>
 
 #include "stand_in/driver/launch.hpp"
 #include "stand_in/driver/memory.hpp"
+#include "stand_in/driver/symbol_table.hpp"
 
 namespace stand_in {
 namespace {
 
 cudaError_t last_error = cudaSuccess;
 
-std::map<const void*, std::pair<std::string, Kernel>>& registered_kernels() {
-  static std::map<const void*, std::pair<std::string, Kernel>> kernels;
-  return kernels;
+const SymbolTable& own_symbols() {
+  static const SymbolTable table = [] {
+    std::ostringstream elf;
+    elf << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
+    return SymbolTable(elf.view(), dlopen(nullptr, RTLD_NOW));
+  }();
+  return table;
 }
 
-std::map<const void*, std::span<std::byte>>& registered_symbols() {
-  static std::map<const void*, std::span<std::byte>> symbols;
-  return symbols;
+/// `<<<>>>` names a kernel by its description, and the API by its function.
+const Kernel& kernel_at(const void* address) {
+  for (const auto& [name, entry] : own_symbols().kernels) {
+    if (address == entry.description || address == reinterpret_cast<void*>(entry.kernel.function))
+      return entry.kernel;
+  }
+  throw Failure{static_cast<CUresult>(cudaErrorInvalidDeviceFunction), "not a kernel"};
+}
+
+std::optional<std::size_t>& allowed_shared_bytes_of(const Kernel& kernel) {
+  static std::map<const Kernel*, std::optional<std::size_t>> limits;
+  return limits[&kernel];
 }
 
 CUresult start_runtime() {
@@ -28,18 +46,6 @@ CUresult start_runtime() {
 }
 
 }  // namespace
-
-bool register_kernel(const char* name, const Kernel& kernel) {
-  return registered_kernels()
-      .try_emplace(reinterpret_cast<const void*>(kernel.function), name, kernel)
-      .second;
-}
-
-bool register_symbol(const void* start, unsigned long size) {
-  return registered_symbols()
-      .try_emplace(start, static_cast<std::byte*>(const_cast<void*>(start)), size)
-      .second;
-}
 
 // The two APIs give the same numbers to the errors that they share.
 cudaError_t runtime_call(const std::function<CUresult()>& body) {
@@ -66,6 +72,28 @@ const char* cudaGetErrorString(cudaError_t error) {
   return text;
 }
 
+cudaError_t cudaPeekAtLastError() { return last_error; }
+
+// The runtime's names differ from the driver's, but say the same.
+const char* cudaGetErrorName(cudaError_t error) {
+  const char* name = nullptr;
+  cuGetErrorName(static_cast<CUresult>(error), &name);
+  return error == cudaSuccess ? "cudaSuccess" : name == nullptr ? "cudaErrorUnknown" : name;
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return runtime_call([&] { return cuDeviceGetCount(count); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return runtime_call([&] { return device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
+  return runtime_call(
+      [&] { return cuDeviceGetAttribute(value, static_cast<CUdevice_attribute>(attr), device); });
+}
+
 cudaError_t cudaGetDevice(int* device) {
   return runtime_call([&] { return cuDeviceGet(device, 0); });
 }
@@ -81,6 +109,12 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
 
 cudaError_t cudaMalloc(void** devPtr, size_t size) {
   return runtime_call([&] { return cuMemAlloc(reinterpret_cast<CUdeviceptr*>(devPtr), size); });
+}
+
+cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
+  constexpr size_t step = 512;
+  *pitch = (width + step - 1) / step * step;
+  return cudaMalloc(devPtr, *pitch * height);
 }
 
 cudaError_t cudaFree(void* devPtr) {
@@ -106,35 +140,54 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpy
 }
 
 cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
-  const cudaError_t queued = cudaMemcpyAsync(dst, src, count, kind, nullptr);
-  return queued == cudaSuccess ? cudaDeviceSynchronize() : queued;
+  return finished(cudaMemcpyAsync(dst, src, count, kind, nullptr));
+}
+
+cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
+  return runtime_call([&] {
+    return with_context([&](Context& context) {
+      for (const auto& [name, variable] : own_symbols().variables) {
+        if (!variable.is_constant || variable.bytes.data() != symbol) continue;
+        context.memory[device_address(symbol)] =
+            std::make_shared<Allocation>(Allocation{Allocation::Kind::symbol, variable.bytes});
+        *devPtr = variable.bytes.data();
+        return;
+      }
+      throw Failure{static_cast<CUresult>(cudaErrorInvalidSymbol), "not a __constant__ variable"};
+    });
+  });
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  const cudaError_t found = runtime_call([&] {
-    return with_context([&](Context& context) {
-      require(registered_symbols().contains(symbol), "not a __constant__ variable",
-              static_cast<CUresult>(cudaErrorInvalidSymbol));
-      context.memory[device_address(symbol)] = std::make_shared<Allocation>(
-          Allocation{Allocation::Kind::symbol, registered_symbols().at(symbol)});
-    });
+  void* start = nullptr;
+  if (const cudaError_t failed = cudaGetSymbolAddress(&start, symbol)) return failed;
+  return cudaMemcpyAsync(static_cast<char*>(start) + offset, src, count, kind, stream);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset,
+                               cudaMemcpyKind kind) {
+  return finished(cudaMemcpyToSymbolAsync(symbol, src, count, offset, kind, nullptr));
+}
+
+cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
+  return runtime_call([&] {
+    allowed_shared_bytes_of(kernel_at(func)) = allowed_shared_bytes(attr, value);
+    return CUDA_SUCCESS;
   });
-  if (found != cudaSuccess) return found;
-  return cudaMemcpyAsync(static_cast<char*>(const_cast<void*>(symbol)) + offset, src, count, kind,
-                         stream);
 }
 
 cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                              size_t sharedMem, cudaStream_t stream) {
   return runtime_call([&] {
     return with_context([&](Context& context) {
-      require(registered_kernels().contains(func), "not a kernel",
-              static_cast<CUresult>(cudaErrorInvalidDeviceFunction));
-      require(sharedMem == 0, "the stand-in has no dynamic shared memory");
-      const auto& [name, kernel] = registered_kernels().at(func);
-      enqueue_launch(context, stream, name, kernel, {gridDim.x, gridDim.y, gridDim.z},
-                     {blockDim.x, blockDim.y, blockDim.z}, args);
+      const Kernel& kernel = kernel_at(func);
+      enqueue_launch(context, stream, kernel,
+                     {{gridDim.x, gridDim.y, gridDim.z},
+                      {blockDim.x, blockDim.y, blockDim.z},
+                      sharedMem,
+                      allowed_shared_bytes_of(kernel)},
+                     args);
     });
   });
 }

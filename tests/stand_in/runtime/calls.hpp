@@ -10,6 +10,11 @@ namespace stand_in {
 /// Starts the driver on first use, and keeps a failure for cudaGetLastError.
 cudaError_t runtime_call(const std::function<CUresult()>& body);
 
+/// Waits for work that was just queued, unless queueing it failed.
+inline cudaError_t finished(cudaError_t queued) {
+  return queued == cudaSuccess ? cudaDeviceSynchronize() : queued;
+}
+
 inline CUdeviceptr device_address(const void* pointer) {
   return reinterpret_cast<CUdeviceptr>(pointer);
 }

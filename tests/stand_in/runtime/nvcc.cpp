@@ -13,10 +13,10 @@ int main(int argc, char** argv) {
   }
   const std::string folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   stand_in::HostBuild build{
-      .preprocessor_options = {"-isystem", STAND_IN_CUDA_INCLUDE_DIR},
+      .preprocessor_options = {argv + 3, argv + argc},
       .linker_options = {folder + "/libcudart.so", folder + "/libcuda.so", "-Wl,-rpath," + folder},
-      .whole_program = true};
-  build.preprocessor_options.insert(build.preprocessor_options.end(), argv + 3, argv + argc);
+      .unit = stand_in::Unit::program,
+      .is_hosted = true};
   std::string log;
   const auto program = compile_for_host(
       "#include \"" + std::filesystem::absolute(argv[1]).string() + "\"\n", build, log);

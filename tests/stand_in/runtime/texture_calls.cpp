@@ -113,6 +113,11 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* d
   });
 }
 
+cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* desc, size_t width,
+                            size_t height, unsigned flags) {
+  return cudaMalloc3DArray(array, desc, {width, height, 0}, flags);
+}
+
 cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* mipmappedArray,
                                      const cudaChannelFormatDesc* desc, cudaExtent extent,
                                      unsigned numLevels, unsigned flags) {
@@ -139,36 +144,6 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray) {
   return runtime_call(
       [&] { return cuMipmappedArrayDestroy(reinterpret_cast<CUmipmappedArray>(mipmappedArray)); });
-}
-
-// With an array at either end, the extent counts texels rather than bytes.
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
-  return runtime_call([&] {
-    require(p->srcArray == nullptr && p->dstArray != nullptr && p->dstPtr.ptr == nullptr,
-            "the stand-in copies from a pointer to an array");
-    CUDA_RESOURCE_DESC target{.resType = CU_RESOURCE_TYPE_ARRAY};
-    target.res.array.hArray = reinterpret_cast<CUarray>(p->dstArray);
-    const std::size_t texel = block_bytes(format_behind(target));
-    const CUDA_MEMCPY3D copy{.srcXInBytes = p->srcPos.x,
-                             .srcY = p->srcPos.y,
-                             .srcZ = p->srcPos.z,
-                             .srcMemoryType = p->kind == cudaMemcpyHostToDevice
-                                                  ? CU_MEMORYTYPE_HOST
-                                                  : CU_MEMORYTYPE_DEVICE,
-                             .srcHost = p->srcPtr.ptr,
-                             .srcDevice = device_address(p->srcPtr.ptr),
-                             .srcPitch = p->srcPtr.pitch,
-                             .srcHeight = p->srcPtr.ysize,
-                             .dstXInBytes = p->dstPos.x * texel,
-                             .dstY = p->dstPos.y,
-                             .dstZ = p->dstPos.z,
-                             .dstMemoryType = CU_MEMORYTYPE_ARRAY,
-                             .dstArray = target.res.array.hArray,
-                             .WidthInBytes = p->extent.width * texel,
-                             .Height = p->extent.height,
-                             .Depth = p->extent.depth};
-    return cuMemcpy3DAsync(&copy, stream);
-  });
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject,

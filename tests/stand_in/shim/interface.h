@@ -26,12 +26,29 @@ struct Fetch {
   float dy[3];
 };
 
+/// The values are those of cudaSurfaceBoundaryMode.
+enum class Boundary { zero, clamp, trap };
+
+struct SurfaceAccess {
+  Geometry geometry;
+  int x_bytes, y, z;
+  Boundary boundary;
+  bool writes;
+  void* value;
+  int size;
+};
+
 struct Machine {
   Index thread, block, block_size, grid_size;
+  bool is_running;  ///< Whether the caller is a kernel's thread, and not the host.
+  void* dynamic_shared;
   Words (*fetch)(unsigned long long texture, const Fetch& fetch);
-  void (*read_surface)(unsigned long long surface, Geometry geometry, int x_bytes, int y, int z,
-                       void* value, int size);
-  void (*barrier)();
+  void (*access_surface)(unsigned long long surface, const SurfaceAccess& access);
+  /// Waits for the block, and returns the number of its threads whose predicate holds.
+  int (*barrier)(bool predicate);
+  /// Waits for the lanes in `mask`, or with a mask of 0 for whichever lanes get there. It gives
+  /// each lane's value in `lanes`, and returns the mask of those that took part.
+  unsigned (*warp)(unsigned mask, unsigned long long value, unsigned long long* lanes);
   void (*claim_shared)(void* array, unsigned long size);
   long long (*clock)();
   float (*half_to_float)(unsigned short bits);
@@ -41,7 +58,8 @@ struct Machine {
 struct Kernel {
   static constexpr int most_parameters = 128;
   void (*run)(void (*function)(), void** parameters);
-  void (*function)();
+  void (*function)();  ///< The driver fills this in, from the symbol table.
+  const char* name;
   int max_threads;
   int parameter_count;
   unsigned parameter_bytes[most_parameters];
@@ -50,9 +68,5 @@ struct Kernel {
 
 /// What every kernel reads its indices from, and calls for its fetches.
 Machine& machine();
-
-// How a whole program tells the stand-in runtime of its kernels and its __constant__ arrays.
-bool register_kernel(const char* name, const Kernel& kernel);
-bool register_symbol(const void* start, unsigned long size);
 
 }  // namespace stand_in

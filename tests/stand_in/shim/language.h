@@ -1,12 +1,12 @@
 // CUDA C++'s keywords, built-in variables and vector types, for the host's compiler.
-// __global__, __launch_bounds__, __shared__ and __constant__ are left to nvrtc/rewrite.cpp.
+// __global__, __device__, __launch_bounds__, __shared__ and __constant__ are left to
+// nvrtc/rewrite.cpp.
 #pragma once
 
 #include "interface.h"
 
 // A whole program gets these, and the vector types, from the toolkit.
 #ifndef STAND_IN_HOSTED
-#define __device__
 #define __host__
 #define __forceinline__ inline
 #define __noinline__
@@ -16,21 +16,6 @@
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
 #endif
-
-extern "C" {
-__attribute__((weak)) stand_in::Machine* stand_in_machine;
-}
-
-#define threadIdx (stand_in_machine->thread)
-#define blockIdx (stand_in_machine->block)
-#define blockDim (stand_in_machine->block_size)
-#define gridDim (stand_in_machine->grid_size)
-constexpr int warpSize = 32;
-
-inline void __syncthreads() { stand_in_machine->barrier(); }
-inline void __threadfence() {}
-inline void __trap() { __builtin_trap(); }
-inline long long clock64() { return stand_in_machine->clock(); }
 
 #ifndef STAND_IN_HOSTED
 // clang-format off
@@ -54,7 +39,53 @@ STAND_IN_VECTORS(longlong, long long);
 STAND_IN_VECTORS(ulonglong, unsigned long long);
 STAND_IN_VECTORS(float, float);
 STAND_IN_VECTORS(double, double);
+#ifdef STAND_IN_INTRINSICS
+STAND_IN_VECTORS(long, long);
+STAND_IN_VECTORS(ulong, unsigned long);
 #endif
+
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)
+      : x(width), y(height), z(depth) {}
+  constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+  constexpr operator uint3() const { return {x, y, z}; }
+};
+#endif
+
+extern "C" {
+__attribute__((weak, used, retain)) stand_in::Machine* stand_in_machine;
+}
+
+// These are variables and not macros, since host code often has its own `blockDim`.
+static uint3 threadIdx, blockIdx;
+static dim3 blockDim, gridDim;
+constexpr int warpSize = 32;
+
+namespace stand_in {
+
+static void* dynamic_shared;
+
+/// Sets the built-in variables, whenever a thread starts or goes on after waiting.
+inline void enter_thread() {
+  __builtin_memcpy(&threadIdx, &stand_in_machine->thread, sizeof(Index));
+  __builtin_memcpy(&blockIdx, &stand_in_machine->block, sizeof(Index));
+  __builtin_memcpy(&blockDim, &stand_in_machine->block_size, sizeof(Index));
+  __builtin_memcpy(&gridDim, &stand_in_machine->grid_size, sizeof(Index));
+  dynamic_shared = stand_in_machine->dynamic_shared;
+}
+
+}  // namespace stand_in
+
+inline int __syncthreads_count(int holds) {
+  const int count = stand_in_machine->barrier(holds);
+  stand_in::enter_thread();
+  return count;
+}
+inline void __syncthreads() { __syncthreads_count(0); }
+inline void __threadfence() {}
+inline void __trap() { __builtin_trap(); }
+inline long long clock64() { return stand_in_machine->clock(); }
 
 namespace stand_in {
 
@@ -66,7 +97,8 @@ To bits_as(const From& from) {
 }
 
 inline bool claim_shared(const volatile void* array, unsigned long size) {
-  if (stand_in_machine) stand_in_machine->claim_shared(const_cast<void*>(array), size);
+  if (stand_in_machine && stand_in_machine->is_running)
+    stand_in_machine->claim_shared(const_cast<void*>(array), size);
   return true;
 }
 
@@ -89,9 +121,11 @@ struct Unpacker {
 };
 
 template <class... Parameter>
-Kernel describe(void (*function)(Parameter...), int max_threads = 1024, int /*min_blocks*/ = 0) {
+constexpr Kernel describe(void (*)(Parameter...), const char* name, int max_threads = 1024,
+                          int /*min_blocks*/ = 0, int /*max_cluster*/ = 0) {
   return {&Unpacker<Parameter...>::template run<>,
-          reinterpret_cast<void (*)()>(function),
+          nullptr,
+          name,
           max_threads,
           sizeof...(Parameter),
           {sizeof(Parameter)...},

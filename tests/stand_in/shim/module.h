@@ -4,9 +4,16 @@
 #include "arithmetic.h"
 #include "textures.h"
 
-// The linker marks both ends of the section that holds the __constant__ arrays.
-extern "C" {
-extern char __start_stand_in_constant[] __attribute__((weak));
-extern char __stop_stand_in_constant[] __attribute__((weak));
-long stand_in_constant_bytes() { return __stop_stand_in_constant - __start_stand_in_constant; }
-}
+// These cost time in every compile, and textune's own kernels need none of them.
+#ifdef STAND_IN_INTRINSICS
+#include "intrinsics.h"
+#include "warp.h"
+#endif
+
+#ifdef NDEBUG
+#define assert(holds) ((void)0)
+#else
+#define assert(holds) ((holds) ? (void)0 : __builtin_trap())
+#endif
+
+struct stand_in_end_of_shim;
