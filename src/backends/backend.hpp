@@ -25,9 +25,10 @@ struct Survey {
 struct OfflineCompiler {
   /// The documented limits of an architecture. Throws InputError for one that it doesn't know.
   DeviceInfo (*target)(const std::string& architecture);
-  /// Gives a readable listing of the code. Throws CompileError or UnavailableError.
+  /// Gives a readable listing of the kernel `entry`, without the source's other kernels. Throws
+  /// CompileError or UnavailableError.
   std::string (*compile)(const std::string& source, const std::vector<std::string>& options,
-                         const std::string& architecture);
+                         const std::string& architecture, const std::string& entry);
   std::string_view listing_extension;
   /// Says what was looked for and what to install; it is empty where the compiler is there.
   std::string (*missing)();

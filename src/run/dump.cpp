@@ -52,7 +52,8 @@ std::vector<std::string> dump_kernels(const Problem& problem, std::span<const Va
     if (backend.offline == nullptr) continue;
     try {
       write(stem + std::string(backend.offline->listing_extension),
-            backend.offline->compile(source, kernel.options, device.architecture));
+            backend.offline->compile(source, kernel.options, device.architecture,
+                                     kernel.launched.empty() ? kernel.entry : kernel.launched));
     } catch (const CompileError& error) {
       failures.push_back(fmt::format("{}: {}", stem, error.what()));
     }

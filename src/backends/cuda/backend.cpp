@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "backends/cuda/gpu.hpp"
+#include "backends/cuda/ptx_listing.hpp"
 #include "model/error.hpp"
 
 namespace textune::cuda {
@@ -70,7 +71,12 @@ Survey survey() {
   return found;
 }
 
-constexpr OfflineCompiler nvrtc_alone{target, compile_to_ptx, ".ptx", missing_nvrtc};
+std::string list_kernel(const std::string& source, const std::vector<std::string>& options,
+                        const std::string& architecture, const std::string& entry) {
+  return ptx_of_kernel(compile_to_ptx(source, options, architecture), entry);
+}
+
+constexpr OfflineCompiler nvrtc_alone{target, list_kernel, ".ptx", missing_nvrtc};
 
 }  // namespace
 

@@ -5,13 +5,19 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <sstream>
 
+#include "backends/cuda/as_written.hpp"
 #include "backends/cuda/backend.hpp"
+#include "backends/cuda/compiler_options.hpp"
 #include "backends/cuda/driver.hpp"
+#include "backends/cuda/nvcc.hpp"
 #include "backends/cuda/nvrtc.hpp"
+#include "backends/cuda/nvrtc_headers.hpp"
 #include "backends/cuda/nvrtc_search.hpp"
 #include "backends/disk_cache.hpp"
 #include "model/error.hpp"
+#include "model/fingerprint.hpp"
 
 namespace textune::cuda {
 namespace {
@@ -36,18 +42,55 @@ std::string how_to_install(bool needs_12) {
 }
 
 // Patch releases share a version number, so the file has to tell them apart.
-std::string identity_of(const Nvrtc& nvrtc) {
+template <class Tool>
+std::string identity_of(std::string_view name, const Tool& tool) {
   std::error_code ignored;
   return fmt::format(
-      "NVRTC {} of {} bytes, written at {}", nvrtc.version,
-      std::filesystem::file_size(nvrtc.path, ignored),
-      std::filesystem::last_write_time(nvrtc.path, ignored).time_since_epoch().count());
+      "{} {} of {} bytes, written at {}", name, tool.version,
+      std::filesystem::file_size(tool.path, ignored),
+      std::filesystem::last_write_time(tool.path, ignored).time_since_epoch().count());
 }
 
 /// Lets a build wait for the same program's compile on another thread, and not repeat it.
 std::mutex& lock_for(const std::string& key) {
   static std::array<std::mutex, 251> locks;
   return locks[std::hash<std::string>{}(key) % locks.size()];
+}
+
+std::string through_cache(const std::string& key, const std::function<std::string()>& compile) {
+  const std::scoped_lock lock(lock_for(key));
+  const DiskCache cache = DiskCache::from_environment();
+  if (auto code = cache.load(key)) return *std::move(code);
+  std::string code = compile();
+  cache.store(key, code);
+  return code;
+}
+
+bool is_as_written(const std::vector<std::string>& options) {
+  return std::ranges::find(options, as_written_option) != options.end();
+}
+
+std::string first_error_in(const std::string& log) {
+  std::istringstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("error") != std::string::npos) return line;
+  }
+  return log.substr(0, log.find('\n'));
+}
+
+/// Whether NVRTC's log complains of something that nvcc would take: a host function or variable, or
+/// a header that NVRTC lacks.
+bool blames_host_code(const std::string& log) {
+  return std::ranges::any_of(
+      std::array{"JIT mode", "host function", "host variable", "open source file"},
+      [&](const char* words) { return log.find(words) != std::string::npos; });
+}
+
+/// Whether nvcc's log is about the source, and not about nvcc itself or the host's compiler.
+bool blames_source(const std::string& log) {
+  const std::string line = first_error_in(log);
+  return line.find("error") != std::string::npos && line.find("host_config.h") == std::string::npos &&
+         !line.starts_with("gcc") && !line.starts_with("cc1plus");
 }
 
 }  // namespace
@@ -57,13 +100,13 @@ Compiler Compiler::for_gpu(int sm, int driver_version) {
   const Nvrtc* exact = find_nvrtc([&](const Nvrtc& nvrtc) {
     return knows(nvrtc, sm) && nvrtc.version / 1000 <= driver_version / 1000;
   });
-  if (exact != nullptr) return {*exact, sm, false};
+  if (exact != nullptr) return {*exact, sm, false, driver_version};
   // PTX needs a driver at least as new as NVRTC, and then runs on any later GPU.
   const Nvrtc* older = find_nvrtc([&](const Nvrtc& nvrtc) {
     return nvrtc.architectures.front() < sm && nvrtc.version <= driver_version;
   });
   if (older != nullptr)
-    return {*older, *(std::ranges::lower_bound(older->architectures, sm) - 1), true};
+    return {*older, *(std::ranges::lower_bound(older->architectures, sm) - 1), true, driver_version};
   throw_no_nvrtc(fmt::format("sm_{} with a CUDA {} driver", sm, version_text(driver_version)),
                  sm < oldest_sm_in_cuda_13 || driver_version < 13000);
 }
@@ -71,7 +114,7 @@ Compiler Compiler::for_gpu(int sm, int driver_version) {
 Compiler Compiler::for_ptx(int sm) {
   const Nvrtc* nvrtc = find_nvrtc([&](const Nvrtc& found) { return knows(found, sm); });
   if (nvrtc == nullptr) throw_no_nvrtc(fmt::format("sm_{}", sm), sm < oldest_sm_in_cuda_13);
-  return {*nvrtc, sm, true};
+  return {*nvrtc, sm, true, 0};
 }
 
 std::string Compiler::name() const { return "NVRTC " + version_text(nvrtc_->version); }
@@ -88,19 +131,71 @@ std::vector<std::string> Compiler::full_options(const std::vector<std::string>& 
 
 std::string Compiler::compile(const std::string& source,
                               const std::vector<std::string>& options) const {
+  if (is_as_written(options)) return compile_as_written(source, options);
   std::vector<std::string> all = full_options(options);
   if (!is_self_contained(source, options)) {
     for (const auto& folder : include_folders_near(nvrtc_->path))
       all.push_back("-I" + folder.string());
     return nvrtc_->run(source, all, makes_ptx_);
   }
-  const std::string key = program_key(identity_of(*nvrtc_), all, source);
-  const std::scoped_lock lock(lock_for(key));
-  const DiskCache cache = DiskCache::from_environment();
-  if (auto code = cache.load(key)) return *std::move(code);
-  std::string code = nvrtc_->run(source, all, makes_ptx_);
-  cache.store(key, code);
-  return code;
+  return through_cache(program_key(identity_of("NVRTC", *nvrtc_), all, source),
+                       [&] { return nvrtc_->run(source, all, makes_ptx_); });
+}
+
+bool Compiler::is_cached(const std::string& source, const std::vector<std::string>& options) {
+  return is_as_written(options) || is_self_contained(source, options);
+}
+
+const Nvcc* Compiler::suitable_nvcc() const {
+  return find_nvcc(nvrtc_->path, [&](const Nvcc& nvcc) {
+    const bool loads = makes_ptx_ ? nvcc.version <= driver_version_
+                                  : nvcc.version / 1000 <= driver_version_ / 1000;
+    return (loads || driver_version_ == 0) && std::ranges::binary_search(nvcc.architectures, sm_);
+  });
+}
+
+std::string Compiler::missing_nvcc() const {
+  const int major = nvrtc_->version / 1000;
+  return fmt::format(
+      "textune {}; for sm_{}, install the CUDA {} toolkit{}, or set TEXTUNE_NVCC",
+      nvcc_search_report(nvrtc_->path), sm_, major,
+      major >= 13 ? fmt::format(" or `pip install 'cuda-toolkit[nvcc,cccl]=={}.*'`",
+                                version_text(nvrtc_->version))
+                  : "");
+}
+
+std::string Compiler::compile_as_written(const std::string& source,
+                                         const std::vector<std::string>& options) const {
+  const auto toolkit = include_folders_near(nvrtc_->path);
+  const Nvrtc::Headers headers = nvrtc_headers(toolkit);
+  std::vector<std::string> for_nvrtc = full_options(options_for_nvrtc(options));
+  for (const auto& folder : toolkit) for_nvrtc.push_back("-I" + folder.string());
+  const Nvcc* nvcc = suitable_nvcc();
+  const std::string compilers = fmt::format(
+      "{} with headers {:x} and options {:x}, then {}", identity_of("NVRTC", *nvrtc_),
+      Fingerprint().add(headers).value(), Fingerprint().add(for_nvrtc).value(),
+      nvcc == nullptr ? "nothing" : identity_of("nvcc", *nvcc));
+  return through_cache(program_key(compilers, options, source), [&] {
+    std::string log;
+    try {
+      return nvrtc_->run(source, for_nvrtc, makes_ptx_, headers);
+    } catch (const CompileError& error) {
+      log = error.what();
+    }
+    std::string why_no_nvcc;
+    try {
+      if (nvcc != nullptr) return nvcc->run(source, options_for_nvcc(options), sm_, makes_ptx_);
+      why_no_nvcc = missing_nvcc();
+    } catch (const CompileError& error) {
+      if (blames_source(error.what())) throw;
+      why_no_nvcc = fmt::format("{} fails: {}", nvcc->path.string(), error.what());
+    }
+    if (!blames_host_code(log)) throw CompileError(log);
+    throw CompileError(fmt::format(
+        "{}\nNVRTC can't take that line. The file seems to hold host code or to include the host's "
+        "headers, and only nvcc compiles those: {}",
+        first_error_in(log), why_no_nvcc));
+  });
 }
 
 std::string missing_nvrtc() {

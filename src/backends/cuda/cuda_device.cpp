@@ -9,7 +9,6 @@
 #include "backends/cuda/monitor.hpp"
 #include "backends/cuda/textures.hpp"
 #include "backends/device_kernels.hpp"
-#include "backends/disk_cache.hpp"
 
 namespace textune::cuda {
 namespace {
@@ -112,7 +111,7 @@ class CudaDevice final : public Device {
   }
 
   void compile_ahead(const std::string& source, const std::vector<std::string>& options) override {
-    if (!is_self_contained(source, options)) return;  // The cache would not keep it.
+    if (!Compiler::is_cached(source, options)) return;  // The cache would not keep it.
     try {
       std::ignore = gpu_.compiler.compile(source, options);
     } catch (const std::exception&) {  // `build` meets it again, and reports it.

@@ -17,7 +17,7 @@
   X(DeviceGetPCIBusId, 4010) X(DeviceGetTexture1DLinearMaxWidth, 11010) X(DeviceGetUuid, 11040) \
   X(DevicePrimaryCtxRelease, 11000) X(DevicePrimaryCtxRetain, 7000) X(DeviceTotalMem, 3020) \
   X(EventCreate, 2000) X(EventDestroy, 4000) X(EventElapsedTime, 2000) X(EventRecord, 2000) \
-  X(FuncSetAttribute, 9000) \
+  X(CtxGetCurrent, 4000) X(FuncSetAttribute, 9000) X(StreamWaitEvent, 3020) \
   X(GetErrorName, 6000) X(GetErrorString, 6000) X(Init, 2000) X(LaunchKernel, 4000) \
   X(MemAlloc, 3020) X(MemFree, 3020) X(MemFreeHost, 2000) X(MemHostAlloc, 2020) \
   X(MemHostGetDevicePointer, 3020) X(Memcpy3DAsync, 3020) X(MemcpyDtoDAsync, 3020) \

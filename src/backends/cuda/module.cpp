@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "backends/cuda/symbols.hpp"
 #include "backends/cuda/textures.hpp"
 
 namespace textune::cuda {
@@ -57,20 +58,47 @@ class Parameters {
   std::vector<std::uint64_t> handles_;
 };
 
-}  // namespace
-
-Module::Module(Stream& stream, const std::string& image)
-    : stream_(stream), module_(stream, cu().ModuleUnload) {
-  check(cu().ModuleLoadData(module_.out(), image.c_str()), "loading the compiled program");
+/// Calls the driver's `look_up` for the symbol behind a C++ name.
+void look_up_symbol(std::string_view image, const std::string& name, std::string_view sort,
+                    const std::function<CUresult(const char*)>& look_up) {
+  const auto is_there = [&](const std::string& symbol) {
+    const CUresult result = look_up(symbol.c_str());
+    if (result != CUDA_ERROR_NOT_FOUND) check(result, "finding " + name);
+    return result == CUDA_SUCCESS;
+  };
+  try {
+    const std::string symbol = find_symbol(image, name, sort, is_there);
+    if (symbol != name) is_there(symbol);
+  } catch (const SymbolError& error) {
+    refuse_call(error.what());
+  }
 }
 
-const Module::Kernel& Module::kernel(const std::string& entry) const {
+}  // namespace
+
+Module::Module(Stream& stream, std::string image)
+    : stream_(stream), image_(std::move(image)), module_(stream, cu().ModuleUnload) {
+  check(cu().ModuleLoadData(module_.out(), image_.c_str()), "loading the compiled program");
+}
+
+Module::Kernel& Module::kernel(const std::string& entry) const {
   if (const auto found = kernels_.find(entry); found != kernels_.end()) return found->second;
   stream_.before_blocking();  // Kernels load lazily, and loading may wait for the GPU.
   Kernel loaded;
-  check(cu().ModuleGetFunction(&loaded.function, module_.get(), entry.c_str()), "finding " + entry);
+  look_up_symbol(image_, entry, "kernel", [&](const char* symbol) {
+    return cu().ModuleGetFunction(&loaded.function, module_.get(), symbol);
+  });
   loaded.parameter_bytes = parameter_bytes_of(loaded.function);
   return kernels_[entry] = loaded;
+}
+
+const Module::Variable& Module::variable(const std::string& name) const {
+  if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
+  Variable found;
+  look_up_symbol(image_, name, "variable", [&](const char* symbol) {
+    return cu().ModuleGetGlobal(&found.address, &found.size_bytes, module_.get(), symbol);
+  });
+  return variables_[name] = found;
 }
 
 CUfunction Module::function(const std::string& entry) const { return kernel(entry).function; }
@@ -80,10 +108,7 @@ void Module::fill_constants(const Launch& launch) const {
     const auto* constant = std::get_if<ConstantArgument>(&argument);
     if (constant == nullptr || constant->size_bytes == 0) continue;
     CUstream stream = stream_.for_queueing();
-    CUdeviceptr array = 0;
-    std::size_t room_bytes = 0;
-    check(cu().ModuleGetGlobal(&array, &room_bytes, module_.get(), constant->symbol.c_str()),
-          "finding " + constant->symbol);
+    const auto [array, room_bytes] = variable(constant->symbol);
     if (std::cmp_greater(constant->size_bytes, room_bytes)) {
       refuse_call(fmt::format("{} holds {} bytes and was given {}", constant->symbol, room_bytes,
                               constant->size_bytes));
@@ -95,13 +120,22 @@ void Module::fill_constants(const Launch& launch) const {
 }
 
 void Module::launch(const Launch& launch) const {
-  const Kernel& chosen = kernel(launch.entry);
+  Kernel& chosen = kernel(launch.entry);
   Parameters parameters(launch.arguments);
   // The driver reads as many parameters as the kernel has, whatever it is given.
   if (chosen.parameter_bytes && *chosen.parameter_bytes != parameters.sizes) {
     refuse_call(fmt::format("{} takes parameters of ({}) bytes and was given ({})", launch.entry,
                             fmt::join(*chosen.parameter_bytes, ", "),
                             fmt::join(parameters.sizes, ", ")));
+  }
+  // Static and dynamic shared memory together may pass 48 KiB only if the kernel has asked.
+  if (launch.shared_bytes > chosen.allowed_shared_bytes) {
+    const auto bytes = std::min<std::int64_t>(launch.shared_bytes, std::numeric_limits<int>::max());
+    check(cu().FuncSetAttribute(chosen.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                static_cast<int>(bytes)),
+          fmt::format("giving {} {} bytes of dynamic shared memory, which may be more than a block "
+                      "can have", launch.entry, launch.shared_bytes));
+    chosen.allowed_shared_bytes = launch.shared_bytes;
   }
   const auto blocks = [&](int axis) {
     return static_cast<unsigned>(

@@ -11,11 +11,11 @@ namespace textune::cuda {
 class Module : public Program {
  public:
   /// `image` is a cubin or PTX.
-  Module(Stream& stream, const std::string& image);
+  Module(Stream& stream, std::string image);
 
   /// Loads the kernel on first use.
   [[nodiscard]] CUfunction function(const std::string& entry) const;
-  /// Queues the copies into the launch's `__constant__` arrays.
+  /// Queues the copies into the launch's `__constant__` variables.
   void fill_constants(const Launch& launch) const;
   void launch(const Launch& launch) const;
 
@@ -24,12 +24,21 @@ class Module : public Program {
     CUfunction function = nullptr;
     /// The size of each parameter, if the driver reports them.
     std::optional<std::vector<std::size_t>> parameter_bytes;
+    std::int64_t allowed_shared_bytes = 0;  ///< The most dynamic shared memory asked for so far.
   };
-  [[nodiscard]] const Kernel& kernel(const std::string& entry) const;
+  struct Variable {
+    CUdeviceptr address = 0;
+    std::size_t size_bytes = 0;
+  };
+  /// These take C++ names, and refuse one that is missing or ambiguous.
+  [[nodiscard]] Kernel& kernel(const std::string& entry) const;
+  [[nodiscard]] const Variable& variable(const std::string& name) const;
 
   Stream& stream_;
+  std::string image_;
   Owned<CUmodule> module_;
   mutable std::map<std::string, Kernel> kernels_;
+  mutable std::map<std::string, Variable> variables_;
 };
 
 }  // namespace textune::cuda

@@ -78,9 +78,15 @@ std::string without_terminator(std::string text) {
 }  // namespace
 
 std::string Nvrtc::run(const std::string& source, const std::vector<std::string>& options,
-                       bool to_ptx) const {
+                       bool to_ptx, const Headers& headers) const {
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const auto& [name, text] : headers) {
+    names.push_back(name.c_str());
+    texts.push_back(text.c_str());
+  }
   nvrtcProgram program = nullptr;
-  nvrtcResult result = CreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr);
+  nvrtcResult result = CreateProgram(&program, source.c_str(), "kernel.cu", static_cast<int>(names.size()), texts.data(), names.data());
   if (result != NVRTC_SUCCESS) throw CompileError(GetErrorString(result));
   const std::unique_ptr<nvrtcProgram, decltype(DestroyProgram)> owner(&program, DestroyProgram);
   std::vector<const char*> words(options.size());

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,12 @@ struct Nvrtc {
   int version = 0;                 ///< It is written as the driver's version is: 13000 is 13.0.
   std::vector<int> architectures;  ///< The compute capabilities that it knows, in ascending order.
 
+  /// The text of files that need not be on disk, by the names under which they are included.
+  using Headers = std::map<std::string, std::string>;
+
   /// Compiles the source to a cubin or to PTX, without the cache. Throws CompileError.
   [[nodiscard]] std::string run(const std::string& source, const std::vector<std::string>& options,
-                                bool to_ptx) const;
+                                bool to_ptx, const Headers& headers = {}) const;
 };
 
 /// Returns the first NVRTC that `suits` accepts, or null. No library after that one is loaded.
