@@ -107,6 +107,16 @@ TEST_F(BackEndCuda, LeavesAFilesHostCodeUnrun) {
   }
 }
 
+TEST_F(BackEndCuda, NvrtcRefusesHostCodeAtItsLine) {
+  for (const std::string host :
+       {"int twice(int x) { return 2 * x; }", "cudaTextureObject_t all;"}) {
+    const std::string source =
+        "typedef struct __align__(8) { int a; } A;\n#line 5 \"mine.cu\"\n" + host;
+    EXPECT_THAT([&] { device->build(source, {}); },
+                ThrowsMessage<CompileError>(testing::ContainsRegex("mine.cu.5.*JIT mode")));
+  }
+}
+
 TEST_F(BackEndCuda, GivesDynamicSharedMemoryPastTheDefaultLimit) {
   build(R"(
     extern __shared__ int cells[];

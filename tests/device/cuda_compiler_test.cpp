@@ -140,7 +140,7 @@ TEST_F(CudaCompiler, WithoutNvccHostCodeIsNamedByItsLine) {
   EXPECT_THAT(error_of(host_function), AllOf(StartsWith("mine.cu(7)"), HasSubstr("host code"),
                                              HasSubstr("install the CUDA")));
   EXPECT_THAT(error_of("#line 3 \"mine.cu\"\n#include <vector>\n"),
-              AllOf(StartsWith("mine.cu(3)"), HasSubstr("only nvcc")));
+              AllOf(StartsWith("mine.cu(3)"), HasSubstr("with -I"), HasSubstr("only nvcc")));
   EXPECT_THAT(error_of("__global__ void k() { typo(); }"),
               AllOf(HasSubstr("typo"), Not(HasSubstr("nvcc"))));
 }

@@ -78,19 +78,26 @@ std::string first_error_in(const std::string& log) {
   return log.substr(0, log.find('\n'));
 }
 
-/// Whether NVRTC's log complains of something that nvcc would take: a host function or variable, or
-/// a header that NVRTC lacks.
-bool blames_host_code(const std::string& log) {
-  return std::ranges::any_of(
-      std::array{"JIT mode", "host function", "host variable", "open source file"},
-      [&](const char* words) { return log.find(words) != std::string::npos; });
+/// Where NVRTC complains of something that nvcc may take, this cuts its log down to the first error
+/// and says so. Any other log is left whole.
+std::string explained(const std::string& log, const std::string& why_no_nvcc) {
+  const auto says = [&](const char* words) { return log.find(words) != std::string::npos; };
+  const bool has_host_code = says("JIT mode") || says("host function") || says("host variable");
+  if (!has_host_code && !says("open source file")) return log;
+  return fmt::format(
+      "{}\nNVRTC can't take that line. {}, which only nvcc compiles: {}", first_error_in(log),
+      has_host_code ? "The file seems to hold host code"
+                    : "If the header is yours, add its folder to kernel.options with "
+                      "-I. Otherwise the file seems to hold host code",
+      why_no_nvcc);
 }
 
 /// Whether nvcc's log is about the source, and not about nvcc itself or the host's compiler.
 bool blames_source(const std::string& log) {
   const std::string line = first_error_in(log);
-  return line.find("error") != std::string::npos && line.find("host_config.h") == std::string::npos &&
-         !line.starts_with("gcc") && !line.starts_with("cc1plus");
+  return line.find("error") != std::string::npos &&
+         line.find("host_config.h") == std::string::npos && !line.starts_with("gcc") &&
+         !line.starts_with("cc1plus");
 }
 
 }  // namespace
@@ -106,7 +113,8 @@ Compiler Compiler::for_gpu(int sm, int driver_version) {
     return nvrtc.architectures.front() < sm && nvrtc.version <= driver_version;
   });
   if (older != nullptr)
-    return {*older, *(std::ranges::lower_bound(older->architectures, sm) - 1), true, driver_version};
+    return {*older, *(std::ranges::lower_bound(older->architectures, sm) - 1), true,
+            driver_version};
   throw_no_nvrtc(fmt::format("sm_{} with a CUDA {} driver", sm, version_text(driver_version)),
                  sm < oldest_sm_in_cuda_13 || driver_version < 13000);
 }
@@ -156,12 +164,11 @@ const Nvcc* Compiler::suitable_nvcc() const {
 
 std::string Compiler::missing_nvcc() const {
   const int major = nvrtc_->version / 1000;
-  return fmt::format(
-      "textune {}; for sm_{}, install the CUDA {} toolkit{}, or set TEXTUNE_NVCC",
-      nvcc_search_report(nvrtc_->path), sm_, major,
-      major >= 13 ? fmt::format(" or `pip install 'cuda-toolkit[nvcc,cccl]=={}.*'`",
-                                version_text(nvrtc_->version))
-                  : "");
+  return fmt::format("textune {}; for sm_{}, install the CUDA {} toolkit{}, or set TEXTUNE_NVCC",
+                     nvcc_search_report(nvrtc_->path), sm_, major,
+                     major >= 13 ? fmt::format(" or `pip install 'cuda-toolkit[nvcc,cccl]=={}.*'`",
+                                               version_text(nvrtc_->version))
+                                 : "");
 }
 
 std::string Compiler::compile_as_written(const std::string& source,
@@ -171,10 +178,10 @@ std::string Compiler::compile_as_written(const std::string& source,
   std::vector<std::string> for_nvrtc = full_options(options_for_nvrtc(options));
   for (const auto& folder : toolkit) for_nvrtc.push_back("-I" + folder.string());
   const Nvcc* nvcc = suitable_nvcc();
-  const std::string compilers = fmt::format(
-      "{} with headers {:x} and options {:x}, then {}", identity_of("NVRTC", *nvrtc_),
-      Fingerprint().add(headers).value(), Fingerprint().add(for_nvrtc).value(),
-      nvcc == nullptr ? "nothing" : identity_of("nvcc", *nvcc));
+  const std::string compilers =
+      fmt::format("{} with headers {:x} and options {:x}, then {}", identity_of("NVRTC", *nvrtc_),
+                  Fingerprint().add(headers).value(), Fingerprint().add(for_nvrtc).value(),
+                  nvcc == nullptr ? "nothing" : identity_of("nvcc", *nvcc));
   return through_cache(program_key(compilers, options, source), [&] {
     std::string log;
     try {
@@ -190,11 +197,7 @@ std::string Compiler::compile_as_written(const std::string& source,
       if (blames_source(error.what())) throw;
       why_no_nvcc = fmt::format("{} fails: {}", nvcc->path.string(), error.what());
     }
-    if (!blames_host_code(log)) throw CompileError(log);
-    throw CompileError(fmt::format(
-        "{}\nNVRTC can't take that line. The file seems to hold host code or to include the host's "
-        "headers, and only nvcc compiles those: {}",
-        first_error_in(log), why_no_nvcc));
+    throw CompileError(explained(log, why_no_nvcc));
   });
 }
 

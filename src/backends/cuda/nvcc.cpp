@@ -50,12 +50,19 @@ Printed run_and_read(std::vector<std::string> words) {
   close(ends[1]);
   std::string text = error == 0 ? "" : std::strerror(error);
   std::array<char, 4096> chunk{};
-  for (ssize_t size = 0; (size = TEMP_FAILURE_RETRY(read(ends[0], chunk.data(), chunk.size()))) > 0;)
+  for (ssize_t size = 0;
+       (size = TEMP_FAILURE_RETRY(read(ends[0], chunk.data(), chunk.size()))) > 0;)
     text.append(chunk.data(), size);
   close(ends[0]);
   int status = 1;
   if (error == 0) TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
   return {status == 0, text};
+}
+
+bool is_plain_word(std::string_view word) {
+  return std::ranges::all_of(word, [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("_-+=./", c) != nullptr;
+  });
 }
 
 /// One run of nvcc, in a folder of its own. nvcc hands -I and -D to a shell and splits them at
@@ -64,10 +71,12 @@ class NvccJob {
  public:
   NvccJob() {
     std::error_code ignored;
-    folder_ = fs::absolute(fs::temp_directory_path(ignored) / "textune-nvcc-XXXXXX", ignored);
+    const fs::path parent = fs::temp_directory_path(ignored);
+    folder_ = (parent.is_absolute() && is_plain_word(parent.native()) ? parent : "/tmp") /
+              "textune-nvcc-XXXXXX";
     if (mkdtemp(folder_.data()) == nullptr) {
-      throw UnavailableError(fmt::format("nvcc needs a temporary folder: {}; set TMPDIR",
-                                         std::strerror(errno)));
+      throw UnavailableError(
+          fmt::format("nvcc needs a temporary folder: {}; set TMPDIR", std::strerror(errno)));
     }
   }
   NvccJob(const NvccJob&) = delete;
@@ -82,10 +91,7 @@ class NvccJob {
   }
 
   std::string made_safe(const std::string& option) {
-    const auto is_plain = [](unsigned char c) {
-      return std::isalnum(c) != 0 || std::strchr("_-+=./", c) != nullptr;
-    };
-    if (std::ranges::all_of(option, is_plain)) return option;
+    if (is_plain_word(option)) return option;
     const std::string name = file(fmt::format("option{}_", ++count_));
     std::string value = option.substr(std::min<std::size_t>(option.size(), 2));
     if (option.starts_with("-I")) {
@@ -125,9 +131,13 @@ Paths nvcc_candidates(const fs::path& nvrtc) {
   Paths folders{nvrtc.parent_path(), prefix / "bin"};
   if (prefix.parent_path().filename() == "targets")
     folders.push_back(prefix.parent_path().parent_path() / "bin");
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) folders.push_back(path_in(variable) / "bin");
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
+    folders.push_back(path_in(variable) / "bin");
   std::istringstream path(path_in("PATH").string());
   for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
+  for (const auto& toolkit : starting_with("/usr/local", "cuda"))
+    folders.push_back(toolkit / "bin");
+  folders.emplace_back("/opt/cuda/bin");
   Paths candidates;
   for (const fs::path& folder : folders) {
     if (folder.is_absolute() && fs::exists(folder / "nvcc", ignored))
@@ -209,7 +219,8 @@ std::string nvcc_search_report(const fs::path& nvrtc) {
   if (findings.empty()) findings.insert("none");
   const auto given = path_in("TEXTUNE_NVCC");
   return fmt::format("looked for nvcc {}, and found {}",
-                     given.empty() ? "beside NVRTC, in CUDA_HOME and CUDA_PATH, and on PATH"
+                     given.empty() ? "beside NVRTC, in CUDA_HOME and CUDA_PATH, on PATH, and in "
+                                     "/usr/local/cuda* and /opt/cuda"
                                    : "at " + given.string() + " (TEXTUNE_NVCC)",
                      fmt::join(findings, " and "));
 }

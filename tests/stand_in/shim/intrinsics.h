@@ -12,6 +12,8 @@ STAND_IN_UNARY(j0) STAND_IN_UNARY(j1)
 STAND_IN_BINARY(fdim) STAND_IN_BINARY(nextafter) STAND_IN_BINARY(remainder)
 extern "C" {
 long lrint(double), lrintf(float), lround(double), lroundf(float), labs(long);
+int ilogbf(float);
+float remquof(float, float, int*);
 long long llrint(double), llrintf(float), llround(double), llroundf(float), llabs(long long);
 double frexp(double, int*), ldexp(double, int), modf(double, double*), scalbn(double, int), nan(const char*);
 float frexpf(float, int*), modff(float, float*), scalbnf(float, int), nanf(const char*);
@@ -23,18 +25,11 @@ inline float ldexp(float x, int exponent) { return ldexpf(x, exponent); }
 inline float modf(float x, float* whole) { return modff(x, whole); }
 inline bool signbit(double x) { return __builtin_signbit(x); }
 
-// Integers, and arguments of two types, are taken as doubles.
-#define STAND_IN_WIDENED(name) \
-  template <class T> auto name(T x) -> decltype(void(x % 2), 0.0) { return name(double(x)); }
-#define STAND_IN_MIXED(name)                                                          \
-  template <class A, class B> auto name(A a, B b) -> decltype(double(a) + double(b)) { \
-    return name(double(a), double(b));                                                \
-  }
-STAND_IN_WIDENED(sqrt) STAND_IN_WIDENED(fabs) STAND_IN_WIDENED(floor) STAND_IN_WIDENED(ceil)
-STAND_IN_WIDENED(exp) STAND_IN_WIDENED(log) STAND_IN_WIDENED(log2) STAND_IN_WIDENED(round)
-STAND_IN_MIXED(pow) STAND_IN_MIXED(atan2) STAND_IN_MIXED(fmod) STAND_IN_MIXED(fmin) STAND_IN_MIXED(fmax)
-STAND_IN_MIXED(hypot) STAND_IN_MIXED(copysign)
+inline long clock() { return clock64(); }
+
 inline float pow(float x, int power) { return powf(x, power); }
+template <class A, class B>
+auto pow(A x, B power) -> decltype(double(x) + double(power)) { return pow(double(x), double(power)); }
 #endif
 
 #define __exp10f exp10f
@@ -61,6 +56,19 @@ STAND_IN_OF_X(cospi, stand_in::sine_of_half_turns(x + 0.5))
 STAND_IN_OF_X(rsqrt, 1 / sqrt(x))
 STAND_IN_OF_X(rcbrt, 1 / cbrt(x))
 STAND_IN_OF_X(normcdf, erfc(-x / sqrt(2.0)) / 2)
+// Bisection is slow, but as exact as erf is.
+inline double erfinv(double x) {
+  if (!(fabs(x) < 1)) return fabs(x) == 1 ? x * __builtin_inf() : __builtin_nan("");
+  double low = -6, high = 6;
+  for (int step = 0; step < 100; ++step) (erf((low + high) / 2) < x ? low : high) = (low + high) / 2;
+  return x == 0 ? x : high;
+}
+inline float erfinvf(float x) { return erfinv(x); }
+inline float normf(int count, const float* parts) {
+  double length = 0;
+  for (int i = 0; i < count; ++i) length = hypot(length, double(parts[i]));
+  return length;
+}
 template <class T> void sincospi(double x, T* sine, T* cosine) { *sine = sinpi(x), *cosine = cospi(x); }
 inline void sincospif(float x, float* sine, float* cosine) { sincospi(x, sine, cosine); }
 inline double norm4d(double x, double y, double z, double w) { return hypot(hypot(x, y), hypot(z, w)); }
@@ -97,7 +105,10 @@ inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
   inline long long __double2ll_##mode(double x) {                                                 \
     return x >= 0x1p63 ? ~0ull >> 1 : stand_in::saturated(round(x), -0x1p63, 0x1p63);             \
   }                                                                                               \
-  inline long long __float2ll_##mode(float x) { return __double2ll_##mode(x); }
+  inline long long __float2ll_##mode(float x) { return __double2ll_##mode(x); }                   \
+  inline unsigned long long __float2ull_##mode(float x) {                                         \
+    return x >= 0x1p64 ? ~0ull : x > 0 ? (unsigned long long)round(x) : 0;                        \
+  }
 #define STAND_IN_DIRECTED_SUMS(mode)                                                              \
   inline float __fadd_##mode(float x, float y) { return stand_in_##mode((long double)x + y); }    \
   inline float __fsub_##mode(float x, float y) { return stand_in_##mode((long double)x - y); }    \
@@ -126,6 +137,8 @@ inline unsigned __uhadd(unsigned x, unsigned y) { return (0ull + x + y) >> 1; }
 inline unsigned __urhadd(unsigned x, unsigned y) { return (1ull + x + y) >> 1; }
 inline unsigned umin(unsigned x, unsigned y) { return x < y ? x : y; }
 inline unsigned umax(unsigned x, unsigned y) { return x < y ? y : x; }
+inline long long llmin(long long x, long long y) { return x < y ? x : y; }
+inline long long llmax(long long x, long long y) { return x < y ? y : x; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
