@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -33,10 +32,18 @@ struct Printed {
   std::string text;
 };
 
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> list(words.size() + 1);
+  std::ranges::transform(words, list.begin(), [](std::string& word) { return word.data(); });
+  return list;
+}
+
 /// Runs a program, without a shell, and collects both of its output streams.
-Printed run_and_read(std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+Printed run_and_read(std::vector<std::string> words, const std::string& temporary_folder = "/tmp") {
+  std::vector<std::string> variables{"TMPDIR=" + temporary_folder};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("TMPDIR=")) variables.emplace_back(*variable);
+  }
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return {false, std::strerror(errno)};
   posix_spawn_file_actions_t actions;
@@ -45,7 +52,8 @@ Printed run_and_read(std::vector<std::string> words) {
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int error = posix_spawn(&child, words[0].c_str(), &actions, nullptr,
+                                null_terminated(words).data(), null_terminated(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   std::string text = error == 0 ? "" : std::strerror(error);
@@ -191,7 +199,7 @@ std::string Nvcc::run(const std::string& source, const std::vector<std::string>&
                                  "--output-file=" + job.file("code"),
                                  job.file("kernel.cu")};
   for (const std::string& option : options) words.push_back(job.made_safe(option));
-  const Printed log = run_and_read(words);
+  const Printed log = run_and_read(words, job.file("."));
   std::ostringstream code;
   code << std::ifstream(job.file("code"), std::ios::binary).rdbuf();
   if (log.succeeded && !code.view().empty()) return code.str();
