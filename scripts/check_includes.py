@@ -8,6 +8,8 @@ from pathlib import Path
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 VENDOR_HEADERS = {"cuda": r"(cuda\w*|nvrtc|nvml)\.h", "opencl": r"CL/.*", "vulkan": r"vulkan/.*"}
 REGISTRY = "src/backends/registry.cpp"
+# This folder reads users' kernels, whose languages have the names of two back ends.
+LANGUAGES = {"source": {"cuda", "opencl"}}
 COMMENT_OR_TEXT = re.compile(r'''//.*|'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*"''')
 
 
@@ -52,12 +54,13 @@ def faults(root: Path) -> Iterator[str]:
                 for name in backends
                 if file != REGISTRY and not file.startswith(f"src/backends/{name}/")
             ]
+            unnamed = [name for name in foreign if name not in LANGUAGES.get(folder.name, set())]
             for number, line in enumerate(path.read_text().splitlines(), 1):
                 match = INCLUDE.match(line)
                 why = (
                     include_fault(match[2], match[1] == '"', forbidden, foreign)
                     if match
-                    else naming_fault(line, foreign)
+                    else naming_fault(line, unnamed)
                 )
                 if why:
                     yield f"{file}:{number}: {why}"

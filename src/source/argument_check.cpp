@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "model/error.hpp"
 #include "model/spelling.hpp"

@@ -36,8 +36,13 @@ void HandleTrace::declare(const std::string& name, ValueOrigins values) {
 }
 
 void HandleTrace::declare(const Declaration& variable, ValueOrigins values) {
+  // An integer that is passed on would only make a helper be walked once for each value.
+  if (!values.empty() && values[0].sampler_bits &&
+      types.type_of(variable).kind != SourceType::Kind::sampler)
+    values.clear();
   for (ValueOrigin& value : values) {
     const SourceType type = types.type_of(variable);
+    if (value.declared == nullptr && variable.is_initialised) value.declared = &variable.place();
     if (type.kind == SourceType::Kind::integer && value.type.kind == SourceType::Kind::texture)
       value.as_integer = &variable.place();
   }
@@ -89,13 +94,19 @@ ValueOrigins HandleTrace::origins_of(TokenSpan expression) const {
   }
   const std::string& first = tokens[0].text;
   if (types.pads_triples && !is_local(first)) {
-    if (const auto bits = types.value_of(tokens))
-      return {{.path = std::to_string(*bits), .sampler_bits = bits}};
+    const auto named = types.outline.variables.find(first);
+    const bool has_name = named != types.outline.variables.end();
+    if (const auto bits = types.value_of(tokens)) {
+      return {{.path = std::to_string(*bits),
+               .declared = has_name ? &named->second.place() : nullptr,
+               .sampler_bits = bits}};
+    }
   }
   if (first == "&" || first == "*") return origins_of(tokens.subspan(1));
   std::size_t next = after_group(tokens, 0);
   if (first.ends_with("_cast") || is_among(first, {"__ldg", "cudaTextureObject_t", "CUtexObject"}))
-    return origins_of(between(tokens, first.ends_with("_cast") ? after_group(tokens, 1) : 1, tokens.size()));
+    return origins_of(
+        between(tokens, first.ends_with("_cast") ? after_group(tokens, 1) : 1, tokens.size()));
   if (first == "(" && (is_name(text_at(tokens, next)) || text_at(tokens, next) == "("))
     return origins_of(tokens.subspan(next));
   ValueOrigins found = first == "(" ? origins_of(inside_brackets(tokens, 0)) : origins_named(first);

@@ -8,7 +8,6 @@
 #include <mutex>
 
 #include "data/user_source.hpp"
-#include "model/variant.hpp"
 
 namespace textune {
 namespace {
@@ -75,7 +74,8 @@ std::string preamble_of(const UserKernel& kernel, std::string_view language,
     if (option == "-cl-fast-relaxed-math") text += definition("__FAST_RELAXED_MATH__", "1");
     if (option.starts_with("-cl-std=CL") && option.size() == 13)
       text += definition("__OPENCL_C_VERSION__", fmt::format("{}{}0", option[10], option[12]));
-    const std::string_view rest = option.substr(std::min(option.find_first_not_of(' ', 2), option.size()));
+    const std::string_view rest =
+        option.substr(std::min(option.find_first_not_of(' ', 2), option.size()));
     if (option.starts_with("-U")) text += fmt::format("#undef {}\n", rest);
     if (!option.starts_with("-D")) continue;
     const std::size_t equals = rest.find('=');
@@ -170,7 +170,8 @@ class FileReader {
     // name. So the names that may be such are first left as they are.
     ParameterValues defined = macros_;
     for (auto& [name, value] : defined) {
-      if (has_token(entry_, name) || std::ranges::count(block_macros, name) > 0) value = {name};
+      if (has_token(entry_, name) || std::ranges::count(block_side_macros, name) > 0)
+        value = {name};
     }
     read_with(defined);
     bool is_final = true;
@@ -230,7 +231,8 @@ TypeScope KernelFile::entry_scope() const {
   std::vector<SourceToken> expanded;
   for (const SourceToken& token : entry) {
     const auto macro = macros.find(token.text);
-    for (SourceToken& piece : entry_tokens(macro == macros.end() ? token.text : macro->second.macro()))
+    for (SourceToken& piece :
+         entry_tokens(macro == macros.end() ? token.text : macro->second.macro()))
       expanded.push_back(std::move(piece));
   }
   const std::size_t angle = std::ranges::find(expanded, "<", &SourceToken::text) - expanded.begin();
@@ -244,7 +246,8 @@ std::shared_ptr<const KernelFile> read_kernel_file(const UserKernel& kernel,
   static std::map<std::string, std::shared_ptr<const KernelFile>> known;
   constexpr std::size_t most_known = 64;
   const auto key_of = [&](std::string_view language) {
-    const bool reads = std::ranges::count(kernel.leaves(), ArgumentKind::texture, &KernelArgument::kind) > 0;
+    const bool reads =
+        std::ranges::count(kernel.leaves(), ArgumentKind::texture, &KernelArgument::kind) > 0;
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", kernel.file, kernel.entry, language,
                        language.empty() && reads, fmt::join(kernel.options, "\n"),
                        preamble_of({}, "", macros));

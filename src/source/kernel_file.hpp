@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,6 +14,9 @@ namespace textune {
 /// The values of `UserKernel::language`.
 constexpr std::string_view cuda_language = "cuda";
 constexpr std::string_view opencl_language = "opencl";
+
+/// The macros that give a kernel the shape of its block.
+inline constexpr std::array block_side_macros{"BLOCK_WIDTH", "BLOCK_HEIGHT", "BLOCK_DEPTH"};
 
 /// A user's file as a device compile sees it.
 struct KernelFile {
@@ -39,7 +43,8 @@ struct KernelFile {
 };
 
 /// Reads the kernel's file with these macros, and tells its language if the kernel has none yet. A
-/// second call costs little while the files stay the same. Throws InputError for an unreadable file.
+/// second call costs little while the files stay the same. Throws InputError for an unreadable
+/// file.
 std::shared_ptr<const KernelFile> read_kernel_file(const UserKernel& kernel,
                                                    const ParameterValues& macros);
 

@@ -117,7 +117,8 @@ class ReachWalker {
   }
 
   void declare_locals(Visit& visit, TokenSpan rest) {
-    if (text_at(rest, 0) == "using") visit.trace.types.arguments[std::string(text_at(rest, 1))] = {};
+    if (text_at(rest, 0) == "using")
+      visit.trace.types.arguments[std::string(text_at(rest, 1))] = {};
     for (const Declaration& local : locals_declared(rest)) {
       TypeScope& types = visit.trace.types;
       note_shared(local);
@@ -140,8 +141,9 @@ class ReachWalker {
     if (is_among(name, {"asm", "__asm", "__asm__"})) {
       const TokenSpan text = inside_brackets(rest, find_outside_brackets(rest, "("));
       if (!visit.is_certain || !has_texture_instruction(text)) return;
-      return refuse(rest[0], "a texture instruction in inline PTX can't be redirected; call tex2D "
-                             "or the like in its place");
+      return refuse(rest[0],
+                    "a texture instruction in inline PTX can't be redirected; call tex2D "
+                    "or the like in its place");
     }
     if (visit.trace.is_local(name)) {
       if (text_at(rest, 1) == "=")
@@ -213,10 +215,12 @@ class ReachWalker {
         visit.trace.types.arguments.try_emplace(parameter.name);
       for (const ValueOrigin& origin : object) key += origin.path;
     }
-    for (const auto& [name, argument] : visit.trace.types.arguments) key += argument.type.spec_name();
+    for (const auto& [name, argument] : visit.trace.types.arguments)
+      key += argument.type.spec_name();
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
       const Declaration& parameter = function.parameters[i];
-      ValueOrigins values = caller.trace.origins_of(i < call.arguments.size() ? call.arguments[i] : TokenSpan());
+      ValueOrigins values =
+          caller.trace.origins_of(i < call.arguments.size() ? call.arguments[i] : TokenSpan());
       for (const ValueOrigin& value : values) key += fmt::format(" {}={}", i, value.path);
       visit.trace.declare(parameter, std::move(values));
     }
@@ -224,9 +228,10 @@ class ReachWalker {
     if (visited_.size() < most_visits && visited_.emplace(&function, key).second) walk(visit);
   }
 
-  static TextureCall call_on(const Visit& visit, const CallSite& site, const ValueOrigins& handles) {
+  static TextureCall call_on(const Visit& visit, const CallSite& site,
+                             const ValueOrigins& handles) {
     TextureCall call{.name = &site.name,
-.spelling = site.name.text,
+                     .spelling = site.name.text,
                      .is_certain = visit.is_certain,
                      .is_in_template = visit.function.is_template};
     for (const ValueOrigin& handle : handles) call.handles.push_back(handle.path);
@@ -237,18 +242,21 @@ class ReachWalker {
     const ValueOrigins images = visit.trace.origins_of(site.arguments[0]);
     TextureCall call = call_on(visit, site, images);
     call.texel = texel;
+    call.has_sampler = site.arguments.size() > 2;
     if (site.name.text.starts_with("write") ||
         (!images.empty() && images[0].type.kind == SourceType::Kind::surface))
       return result.surface_calls.push_back(call);
     if (site.arguments.size() > 3) {
-      refuse(site.name, "a read from a mip level can't be redirected in OpenCL; write the kernel "
-                        "with SOURCE and sample_lod");
+      refuse(site.name,
+             "a read from a mip level can't be redirected in OpenCL; write the kernel "
+             "with SOURCE and sample_lod");
     }
     for (const ValueOrigin& sampler :
-         visit.trace.origins_of(site.arguments.size() > 2 ? site.arguments[1] : TokenSpan())) {
-      call.samplers.push_back(sampler.sampler_bits
-                                  ? SamplerInSource{opencl_sampler(*sampler.sampler_bits)}
-                                  : SamplerInSource{.parameter = sampler.path});
+         visit.trace.origins_of(call.has_sampler ? site.arguments[1] : TokenSpan())) {
+      call.samplers.push_back(
+          sampler.sampler_bits
+              ? SamplerInSource{opencl_sampler(*sampler.sampler_bits), sampler.declared}
+              : SamplerInSource{.parameter = sampler.path});
     }
     result.texture_calls.push_back(call);
   }
@@ -258,8 +266,9 @@ class ReachWalker {
     // A call without a template argument is given a pointer for its result, ahead of the handle.
     ValueOrigins handles = visit.trace.origins_of(arguments[0]);
     const bool is_old = !handles.empty() && handles[0].type.kind == SourceType::Kind::old_reference;
-    if (is_users && !is_old && (site.template_arguments.empty() || handles.empty() ||
-                                handles[0].type.kind == SourceType::Kind::record))
+    if (is_users && !is_old &&
+        (site.template_arguments.empty() || handles.empty() ||
+         handles[0].type.kind == SourceType::Kind::record))
       return;
     const std::size_t first =
         site.name.text.ends_with("write") || (site.template_arguments.empty() && !is_old) ? 1 : 0;
@@ -276,10 +285,10 @@ class ReachWalker {
     if (!visit.is_certain) return;
     for (const ValueOrigin& handle : handles) check_handle(site.name, handle, form.is_surface);
     const std::size_t plain = first + form.arguments;
-    const bool asks_residence = call.gathers() ? arguments.size() == plain + 2 ||
-                                                     (arguments.size() == plain + 1 &&
-                                                      text_at(arguments.back(), 0) == "&")
-                                               : arguments.size() == plain + 1;
+    const bool asks_residence =
+        call.gathers() ? arguments.size() == plain + 2 ||
+                             (arguments.size() == plain + 1 && text_at(arguments.back(), 0) == "&")
+                       : arguments.size() == plain + 1;
     if (form.is_surface || is_users || !asks_residence) return;
     refuse(site.name, fmt::format("the form of {} for sparse textures can't be redirected; leave "
                                   "out its isResident argument",

@@ -19,7 +19,8 @@ using KernelFiles = std::vector<std::shared_ptr<const KernelFile>>;
 ParameterValues first_macros(const UserKernel& kernel) {
   ParameterValues macros = kernel.default_parameters();
   const auto block = kernel.blocks.empty() ? std::array{16, 16, 1} : kernel.blocks.front();
-  for (int axis = 0; axis < 3; ++axis) macros[block_macros[axis]] = {std::to_string(block[axis])};
+  for (int axis = 0; axis < 3; ++axis)
+    macros[block_side_macros[axis]] = {std::to_string(block[axis])};
   return macros;
 }
 
@@ -73,10 +74,11 @@ void check_entry(const UserKernel& kernel, const KernelFile& file) {
     return has_token(function.whole.first(function.whole.size() - function.body.size()), name) &&
            std::ranges::count(function.parameters, name, &Declaration::name) == 0;
   });
-  if (!is_helper && (is_mentioned || (names.empty() && has_token(file.source.tokens, name)))) return;
-  throw InputError(fmt::format(
-      "kernel.entry: {} has no kernel {}; {}", kernel.file, name,
-      names.empty() ? "give a file with a __global__ or __kernel function" : suggestion(name, names)));
+  if (!is_helper && (is_mentioned || (names.empty() && has_token(file.source.tokens, name))))
+    return;
+  throw InputError(fmt::format("kernel.entry: {} has no kernel {}; {}", kernel.file, name,
+                               names.empty() ? "give a file with a __global__ or __kernel function"
+                                             : suggestion(name, names)));
 }
 
 void check_reach(const UserKernel& kernel, const KernelReach& reach) {
@@ -115,23 +117,29 @@ std::optional<Format> texel_format(const TextureCall& call) {
 
 void add_reads(const TextureCall& call, const ArgumentsByPath& arguments,
                std::vector<TextureRead>& reads) {
-  TextureRead read{.call = fmt::format("{} ({})", call.spelling, place_of(*call.name)),
-                   .image = call.image,
+  const std::string shown = fmt::format("{} ({})", call.spelling, place_of(*call.name));
+  TextureRead read{.image = call.image,
                    .texel = texel_format(call),
-                   .is_certain = call.is_certain && (!call.handles.empty() || !call.is_in_template)};
+                   .is_certain = call.is_certain && (!call.handles.empty() || !call.is_in_template),
+                   .has_sampler = call.has_sampler};
   std::vector<std::string> names;
   for (const std::string& path : call.handles) {
     const auto [first, last] = arguments.equal_range(path);
-    for (const auto& [key, argument] : std::ranges::subrange(first, last)) names.push_back(argument->name);
+    for (const auto& [key, argument] : std::ranges::subrange(first, last))
+      names.push_back(argument->name);
     // Which element of an array is read is not known.
     if (arguments.count(path) != 1) names.assign(1, "");
     if (arguments.count(path) != 1) break;
   }
   if (names.empty()) names.emplace_back();
   for (const std::string& name : names) {
-    for (const SamplerInSource& sampler : call.samplers.empty() ? std::vector<SamplerInSource>(1) : call.samplers) {
+    for (const SamplerInSource& sampler :
+         call.samplers.empty() ? std::vector<SamplerInSource>(1) : call.samplers) {
       const auto parameter = arguments.find(sampler.parameter);
       read.argument = name;
+      read.call = shown;
+      if (sampler.declared != nullptr)
+        read.call.insert(shown.size() - 1, ", with the sampler at " + place_of(*sampler.declared));
       read.sampler = sampler.constant;
       read.sampler_argument = parameter == arguments.end() ? "" : parameter->second->name;
       if (std::ranges::count(reads, read) == 0) reads.push_back(read);
@@ -158,7 +166,8 @@ std::vector<TextureRead> examine(UserKernel& kernel, const KernelFiles& files) {
     const auto argument = arguments.find(parameter.name);
     if (!image || argument == arguments.end()) continue;
     reads.push_back({argument->second->name,
-                     fmt::format("image{}_t ({})", name_of(*image), place_of(parameter.place())), image});
+                     fmt::format("image{}_t ({})", name_of(*image), place_of(parameter.place())),
+                     image});
   }
   for (const KernelReach& reach : reaches) {
     check_reach(kernel, reach);
@@ -184,7 +193,8 @@ void note_gathers(UserKernel& kernel, const std::vector<TextureRead>& reads) {
 void complete_from_source(UserKernel& kernel) {
   check_language(kernel);
   const auto file = read_kernel_file(kernel, first_macros(kernel));
-  const bool has_texture = std::ranges::count(kernel.leaves(), ArgumentKind::texture, &KernelArgument::kind) > 0;
+  const bool has_texture =
+      std::ranges::count(kernel.leaves(), ArgumentKind::texture, &KernelArgument::kind) > 0;
   if (file->language.empty() && !has_texture) return;
   kernel.language = file->language;
   check_entry(kernel, *file);

@@ -14,12 +14,13 @@ namespace textune {
 struct TextureRead {
   /// The spec's name for the texture. It is empty where the outline can't tell which is read.
   std::string argument;
-  std::string call;   ///< The call as a message shows it, such as "tex2D<float4> (blur.cu:12)".
+  std::string call;  ///< The call as a message shows it, such as "tex2D<float4> (blur.cu:12)".
   std::optional<ImageType> image;
   /// The type that is returned, if it is known. It has one channel where the call doesn't say.
   std::optional<Format> texel;
   /// Whether the read is surely compiled for this texture. One in a template may be dead code.
   bool is_certain = true;
+  bool has_sampler = false;        ///< Whether an OpenCL read is given a sampler.
   std::optional<Sampler> sampler;  ///< An OpenCL read's constant sampler.
   std::string sampler_argument;    ///< The spec's name for an OpenCL read's sampler parameter.
   bool operator==(const TextureRead&) const = default;

@@ -26,7 +26,8 @@ std::vector<TypeScope> combinations_for(const UserKernel& kernel, const KernelFi
                                         const std::vector<TokenSpan>& sides) {
   std::vector<TypeScope> scopes{file.file_scope()};
   for (const auto& [name, values] : kernel.parameters) {
-    if (std::ranges::none_of(sides, [&](TokenSpan side) { return has_token(side, name); })) continue;
+    if (std::ranges::none_of(sides, [&](TokenSpan side) { return has_token(side, name); }))
+      continue;
     std::vector<TypeScope> more;
     for (TypeScope& scope : scopes) {
       for (const ParameterValue& value : values) {
@@ -46,14 +47,18 @@ void keep_to_required_block(UserKernel& kernel) {
   // With each parameter standing for itself, the sides are expressions of the parameters.
   ParameterValues names;
   for (const auto& [name, values] : kernel.parameters) names[name] = {name};
-  for (const char* name : block_macros) names[name] = {name};
+  for (const char* name : block_side_macros) names[name] = {name};
   const auto file = read_kernel_file(kernel, names);
   const std::vector<TokenSpan> sides = required_sides(*file);
   if (sides.empty()) return;
-  if (std::ranges::any_of(kernel.parameters, [&](const auto& parameter) {
-        return file->source.tested_macros.contains(parameter.first) &&
-               std::ranges::none_of(sides, [&](TokenSpan side) { return has_token(side, parameter.first); });
-      }) && !kernel.blocks.empty())
+  if (std::ranges::any_of(kernel.parameters,
+                          [&](const auto& parameter) {
+                            return file->source.tested_macros.contains(parameter.first) &&
+                                   std::ranges::none_of(sides, [&](TokenSpan side) {
+                                     return has_token(side, parameter.first);
+                                   });
+                          }) &&
+      !kernel.blocks.empty())
     return;  // An #if may choose between several such attributes.
   std::vector<std::array<int, 3>> blocks;
   for (const TypeScope& scope : combinations_for(kernel, *file, sides)) {
@@ -67,7 +72,8 @@ void keep_to_required_block(UserKernel& kernel) {
   }
   if (blocks.empty()) return;
   if (!kernel.blocks.empty()) {
-    std::erase_if(kernel.blocks, [&](const auto& block) { return std::ranges::count(blocks, block) == 0; });
+    std::erase_if(kernel.blocks,
+                  [&](const auto& block) { return std::ranges::count(blocks, block) == 0; });
     if (kernel.blocks.empty()) {
       throw InputError(fmt::format(
           "kernel.blocks: the kernel's reqd_work_group_size ({}) asks for {}; leave blocks out",
@@ -79,10 +85,12 @@ void keep_to_required_block(UserKernel& kernel) {
   constexpr std::array quantities{"block_width", "block_height", "block_depth"};
   for (std::size_t axis = 0; blocks.size() > 1 && axis < 3; ++axis) {
     const bool is_expression = std::ranges::all_of(sides[axis], [&](const SourceToken& token) {
-      return kernel.parameters.contains(token.text) || is_among(token.text, {"(", ")", "+", "-", "*", "/"}) ||
+      return kernel.parameters.contains(token.text) ||
+             is_among(token.text, {"(", ")", "+", "-", "*", "/"}) ||
              ParameterValue{token.text}.is_integer();
     });
-    const std::string constraint = fmt::format("{} == floor({})", quantities[axis], spelled(sides[axis]));
+    const std::string constraint =
+        fmt::format("{} == floor({})", quantities[axis], spelled(sides[axis]));
     if (is_expression && std::ranges::count(kernel.constraints, constraint) == 0)
       kernel.constraints.push_back(constraint);
   }

@@ -13,6 +13,7 @@ namespace textune {
 /// The sampler of an OpenCL read: a constant, or one of the entry's parameters.
 struct SamplerInSource {
   std::optional<Sampler> constant;
+  const SourceToken* declared = nullptr;  ///< Where a constant that has a name is declared.
   std::string parameter;
 };
 
@@ -28,7 +29,8 @@ struct TextureCall {
   bool is_in_template = false;
   std::optional<ImageType> image;  ///< CUDA's calls say which type of image they read.
   SourceType texel;                ///< The type that the call returns or writes.
-  std::vector<SamplerInSource> samplers;
+  bool has_sampler = false;
+  std::vector<SamplerInSource> samplers;  ///< There are none if the outline lost track of it.
 
   [[nodiscard]] bool gathers() const { return name->text == "tex2Dgather"; }
 };

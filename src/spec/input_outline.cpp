@@ -132,11 +132,12 @@ Extent given_sides(const Settings& given) {
           given.get("image.depth", sides[2])};
 }
 
-bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles* files,
-                   Input& input) {
+bool outline_image(const Settings& given, const PatternKind* pattern,
+                   std::optional<ImageType> type_read, SpecFiles* files, Input& input) {
   input.name = given.get<std::string>("inputs.name", "image");
   input.data = given.get<std::vector<std::string>>("data", {});
-  const std::optional<ImageType> type = implied_type(given, pattern);
+  const std::optional<ImageType> type =
+      type_read && !given["image.type"] ? type_read : implied_type(given, pattern);
   std::optional<DataDescription> described;
   input.file_per = files_per(given, input.data, files);
   input.channel_axis.reset();

@@ -10,8 +10,9 @@ namespace textune {
 
 /// Fills in all but the mip levels, the sampler and a default extent, and returns whether the
 /// extent is known. `pattern` may be null, and a null `files` means that no file is opened.
-bool outline_image(const Settings& given, const PatternKind* pattern, SpecFiles* files,
-                   Input& input);
+/// `type_read` is the type that a user's kernel reads, where its source says so.
+bool outline_image(const Settings& given, const PatternKind* pattern,
+                   std::optional<ImageType> type_read, SpecFiles* files, Input& input);
 
 Sampler outline_sampler(const Settings& given, ImageType type);
 

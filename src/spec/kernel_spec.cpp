@@ -6,8 +6,10 @@
 #include <cctype>
 #include <cmath>
 
+#include "data/input_file.hpp"
 #include "data/user_source.hpp"
 #include "model/error.hpp"
+#include "source/kernel_reading.hpp"
 #include "space/kernel_launch.hpp"
 #include "spec/kernel_arguments_spec.hpp"
 #include "spec/values.hpp"
@@ -165,7 +167,8 @@ UserKernel read_kernel(const Field& field) {
   }
   if (Origin& origin = *field.place->origin; origin.files_must_exist) {
     UserSource source = load_user_source(kernel);
-    check_entry_is_named(field.require("entry"), kernel, source.text);
+    with_error_prefix(origin.name, [&] { complete_from_source(kernel); });
+    if (!kernel.as_written()) check_entry_is_named(field.require("entry"), kernel, source.text);
     // An edit to an included file must change the spec's hash too, or a journal would outlive it.
     origin.files.merge(source.files);
   }

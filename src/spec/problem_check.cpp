@@ -8,6 +8,7 @@
 #include "model/spelling.hpp"
 #include "space/kernel_launch.hpp"
 #include "space/variant_settings.hpp"
+#include "spec/kernel_inputs.hpp"
 #include "spec/problem_outline.hpp"
 #include "spec/problem_rules.hpp"
 #include "spec/table_units.hpp"
@@ -48,6 +49,10 @@ void ProblemCheck::complete(const Draft& draft, Problem& problem) {
     check_kernel(problem);
     check_kernel_buffers(problem, device_);
   });
+  if (problem.has_kernel_as_written() && problem.kernel->reads_inputs()) {
+    const auto& kernel = *draft.top().find<std::shared_ptr<const UserKernel>>("kernel");
+    check_kernel_inputs(spec_name_, draft, files_->reads_of(kernel), problem);
+  }
   check_against_files(draft, problem);
   check_table_units(draft, problem, tables);
   note_readings(problem, tables);

@@ -7,6 +7,7 @@
 #include "space/problem_defaults.hpp"
 #include "space/problem_meaning.hpp"
 #include "spec/input_outline.hpp"
+#include "spec/kernel_inputs.hpp"
 #include "spec/values.hpp"
 
 namespace textune {
@@ -119,12 +120,22 @@ void outline_problem(const Draft& draft, const DeviceInfo* device, SpecFiles* fi
   const PatternKind* named =
       top["pattern.name"] ? &pattern_kinds()[top["pattern.name"]->as<std::size_t>()] : nullptr;
   const PatternKind* chosen = named;
+  problem.kernel = kernel ? std::optional(**kernel) : std::nullopt;
+  const bool has_textures = kernel && files && (*kernel)->as_written() && (*kernel)->reads_inputs();
+  if (has_textures) connect_inputs(draft, files->reads_of(*kernel), *problem.kernel);
   problem.inputs.resize(draft.inputs.size());
   for (std::size_t i = 0; i < draft.inputs.size(); ++i) {
     const Settings& given = draft.inputs[i];
     Input& input = problem.inputs[i];
     Image& image = input.image;
-    const bool sized = outline_image(given, i == 0 ? named : nullptr, files, input);
+    std::vector<TextureRead> reads;
+    if (has_textures) {
+      reads = reads_of_input(*problem.kernel, files->reads_of(*kernel),
+                             given.get<std::string>("inputs.name", ""), draft.inputs.size());
+    }
+    const bool sized =
+        outline_image(given, i == 0 ? named : nullptr, type_for_reads(reads), files, input);
+    if (has_textures) settle_format(given, reads, input);
     if (chosen == nullptr && kernel == nullptr) chosen = suitable_pattern(draft, input);
     const PatternKind* reader = i == 0 ? chosen : nullptr;
     if (image.layers == 0) image.layers = default_layers(image.type, reader);
@@ -133,7 +144,7 @@ void outline_problem(const Draft& draft, const DeviceInfo* device, SpecFiles* fi
     input.sampler = outline_sampler(given, image.type);
     outline_holes(given, files, input);
   }
-  problem.kernel = kernel ? std::optional(**kernel) : std::nullopt;
+  if (has_textures) settle_samplers(draft, files->reads_of(*kernel), problem);
   if (kernel && files) problem.kernel->file = files->marked(problem.kernel->file);
   outline_pattern(draft, kernel ? *find_pattern(Pattern().name) : *chosen, files, problem.pattern);
   top.fill_members(problem);

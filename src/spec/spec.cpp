@@ -7,6 +7,7 @@
 
 #include "data/input_file.hpp"
 #include "model/spelling.hpp"
+#include "spec/blanks.hpp"
 #include "spec/overrides.hpp"
 #include "spec/parsed_spec.hpp"
 #include "spec/sweeps.hpp"
@@ -76,6 +77,7 @@ Spec Spec::parse(std::string_view text, const std::string& name,
   }
   normalise_keys(spec);
   const auto flags = apply_overrides(spec, overrides);
+  refuse_blanks(spec);
 
   auto parsed = std::make_shared<Parsed>(Parsed{name, Plan(std::move(spec))});
   parsed->files = origin->files;
@@ -88,6 +90,14 @@ const std::string& Spec::name() const { return parsed_->name; }
 const std::vector<std::string>& Spec::warnings() const { return parsed_->plan.warnings(); }
 
 const std::set<std::string>& Spec::files() const { return parsed_->files; }
+
+const UserKernel* Spec::kernel() const {
+  Draft draft;
+  parsed_->plan.fill(0, draft);
+  // A plan keeps all of its kernels, so this one outlives the draft.
+  const auto* kernel = draft.top().find<std::shared_ptr<const UserKernel>>("kernel");
+  return kernel != nullptr ? kernel->get() : nullptr;
+}
 
 std::uint64_t Spec::combinations() const { return parsed_->plan.combinations(); }
 

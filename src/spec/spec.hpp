@@ -76,6 +76,8 @@ class Spec {
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   /// The absolute path of every file and folder that the spec and its flags name.
   [[nodiscard]] const std::set<std::string>& files() const;
+  /// The user's kernel in the first combination of the sweeps, or null if that has none.
+  [[nodiscard]] const UserKernel* kernel() const;
   /// How many combinations the swept values make, before any is ruled out.
   [[nodiscard]] std::uint64_t combinations() const;
 

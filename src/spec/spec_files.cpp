@@ -66,4 +66,12 @@ TableShapes SpecFiles::table_shapes(const Problem& problem) {
   return tables;
 }
 
+const std::vector<TextureRead>& SpecFiles::reads_of(
+    const std::shared_ptr<const UserKernel>& kernel) {
+  const std::scoped_lock lock(reading_);
+  if (!reads_.contains(kernel))
+    reads_[kernel] = kernel->as_written() ? texture_reads(*kernel) : std::vector<TextureRead>();
+  return reads_[kernel];
+}
+
 }  // namespace textune

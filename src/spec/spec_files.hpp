@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "data/problem_data.hpp"
+#include "source/kernel_reading.hpp"
 
 namespace textune {
 
@@ -27,6 +29,8 @@ class SpecFiles {
   /// Whether a list of two or more files holds slices or mip levels.
   FilePer file_per(const std::vector<std::string>& paths);
   TableShapes table_shapes(const Problem& problem);
+  /// How a kernel reads its textures. There are no reads unless it is taken as written.
+  const std::vector<TextureRead>& reads_of(const std::shared_ptr<const UserKernel>& kernel);
 
  private:
   std::map<std::string, std::string> marked_;
@@ -36,6 +40,7 @@ class SpecFiles {
   std::set<std::string> raw_;
   std::map<std::pair<std::string, std::string>, FilePer> lists_;
   std::map<std::string, std::vector<std::int64_t>> shapes_;
+  std::map<std::shared_ptr<const UserKernel>, std::vector<TextureRead>> reads_;
 };
 
 }  // namespace textune
