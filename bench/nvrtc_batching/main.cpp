@@ -11,7 +11,7 @@
 #include "backends/cuda/backend.hpp"
 #include "backends/cuda/compiler.hpp"
 #include "backends/discovery.hpp"
-#include "codegen/timed_kernel.hpp"
+#include "backends/timed_kernel.hpp"
 #include "setup/kernel_pool.hpp"
 #include "setup/stopwatch.hpp"
 #include "space/variants.hpp"

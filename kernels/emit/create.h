@@ -100,10 +100,14 @@ static inline textune_error textune_try_creating(textune_image* image,
     if (whole[input].slices == 0) whole[input].slices = 1;
   }
   TEXTUNE_TRY(textune_choose(image, whole, stream));
+#if TEXTUNE_HAS_FALLBACK
   if (falls_back) {
     image->match = TEXTUNE_FALLBACK;
     textune_use_fallback(&image->choice);
   }
+#else
+  (void)falls_back;
+#endif
   memcpy(image->block, image->choice.block, sizeof image->block);
   memcpy(image->outputs, image->choice.outputs, sizeof image->outputs);
   image->match_of_choice = image->match;
@@ -129,7 +133,12 @@ static inline textune_error textune_create(textune_image* image, const textune_s
                                            textune_stream stream) {
   textune_error error = TEXTUNE_INVALID;
   memset(image, 0, sizeof *image);
-  for (int falls_back = 0; falls_back < 2 && error != TEXTUNE_SUCCESS; ++falls_back) {
+#if TEXTUNE_HAS_FALLBACK
+  const int attempts = 2;
+#else
+  const int attempts = 1;
+#endif
+  for (int falls_back = 0; falls_back < attempts && error != TEXTUNE_SUCCESS; ++falls_back) {
     error = textune_try_creating(image, sources, stream, falls_back);
     if (error == TEXTUNE_SUCCESS) error = textune_update(image, stream);
     if (error != TEXTUNE_SUCCESS) {

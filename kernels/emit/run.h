@@ -19,7 +19,9 @@ static inline textune_error textune_run(const textune_image* image, textune_buff
                                         textune_pointer table, textune_stream stream) {
   const int falls_back = image->stage[0].falls_back;
   textune_choice choice = image->choice;
+#if TEXTUNE_HAS_FALLBACK
   if (falls_back) textune_use_fallback(&choice);
+#endif
   const int box[3] = {width, height, slices};
   const double outputs = (double)width * height * slices;
   if (!out || width < 1 || height < 1 || slices < 1) return TEXTUNE_INVALID;

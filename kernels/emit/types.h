@@ -34,6 +34,9 @@ typedef struct {
 typedef struct {
 #if TEXTUNE_HAS_VIEWS
   textune_view view[TEXTUNE_INPUTS];  // What a kernel samples.
+#if TEXTUNE_AS_WRITTEN
+  textune_texture texture[TEXTUNE_INPUTS];  // What your kernel takes for a cudaTextureObject_t.
+#endif
 #endif
   textune_match match;
   double size_ratio;  // Your texels over those that were tuned.

@@ -30,6 +30,10 @@ FUNCTION Value shaken_value(SOURCE(image), Value v, float x, float y, float z, i
 // A coordinate on a texel's centre or edge is taken to be exact, and stays where it is.
 FUNCTION float shaken_coordinate(SOURCE(image), Level level, int axis, float at, int filter,
                                  float draw) {
+  if (shake.moves_points) {
+    // Only a coordinate that must be scaled to texels can be rounded over a texel's edge.
+    return filter == POINT && NORMALIZED ? at + shake.coordinates * draw * (fabsf(at) + 1.0f) : at;
+  }
   const float halves = 2.0f * (float)in_texels(PASS(image), level, axis, at, 0);
   if (filter == POINT || halves == floorf(halves)) return at;
   const float size = NORMALIZED ? 1.0f : (float)extent_along(PASS(image), axis);

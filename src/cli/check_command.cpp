@@ -7,9 +7,10 @@
 
 #include "backends/discovery.hpp"
 #include "cli/command.hpp"
+#include "cli/kernel_device.hpp"
 #include "cli/spec_options.hpp"
 #include "results/output_guard.hpp"
-#include "run/dump.hpp"
+#include "run/trial_compile.hpp"
 #include "space/legality.hpp"
 #include "space/problem_id.hpp"
 #include "space/variant_notes.hpp"
@@ -26,32 +27,51 @@ struct CheckFlags {
   std::string dump;
 };
 
-// Prints a line for each variant, and returns the legal ones.
-std::vector<Variant> print_rulings(const Problem& problem, std::vector<Variant> variants,
-                                   const DeviceInfo& device) {
-  std::erase_if(variants, [&](const Variant& variant) {
-    const auto refusal = refusal_of(problem, variant, device);
-    fmt::print("  {:<11} {}\n", refusal ? "unsupported" : "legal", variant_id(problem, variant));
-    for (const std::string& note :
-         refusal ? std::vector{refusal->message()} : variant_notes(problem, variant, device)) {
-      fmt::print("{:16}{}\n", "", note);
-    }
-    return refusal.has_value();
-  });
-  return variants;
-}
+/// The variants that failed to compile, by their logs. A mistake in the user's kernel gives every
+/// variant the same one.
+class CompileFailures {
+ public:
+  void add(const std::string& id, const std::string& log) {
+    if (logs_.insert(log).second) firsts_.push_back(fmt::format("{}: {}", id, log));
+    ++count_;
+  }
+  [[nodiscard]] bool any() const { return count_ > 0; }
 
-// A mistake in the user's kernel gives every variant the same log, which is printed once.
-void print_compile_failures(const std::vector<std::string>& failures) {
-  std::set<std::string> logs;
-  for (const std::string& failure : failures) {
-    const std::string log = failure.substr(failure.find(':') + 1);  // After the variant's name.
-    if (logs.insert(log).second) fmt::print(stderr, "textune: {}\n", failure);
-  }
-  if (logs.size() < failures.size()) {
+  void print() const {
+    for (const std::string& failure : firsts_) fmt::print(stderr, "textune: {}\n", failure);
+    if (count_ == firsts_.size()) return;
     fmt::print(stderr, "textune: {} more failed to compile in the same way\n",
-               failures.size() - logs.size());
+               count_ - firsts_.size());
   }
+
+ private:
+  std::set<std::string> logs_;
+  std::vector<std::string> firsts_;
+  std::size_t count_ = 0;
+};
+
+/// Prints a line for each variant, and returns whether any breaks no rule.
+bool print_rulings(const Problem& problem, const std::vector<Variant>& variants,
+                   const DeviceInfo& device, const std::string& dump, const OutputGuard& guard,
+                   CompileFailures& failures) {
+  std::vector<Variant> legal = variants;
+  std::erase_if(legal, [&](const Variant& one) { return refusal_of(problem, one, device).has_value(); });
+  const std::vector<std::string> logs = trial_compile(problem, legal, device, dump, guard);
+  auto log = logs.begin();
+  for (const Variant& variant : variants) {
+    const std::string id = variant_id(problem, variant);
+    if (const auto refusal = refusal_of(problem, variant, device)) {
+      fmt::print("  unsupported {}\n{:16}{}\n", id, "", refusal->message());
+    } else if (const std::string& own = *log++; !own.empty()) {
+      fmt::print("  compile_failed {}\n", id);
+      failures.add(id, own);
+    } else {
+      fmt::print("  {:<11} {}\n", "legal", id);
+      for (const std::string& note : variant_notes(problem, variant, device))
+        fmt::print("{:16}{}\n", "", note);
+    }
+  }
+  return !legal.empty();
 }
 
 void print_alignments(const DeviceInfo& device) {
@@ -67,30 +87,25 @@ void print_alignments(const DeviceInfo& device) {
 int run_check(const CheckFlags& flags) {
   const Spec spec = flags.spec.load();
   const DeviceInfo device = flags.target.empty()
-                                ? choose_device(flags.device.device, flags.device.require_gpu)
+                                ? choose_device(device_for(spec, flags.device.device), flags.device.require_gpu)
                                 : offline_target(flags.target);
   const SpecProblems problems = spec.problems(&device);
   print_alignments(device);
   OutputGuard guard;
   guard.reads(spec);
   int status = exit_fine;
-  std::vector<std::string> failures;
+  CompileFailures failures;
   for (const auto& [problem, pins] : problems) {
     fmt::print("\n{}\n", problem_id(problem));
     for (const std::string& note : source_notes(problem)) fmt::print("  {}\n", note);
-    const std::vector<Variant> legal =
-        print_rulings(problem, sweep_variants(problem, pins, device), device);
-    if (legal.empty()) {
-      fmt::print(stderr, "textune: {} has no legal variant\n", problem_id(problem));
-      status = exit_check_failed;
-    }
-    if (flags.dump.empty()) continue;
-    const std::vector<std::string> failed = dump_kernels(problem, legal, device, flags.dump, guard);
-    failures.insert(failures.end(), failed.begin(), failed.end());
+    if (print_rulings(problem, sweep_variants(problem, pins, device), device, flags.dump, guard, failures))
+      continue;
+    fmt::print(stderr, "textune: {} has no legal variant\n", problem_id(problem));
+    status = exit_check_failed;
   }
   std::fflush(stdout);
-  print_compile_failures(failures);
-  return failures.empty() ? status : exit_check_failed;
+  failures.print();
+  return failures.any() ? exit_check_failed : status;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "backends/discovery.hpp"
 #include "cli/gate_flags.hpp"
+#include "cli/kernel_device.hpp"
 #include "cli/remedy.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/spec_options.hpp"
@@ -52,7 +53,8 @@ int run_paired_command(const PairedFlags& flags) {
     for (const char* name : {"base.json", "new.json"})
       guard.writes(folder / name, FileKind::results);
   }
-  const DeviceInfo device = choose_device(flags.device.device, flags.device.require_gpu);
+  const DeviceInfo device =
+      choose_device(device_for(candidate.spec, flags.device.device), flags.device.require_gpu);
   const PairedResults results = run_paired(base, candidate, device, gate, processes);
   if (!folder.empty()) {
     write_results(results.base, folder / "base.json");

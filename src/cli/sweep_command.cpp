@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/device_advice.hpp"
+#include "cli/kernel_device.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/sampling_flags.hpp"
 #include "cli/verdict_table.hpp"
@@ -51,7 +52,7 @@ void print_dry_run(const Spec& spec, const RunOptions& run, bool json) {
 
 int run_sweep(const SweepArguments& arguments) {
   const SweepOptions options = arguments.sampling.options();
-  const RunOptions run = arguments.run.options();
+  RunOptions run = arguments.run.options();
   const Spec spec = arguments.spec.load();
   if (arguments.dry_run) {
     print_dry_run(spec, run, arguments.json);
@@ -62,6 +63,7 @@ int run_sweep(const SweepArguments& arguments) {
   OutputGuard guard;
   guard.reads(spec);
   guard.writes_run(run.output);
+  run.device = device_for(spec, run.device);
   const Results results = sweep(spec, options, run);
   print_verdicts(results, arguments.explain);
   advise_abler_device(spec, results, run.output);

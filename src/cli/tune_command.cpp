@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cli/device_advice.hpp"
+#include "cli/kernel_device.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/strategy_option.hpp"
 #include "cli/verdict_table.hpp"
@@ -42,6 +43,7 @@ int run_tune(const TuneArguments& arguments) {
   guard.reads(spec);
   for (const std::string& file : arguments.warm_starts) guard.reads(file, read_results(file));
   guard.writes_run(run.output);
+  run.device = device_for(spec, run.device);
   const Results results = tune(spec, options, run);
   print_verdicts(results, arguments.explain);
   if (run.output.empty() && !results.best.empty()) {

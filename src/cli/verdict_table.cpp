@@ -85,15 +85,6 @@ std::vector<const Case*> cases_to_show(const Problem& problem, std::vector<const
   return shown;
 }
 
-std::string launch_shape(const Variant& variant) {
-  std::string shape = fmt::format("{}x{}", variant.block[0], variant.block[1]);
-  if (variant.block[2] > 1) shape += fmt::format("x{}", variant.block[2]);
-  if (variant.outputs_per_thread > 1) shape += fmt::format(" *{}", variant.outputs_per_thread);
-  for (const auto& [name, value] : variant.parameters)
-    shape += fmt::format(" {}={}", name, value.text);
-  return shape;
-}
-
 TableRow table_row(const Problem& problem, const Case& measured, const Best& best) {
   const Variant variant = parse_variant(problem, measured.variant);
   return {describe(problem, variant),

@@ -19,6 +19,11 @@ struct Dialect {
   /// The compiler makes use of the block's size. Otherwise one kernel serves every block shape.
   bool compiles_in_block_size = false;
   bool compiles_in_parallel = false;
+  /// A texture is a 64-bit value, which a kernel may copy, and keep in a struct.
+  bool has_handles = false;
+  /// A launch can give the kernel shared memory that is none of its parameters.
+  bool has_dynamic_shared = false;
+  bool pads_vectors = false;  ///< See LayoutRules.
 
   /// The text that comes first in a program with a user's kernel.
   std::string_view user_preamble;

@@ -99,6 +99,8 @@ KernelSource finish_kernel(const KernelText& text, const std::string& entry,
 }
 
 std::string program_source(const Dialect& dialect, std::span<const KernelSource> kernels) {
+  // A kernel that is taken as written must not meet the prelude's names.
+  if (kernels.size() == 1 && !kernels[0].launched.empty()) return joined(kernels[0].definitions);
   std::string source = fmt::format("{}\n{}", kernel_file(fmt::format("prelude/{}.h", dialect.name)),
                                    kernel_file("prelude/api.h"));
   std::set<std::string_view> written;

@@ -9,6 +9,7 @@
 #include "data/kernel_buffers.hpp"
 #include "data/user_source.hpp"
 #include "model/fingerprint.hpp"
+#include "space/argument_layout.hpp"
 
 namespace textune {
 namespace {
@@ -31,7 +32,12 @@ struct EntrySignature {
   std::vector<std::string> arguments;
   /// The arguments of kind `constant`, as the last parameters or as arrays.
   std::string constants;
+  bool has_opaque = false;  ///< Some argument is neither one number nor a buffer.
 };
+
+bool is_one_number(const KernelArgument& argument) {
+  return argument.value.size() == 1 && argument.format.scalar != Scalar::f16;
+}
 
 EntrySignature entry_signature(const Problem& problem, const Dialect& dialect) {
   EntrySignature signature;
@@ -41,15 +47,23 @@ EntrySignature entry_signature(const Problem& problem, const Dialect& dialect) {
   }
   std::vector<std::string> constant_names;
   for (const KernelArgument& argument : problem.kernel.value().arguments) {
-    const std::string_view type = channel_type(argument.format);
+    const std::string type(argument.is_long ? argument.type_name() : channel_type(argument.format));
     const std::string name = "spec_" + argument.name;
-    if (argument.kind == ArgumentKind::constant) {
+    if (argument.kind == ArgumentKind::constant && argument.is_struct()) {
+      signature.has_opaque = true;  // The kernel declares it, since only the kernel knows its type.
+    } else if (argument.kind == ArgumentKind::constant) {
       signature.constants += dialect.declare_constant(
           type, argument.name, buffer_elements(problem, argument) * stored_words(argument.format));
       if (!dialect.has_constant_symbols) constant_names.push_back(argument.name);
-    } else if (argument.kind == ArgumentKind::scalar) {
+    } else if (is_one_number(argument)) {
       signature.parameters.push_back(fmt::format("{} {}", type, name));
       signature.arguments.push_back(name);
+    } else if (!argument.has_contents() || argument.kind == ArgumentKind::surface) {
+      const ArgumentLayout layout = layout_of(argument, {dialect.pads_vectors});
+      signature.parameters.push_back(
+          fmt::format("TEXTUNE_OPAQUE({}, {}) {}", layout.size_bytes, layout.align_bytes, name));
+      signature.arguments.push_back(name);
+      signature.has_opaque = true;
     } else {
       signature.parameters.push_back(fmt::format("GLOBAL {}* {}", type, name));
       signature.arguments.push_back(
@@ -61,50 +75,14 @@ EntrySignature entry_signature(const Problem& problem, const Dialect& dialect) {
   return signature;
 }
 
-/// The names between `template <` and `>`.
-std::set<std::string_view> template_parameters(std::string_view text) {
-  std::set<std::string_view> names;
-  bool inside = false;
-  for (const std::string_view token : tokens_of(text)) {
-    if (inside && is_identifier(token)) names.insert(token);
-    if (token == "template") inside = true;
-    if (token == ">" || token == "(" || token == ";") inside = false;
+/// Whether the text has a variable or a template parameter of this name.
+bool declares_name(std::string_view text, std::string_view name) {
+  std::vector<std::string_view> tokens = tokens_of(text);
+  std::erase_if(tokens, [](std::string_view token) { return token == " " || token == "\t"; });
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (tokens[i] == name && tokens[i + 1] == "=" && tokens[i + 2] != "=") return true;
   }
-  return names;
-}
-
-/// The user's text between the variant's macros.
-std::string with_variant_macros(const UserKernel& kernel, const Variant& variant,
-                                const std::string& text) {
-  ParameterValues macros = variant.parameters;
-  // Variants that differ only in a block shape which the kernel never names share one build.
-  const std::string named =
-      fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (named.find(block_macros[axis]) != std::string::npos)
-      macros[block_macros[axis]] = {std::to_string(variant.block[axis])};
-  }
-  const std::set<std::string_view> declared = template_parameters(text);
-  const std::vector<std::string_view> in_entry = tokens_of(kernel.entry);
-  std::string before;
-  std::string after;
-  for (const auto& [name, value] : macros) {
-    // blur<TILE> for a template <int TILE>: a macro ahead of that declaration would break it.
-    const bool instantiates = declared.contains(name) && std::ranges::count(in_entry, name) > 0;
-    before += fmt::format("#undef {}\n", name);
-    (instantiates ? after : before) += fmt::format("#define {} {}\n", name, value.macro());
-  }
-  return fmt::format("{}{}\n{}", before, text, after);
-}
-
-/// The user's options, less those that only the other back end's compiler knows.
-std::vector<std::string> options_for(const UserKernel& kernel, const Dialect& dialect) {
-  std::vector<std::string> options = kernel.options;
-  std::erase_if(options, [&](const std::string& option) {
-    if (option.starts_with("-D") || option.starts_with("-I")) return false;
-    return !dialect.takes_option(option);
-  });
-  return options;
+  return template_parameters(text).contains(name);
 }
 
 struct WrappedKernel {
@@ -122,6 +100,7 @@ WrappedKernel wrapped_user_kernel(const Problem& problem, const Variant& variant
   defines.set("TEXTUNE_ENTRY", kernel.entry);
   defines.set("TEXTUNE_PARAMETERS", fmt::format("{}", fmt::join(signature.parameters, ", ")));
   defines.set("TEXTUNE_ARGUMENTS", fmt::format("{}", fmt::join(signature.arguments, ", ")));
+  defines.set("TEXTUNE_HAS_OPAQUE", signature.has_opaque);
   defines.set("CONSTANTS", constant_parameters(problem, dialect));
   // A kernel that doesn't say CONSTANTS declares its own arrays.
   const bool needs_arrays =
@@ -138,6 +117,56 @@ WrappedKernel wrapped_user_kernel(const Problem& problem, const Variant& variant
 }
 
 }  // namespace
+
+std::set<std::string_view> template_parameters(std::string_view text) {
+  std::set<std::string_view> names;
+  bool inside = false;
+  for (const std::string_view token : tokens_of(text)) {
+    if (inside && is_identifier(token)) names.insert(token);
+    if (token == "template") inside = true;
+    if (token == ">" || token == "(" || token == ";") inside = false;
+  }
+  return names;
+}
+
+ParameterValues named_macros(const UserKernel& kernel, const Variant& variant,
+                             const std::string& text) {
+  ParameterValues macros = variant.parameters;
+  const std::string named = fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string name = block_macros[axis];
+    if (named.find(name) == std::string::npos) continue;
+    if (kernel.as_written() && kernel.entry.find(name) == std::string::npos &&
+        declares_name(named, name))
+      continue;
+    macros[name] = {std::to_string(variant.block[axis])};
+  }
+  return macros;
+}
+
+std::string with_variant_macros(const UserKernel& kernel, const Variant& variant,
+                                const std::string& text) {
+  const std::set<std::string_view> declared = template_parameters(text);
+  const std::vector<std::string_view> in_entry = tokens_of(kernel.entry);
+  std::string before;
+  std::string after;
+  for (const auto& [name, value] : named_macros(kernel, variant, text)) {
+    // blur<TILE> for a template <int TILE>: a macro ahead of that declaration would break it.
+    const bool instantiates = declared.contains(name) && std::ranges::count(in_entry, name) > 0;
+    before += fmt::format("#undef {}\n", name);
+    (instantiates ? after : before) += fmt::format("#define {} {}\n", name, value.macro());
+  }
+  return fmt::format("{}{}\n{}", before, text, after);
+}
+
+std::vector<std::string> options_for(const UserKernel& kernel, const Dialect& dialect) {
+  std::vector<std::string> options = kernel.options;
+  std::erase_if(options, [&](const std::string& option) {
+    if (option.starts_with("-D") || option.starts_with("-I")) return false;
+    return !dialect.takes_option(option);
+  });
+  return options;
+}
 
 std::string constant_parameters(const Problem& problem, const Dialect& dialect) {
   return dialect.has_constant_symbols ? "" : entry_signature(problem, dialect).constants;

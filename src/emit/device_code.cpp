@@ -5,6 +5,7 @@
 #include <set>
 
 #include "emit/emission.hpp"
+#include "setup/kernel_call.hpp"
 #include "space/variant_settings.hpp"
 
 namespace textune {
@@ -26,14 +27,33 @@ std::string setup_code(const Emission& emission, const EmittedVariant& variant,
 
 }  // namespace
 
+std::string shared_structs(const Emission& emission) {
+  int planes = 1;
+  for (const EmittedVariant& variant : emission.variants)
+ planes = std::max(planes, most_planes(variant.plans));
+  const std::size_t inputs = emission.problem().inputs.size();
+  std::string text = fmt::format(
+      "#define TEXTUNE_INPUTS {}\n#define TEXTUNE_SLOTS {}\n#define TEXTUNE_PLANES {}\n#define "
+      "TEXTUNE_CHOICES {}\n\n",
+      inputs, emission.has_any_spare() ? 2 * inputs : inputs, planes, emission.results.size());
+  text +=
+      "#ifdef __OPENCL_C_VERSION__\ntypedef long textune_int64;\n#else\ntypedef long long "
+      "textune_int64;\n#endif\n";
+  for (const Definition& definition : split_definitions(kernel_file("host/descriptor.h")))
+    text += definition.text;
+  return renamed(text, {{"i64", "textune_int64"},
+                        {"Level", "textune_level"},
+                        {"Descriptor", "textune_descriptor"}}) +
+         "\n" + std::string(kernel_file("host/verdict.h")) + "\n";
+}
+
 std::string variant_code(const Emission& emission, std::size_t number,
                          std::set<std::string>& written) {
   const EmittedVariant& variant = emission.variants[number];
-  const bool is_fallback = number + 1 == emission.variants.size();
   std::string code = fmt::format("\n// ---- Variant {}: {}{}\n", number,
                                  describe(variant.tuned.problem, variant.tuned.variant),
-                                 is_fallback ? ", as the fallback" : "");
-  code += variant.code + setup_code(emission, variant, written);
+                                 emission.is_fallback(number) ? ", as the fallback" : "");
+  code += variant.code + (emission.is_timed ? "" : setup_code(emission, variant, written));
   for (std::size_t k = 0; k < emission.results.size(); ++k) {
     const EmittedKernel& fixed = emission.fixed_kernels[k];
     if (emission.variant_of[k] == static_cast<int>(number) && !fixed.entry.empty() &&

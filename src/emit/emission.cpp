@@ -58,8 +58,9 @@ void write_code(EmittedVariant& variant, const Emission& emission, std::size_t n
         number);
     variant.scopes.push_back(scope);
     StoragePlan plan = variant.plans[i];
-    std::vector<std::string> roots =
-        problem.kernel ? sampling_calls() : std::vector<std::string>{"VALUE"};
+    std::vector<std::string> roots{"VALUE"};
+    if (problem.kernel) roots = sampling_calls();
+    if (problem.has_kernel_as_written()) roots = {"VALUE", "width_of", "layers_of", "levels_of"};
     for (const SamplingCall& call : emission.calls_of(input)) roots.emplace_back(call.function);
     if (!problem.kernel) {
       const KernelText text =
@@ -112,6 +113,18 @@ bool is_same_variant(const EmittedVariant& a, const EmittedVariant& b) {
          std::ranges::equal(a.plans, b.plans, binds_alike);
 }
 
+// A kernel's own texture had the limits of any native array, so another such array loses nothing.
+bool serves_every_size(const EmittedVariant& variant) {
+  bool all = true;
+  for (std::size_t i = 0; i < variant.plans.size(); ++i) {
+    const StoragePlan& plan = variant.plans[i];
+    all &= !variant.checks[i].any() &&
+           (plan.method.storage == Storage::global ||
+            (plan.native && (plan.in_array() || plan.method.storage == Storage::linear)));
+  }
+  return all;
+}
+
 }  // namespace
 
 DataCheck header_check(const Input& input, const StoragePlan& plan, DeviceInfo target) {
@@ -128,7 +141,8 @@ SetupSteps header_steps(const EmittedVariant& variant, std::size_t input) {
 }
 
 bool Emission::has_spare(const EmittedVariant& variant, std::size_t input) const {
-  return variant.checks[input].any() || is_constant_symbol(variant.plans[input], dialect());
+  return has_fallback &&
+ (variant.checks[input].any() || is_constant_symbol(variant.plans[input], dialect()));
 }
 
 bool Emission::has_spares(const EmittedVariant& variant) const {
@@ -137,12 +151,22 @@ bool Emission::has_spares(const EmittedVariant& variant) const {
   return any;
 }
 
+bool Emission::has_any_spare() const {
+  return std::ranges::any_of(variants, [&](const EmittedVariant& one) { return has_spares(one); });
+}
+
 std::string Emission::call_prefix(std::size_t input) const {
   return input == 0 ? "textune_" : "textune_" + problem().inputs[input].name + "_";
 }
 
 std::string Emission::scope_of(const Input& input) const {
   return problem().kernel ? name + "_" + input.name : name;
+}
+
+std::vector<std::string> Emission::input_scopes() const {
+  std::vector<std::string> scopes;
+  for (const Input& input : problem().inputs) scopes.push_back(scope_of(input));
+  return scopes;
 }
 
 std::string Emission::name_in(const std::string& scope, const std::string& member) const {
@@ -176,8 +200,8 @@ std::vector<EmittedKernel> Emission::setup_kernels(const std::vector<SetupStep>&
 }
 
 Emission plan_emission(const std::vector<Tuned>& results, const HeaderLanguage& language,
-                       const std::string& name) {
-  Emission emission{.language = language, .name = name, .results = results};
+                       const HeaderOptions& options) {
+  Emission emission{.language = language, .name = options.name, .results = results};
   for (const Tuned& tuned : results) {
     EmittedVariant variant = planned_variant(tuned);
     variant.wide_index = indexes_past_32_bits(variant);
@@ -196,9 +220,24 @@ Emission plan_emission(const std::vector<Tuned>& results, const HeaderLanguage& 
               : EmittedKernel{});
     if (same == emission.variants.end()) emission.variants.push_back(std::move(variant));
   }
-  emission.variants.push_back(fallback_variant(results[0]));
+  emission.has_fallback =
+      options.always_falls_back || !std::ranges::all_of(emission.variants, serves_every_size);
+  if (emission.has_fallback) emission.variants.push_back(fallback_variant(results[0]));
   for (std::size_t k = 0; k < emission.variants.size(); ++k)
     write_code(emission.variants[k], emission, k);
+  return emission;
+}
+
+Emission timed_emission(const Tuned& tuned, const std::vector<StoragePlan>& plans,
+                        const HeaderLanguage& language) {
+  Emission emission{.language = language,
+                    .name = "textune",
+                    .results = {tuned},
+                    .variant_of = {0},
+                    .fixed_kernels = {{}},
+                    .variants = {{tuned, plans, std::vector<DataCheck>(plans.size())}},
+                    .is_timed = true};
+  write_code(emission.variants[0], emission, 0);
   return emission;
 }
 

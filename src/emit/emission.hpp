@@ -40,24 +40,38 @@ struct Emission {
   std::vector<int> variant_of;  ///< For each result.
   std::vector<EmittedKernel>
       fixed_kernels;                     ///< For each result; without an entry where it has none.
-  std::vector<EmittedVariant> variants;  ///< The last is the fallback.
+  std::vector<EmittedVariant> variants;
+  bool has_fallback = false;  ///< If so, it is the last variant.
+  /// The code is for textune to time, and has neither host code nor set-up kernels.
+  bool is_timed = false;
 
   [[nodiscard]] const Problem& problem() const { return results[0].problem; }
   [[nodiscard]] const Dialect& dialect() const { return language.dialect; }
+  [[nodiscard]] bool is_fallback(std::size_t number) const {
+    return has_fallback && number + 1 == variants.size();
+  }
   /// The scope under which callers find an input's sampler, whatever the variant.
   [[nodiscard]] std::string scope_of(const Input& input) const;
+  [[nodiscard]] std::vector<std::string> input_scopes() const;
   [[nodiscard]] std::string name_in(const std::string& scope, const std::string& member) const;
   [[nodiscard]] std::span<const SamplingCall> calls_of(const Input& input) const;
   /// Whether the fallback is set up beside this input, for data or kernels that it can't serve.
   [[nodiscard]] bool has_spare(const EmittedVariant& variant, std::size_t input) const;
   [[nodiscard]] bool has_spares(const EmittedVariant& variant) const;
+  [[nodiscard]] bool has_any_spare() const;
   /// What the input's calls start with. Further inputs have their names in it.
   [[nodiscard]] std::string call_prefix(std::size_t input) const;
   [[nodiscard]] std::vector<EmittedKernel> setup_kernels(const std::vector<SetupStep>& steps) const;
 };
 
 Emission plan_emission(const std::vector<Tuned>& results, const HeaderLanguage& language,
-                       const std::string& name);
+                       const HeaderOptions& options);
+/// The one variant that has these plans, alone.
+Emission timed_emission(const Tuned& tuned, const std::vector<StoragePlan>& plans,
+                        const HeaderLanguage& language);
+
+/// The structs that kernels take by value, for the host too.
+std::string shared_structs(const Emission& emission);
 
 /// The steps that a header must be able to run for one input, at any size.
 SetupSteps header_steps(const EmittedVariant& variant, std::size_t input);

@@ -17,9 +17,8 @@ namespace {
 std::string variant_summary(const Emission& emission, std::size_t number) {
   const Tuned& tuned = emission.variants[number].tuned;
   const Variant& variant = tuned.variant;
-  const bool is_fallback = number + 1 == emission.variants.size();
   return fmt::format("// Variant {}{}: {}; block {} x {} x {}; {} a thread.\n", number,
-                     is_fallback ? " (the fallback)" : "", describe(tuned.problem, variant),
+                     emission.is_fallback(number) ? " (the fallback)" : "", describe(tuned.problem, variant),
                      variant.block[0], variant.block[1], variant.block[2],
                      variant.outputs_per_thread == 1
                          ? "one output"
@@ -40,39 +39,12 @@ std::string opening_comment(const Emission& emission) {
   text += "//\n";
   for (std::size_t k = 0; k < emission.variants.size(); ++k) text += variant_summary(emission, k);
   text += "//\n";
-  for (const std::string_view line :
-       lines_of(kernel_file(fmt::format("emit/{}_usage.txt", emission.dialect().name)))) {
+  const std::string usage = fmt::format("emit/{}_{}usage.txt", emission.dialect().name,
+                                        emission.problem().has_kernel_as_written() ? "drop_in_" : "");
+  for (const std::string_view line : lines_of(kernel_file(usage))) {
     text += fmt::format("//{}{}\n", line.empty() ? "" : " ", line);
   }
   return text + "\n";
-}
-
-bool has_any_spare(const Emission& emission) {
-  return std::ranges::any_of(emission.variants,
-                             [&](const EmittedVariant& v) { return emission.has_spares(v); });
-}
-
-// The structs that kernels take by value, for the host too.
-std::string shared_structs(const Emission& emission) {
-  int planes = 1;
-  for (const EmittedVariant& variant : emission.variants) {
-    for (const StoragePlan& plan : variant.plans)
-      planes = std::max(planes, plan.texture ? plan.texel.pieces : 0);
-  }
-  const std::size_t inputs = emission.problem().inputs.size();
-  std::string text = fmt::format(
-      "#define TEXTUNE_INPUTS {}\n#define TEXTUNE_SLOTS {}\n#define TEXTUNE_PLANES {}\n#define "
-      "TEXTUNE_CHOICES {}\n\n",
-      inputs, has_any_spare(emission) ? 2 * inputs : inputs, planes, emission.results.size());
-  text +=
-      "#ifdef __OPENCL_C_VERSION__\ntypedef long textune_int64;\n#else\ntypedef long long "
-      "textune_int64;\n#endif\n";
-  for (const Definition& definition : split_definitions(kernel_file("host/descriptor.h")))
-    text += definition.text;
-  return renamed(text, {{"i64", "textune_int64"},
-                        {"Level", "textune_level"},
-                        {"Descriptor", "textune_descriptor"}}) +
-         "\n" + std::string(kernel_file("host/verdict.h")) + "\n";
 }
 
 // Which parts of the host code the header needs.
@@ -89,6 +61,9 @@ Defines host_features(const Emission& emission) {
   using Check = const DataCheck&;
   Defines defines;
   defines.set("TEXTUNE_HAS_VIEWS", emission.language.has_views);
+  defines.set("TEXTUNE_HAS_FALLBACK", emission.has_fallback);
+  defines.set("TEXTUNE_HAS_CHOICE", emission.variants.size() > 1);
+  defines.set("TEXTUNE_AS_WRITTEN", emission.problem().has_kernel_as_written());
   defines.set("TEXTUNE_HAS_PATTERN", !emission.problem().kernel);
   defines.set("TEXTUNE_HAS_TEXTURES",
               any_input([](Plan p, Check) { return p.texture.has_value(); }));
@@ -99,7 +74,7 @@ Defines host_features(const Emission& emission) {
   defines.set("TEXTUNE_HAS_CHECKS", any_input([](Plan, Check c) { return c.any(); }));
   defines.set("TEXTUNE_HAS_SURVEYS",
               any_input([](Plan p, Check c) { return p.ranged() || c.filter; }));
-  defines.set("TEXTUNE_HAS_SPARES", has_any_spare(emission));
+  defines.set("TEXTUNE_HAS_SPARES", emission.has_any_spare());
   defines.set("TEXTUNE_HAS_MIPS",
               std::ranges::any_of(emission.problem().inputs,
                                   [](const Input& i) { return i.image.levels > 1; }));
@@ -159,12 +134,21 @@ std::string with_prefix(std::string_view text, const std::string& name) {
 }  // namespace
 
 std::string emitted_header(const std::vector<Tuned>& results, const HeaderLanguage& language,
-                           const std::string& name) {
-  const Emission emission = plan_emission(results, language, name);
+                           const HeaderOptions& options) {
+  const Emission emission = plan_emission(results, language, options);
   const std::string body = language.body(emission, shared_structs(emission), host_code(emission));
   return with_prefix(opening_comment(emission) +
                          "#ifndef TEXTUNE_INCLUDED\n#define TEXTUNE_INCLUDED\n\n" + body +
                          "\n#endif\n",
+                     options.name);
+}
+
+std::string closing_header(const Problem& problem, const HeaderLanguage& language,
+                           const std::string& name) {
+  if (!problem.has_kernel_as_written() || !language.has_views) return "";
+  return with_prefix(fmt::format("// Generated by textune {}. Include this after your kernel.\n\n"
+                                 "TEXTUNE_END_KERNEL_NAMES\n",
+                                 TEXTUNE_VERSION),
                      name);
 }
 

@@ -38,8 +38,19 @@ struct Tuned {
 /// more than 8 bits of a filter's weights.
 DataCheck header_check(const Input& input, const StoragePlan& plan, DeviceInfo target);
 
-/// The text of a header. The results all have one meaning, and `name` is a C identifier.
+struct HeaderOptions {
+  std::string name;  ///< This C identifier starts each of the header's names.
+  /// Whether to hold the fallback even where the winners serve every size without it.
+  bool always_falls_back = false;
+};
+
+/// The text of a header. The results all have one meaning.
 std::string emitted_header(const std::vector<Tuned>& results, const HeaderLanguage& language,
+                           const HeaderOptions& options);
+
+/// The text of the file that is included after a kernel that is taken as written. It is empty where
+/// the header needs none.
+std::string closing_header(const Problem& problem, const HeaderLanguage& language,
                            const std::string& name);
 
 }  // namespace textune

@@ -37,6 +37,8 @@ struct HeaderLanguage {
   /// The header's whole body: the device code, and the given parts where each compiler sees them.
   std::string (*body)(const Emission& emission, const std::string& shared_structs,
                       const std::string& host_code);
+  /// The text that times a kernel that is taken as written. It may change the source's options.
+  std::string (*timed_program)(const Emission& emission, KernelSource& source);
 };
 
 }  // namespace textune

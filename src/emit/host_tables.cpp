@@ -229,15 +229,17 @@ std::string host_tables(const Emission& emission) {
       methods += method_case(emission, k, i);
   }
   for (std::size_t k = 0; k < emission.results.size(); ++k) choices += choice_case(emission, k);
+  const std::string tables = "\n// What was tuned.\n" +
+                             lookup_function("input", "int input", "in", inputs) +
+                             lookup_function("method", "int variant, int input", "m", methods) +
+                             lookup_function("choice", "int number", "c", choices);
+  if (!emission.has_fallback) return tables;
   Assignments fallback{
       "c->",
       problem.kernel ? "" : "    c->has_tile = c->one_slice = 0;\n    c->fixed_kernel = NULL;\n"};
   assign_launch(fallback, emission, emission.variants.size() - 1, emission.variants.back().tuned);
-  return "\n// What was tuned.\n" + lookup_function("input", "int input", "in", inputs) +
-         lookup_function("method", "int variant, int input", "m", methods) +
-         lookup_function("choice", "int number", "c", choices) +
-         fmt::format("\nstatic inline void textune_use_fallback(textune_choice* c) {{\n{}}}\n",
-                     fallback.code);
+  return fmt::format("{}\nstatic inline void textune_use_fallback(textune_choice* c) {{\n{}}}\n",
+                     tables, fallback.code);
 }
 
 }  // namespace textune

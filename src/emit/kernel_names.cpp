@@ -17,6 +17,13 @@ KernelUsage::KernelUsage(const Tuned& tuned) : known_(tuned.kernel_text.has_valu
   std::string text = tuned.kernel_text.value_or("");
   for (const std::string& option : kernel.options) text += "\n# " + option;
   pastes_ = text.find("##") != std::string::npos;
+  for (const std::string_view name : template_parameters(text)) {
+    template_parameters_.emplace(name);
+    for (const std::string_view keyword : {"class", "typename"}) {
+      if (text.find(fmt::format("{} {}", keyword, name)) != std::string::npos)
+        type_parameters_.emplace(name);
+    }
+  }
   bool in_directive = false;
   for (const std::string_view line : lines_of(text)) {
     const std::size_t first = line.find_first_not_of(" \t");
@@ -33,6 +40,11 @@ ParameterValues block_and_parameters(const Variant& variant) {
   for (int axis = 0; axis < 3; ++axis)
     values[block_macros[axis]] = {std::to_string(variant.block[axis])};
   return values;
+}
+
+ParameterValues kernel_macro_values(const Tuned& tuned) {
+  if (!tuned.problem.has_kernel_as_written()) return block_and_parameters(tuned.variant);
+  return named_macros(*tuned.problem.kernel, tuned.variant, tuned.kernel_text.value());
 }
 
 std::string_view parameter_type(const Emission& emission, const std::string& name) {
@@ -59,12 +71,14 @@ std::string tuned_values(const Emission& emission) {
   if (!emission.problem().kernel) return "";
   const auto values_of = [&](std::size_t number) {
     Defines defines;
-    for (const auto& [name, value] : block_and_parameters(emission.variants[number].tuned.variant))
+    const Tuned& tuned = emission.variants[number].tuned;
+    for (const auto& [name, value] :
+         emission.is_timed ? kernel_macro_values(tuned) : block_and_parameters(tuned.variant))
       defines.set(tuned_value_macro(name), value.macro());
     return defines.text();
   };
   std::string code;
-  for (std::size_t k = 1; k + 1 < emission.variants.size(); ++k)
+  for (std::size_t k = 1; k < emission.variants.size() && !emission.is_fallback(k); ++k)
     code += fmt::format("#{} TEXTUNE_VARIANT == {}\n{}", k == 1 ? "if" : "elif", k, values_of(k));
   return "\n" + (code.empty() ? values_of(0) : code + "#else\n" + values_of(0) + "#endif\n");
 }

@@ -25,19 +25,28 @@ class KernelUsage {
   }
   /// As TILE in the entry blur<TILE>: a macro would break the template's own `int TILE`.
   [[nodiscard]] bool is_template_argument(std::string_view name) const {
-    return in_entry_.contains(name) && !(known_ && in_directives_.contains(name));
+    return in_entry_.contains(name) && (!known_ || template_parameters_.contains(name));
+  }
+  /// As T in the entry blur<T>, for a template that has `class T`.
+  [[nodiscard]] bool is_type_parameter(std::string_view name) const {
+    return in_entry_.contains(name) && type_parameters_.contains(name);
   }
 
  private:
   bool known_;
   bool pastes_ = false;
   NameSet in_entry_;
+  NameSet template_parameters_;
+  NameSet type_parameters_;
   NameSet in_code_;
   NameSet in_directives_;
 };
 
 /// The macros for the block's sides and the kernel's parameters, with their values in a variant.
 ParameterValues block_and_parameters(const Variant& variant);
+/// Those of them that are defined for the kernel. One that is taken as written gets only those that
+/// it uses.
+ParameterValues kernel_macro_values(const Tuned& tuned);
 /// The C type in which the host is told a parameter's value.
 std::string_view parameter_type(const Emission& emission, const std::string& name);
 /// The prefixed macro that holds one of those values.

@@ -8,7 +8,6 @@
 
 #include "data/kernel_buffers.hpp"
 #include "reference/buffer_comparison.hpp"
-#include "space/kernel_launch.hpp"
 
 namespace textune {
 namespace {
@@ -29,66 +28,63 @@ std::vector<std::size_t> poisoned_channels(const Bytes& contents, std::size_t ch
 
 }  // namespace
 
-KernelArguments::KernelArguments(Device& device, const Problem& problem)
-    : device_(device), problem_(problem) {
-  for (const KernelArgument& argument : problem.kernel.value().arguments) {
-    if (argument.kind == ArgumentKind::scalar) continue;
+KernelArguments::KernelArguments(Device& device, const Problem& problem) : device_(device) {
+  for (const KernelArgument* leaf : problem.kernel.value().leaves()) {
+    const KernelArgument& argument = *leaf;
+    if (!argument.has_contents()) continue;
     const std::int64_t size = buffer_elements(problem, argument) * block_bytes(argument.format);
     BufferArgument buffer{.argument = &argument, .on_device = GuardedBuffer(device, size)};
-    if (argument.kind != ArgumentKind::out) {
+    if (argument.starts_filled()) {
       buffer.initial = initial_contents(problem, argument);
       buffer.on_device.write(buffer.initial);
+      if (argument.is_written()) buffer.pristine = upload(device, buffer.initial);
     }
-    if (argument.kind == ArgumentKind::inout) buffer.pristine = upload(device, buffer.initial);
+    if (argument.kind == ArgumentKind::surface) {
+      buffer.array = device.create_array(surface_shape(problem, argument));
+      buffer.surface = device.surface(*buffer.array);
+    }
     if (argument.is_written()) written_.push_back(&argument);
     buffers_.push_back(std::move(buffer));
   }
 }
 
-void KernelArguments::complete(Trial& trial, const Variant& variant) {
-  std::vector<Argument>& arguments = trial.launch.arguments;
-  std::vector<Argument> constants;
-  auto buffer = buffers_.begin();
-  for (const KernelArgument& argument : problem_.kernel.value().arguments) {
-    if (argument.kind == ArgumentKind::scalar) {
-      Bytes bytes(block_bytes(argument.format));
-      encode(argument.format, {evaluate_for_launch(argument.value[0], problem_, &variant)},
-             bytes.data());
-      arguments.emplace_back(std::move(bytes));
-      continue;
-    }
-    const GuardedBuffer& memory = (buffer++)->on_device;
-    if (argument.kind == ArgumentKind::constant) {
-      constants.emplace_back(
-          ConstantArgument{argument.name, &memory.inside(), memory.size_bytes()});
-    } else {
-      arguments.emplace_back(&memory.inside());
-    }
-    if (argument.is_written()) trial.result.output_bytes += memory.size_bytes();
-    if (argument.kind != ArgumentKind::inout) continue;
+ArgumentMemory KernelArguments::memory_of(const KernelArgument& argument) const {
+  const BufferArgument& buffer = *std::ranges::find(buffers_, &argument, &BufferArgument::argument);
+  return {&buffer.on_device.inside(), buffer.on_device.size_bytes(), buffer.surface.get()};
+}
+
+void KernelArguments::complete(Trial& trial) {
+  for (const BufferArgument& buffer : buffers_) {
+    if (buffer.argument->is_written()) trial.result.output_bytes += buffer.on_device.size_bytes();
+    if (!buffer.pristine) continue;
     trial.reset = [this] {
       for (const BufferArgument& each : buffers_) {
-        if (!each.pristine) continue;
-        device_.copy(*each.pristine, each.on_device.inside(), 0, each.on_device.size_bytes());
+        if (each.pristine && each.array) {
+          device_.copy_to_array({each.pristine.get()}, *each.array, 0);
+        } else if (each.pristine) {
+          device_.copy(*each.pristine, each.on_device.inside(), 0, each.on_device.size_bytes());
+        }
       }
     };
   }
-  arguments.insert(arguments.end(), constants.begin(), constants.end());
-  trial.launch.grid = kernel_grid(problem_, variant);
 }
 
 void KernelArguments::run_once(const Launch& launch, std::byte poison) {
   for (BufferArgument& buffer : buffers_) {
     GuardedBuffer& memory = buffer.on_device;
     memory.write(buffer.initial.empty() ? Bytes(memory.size_bytes(), poison) : buffer.initial);
+    if (buffer.array) device_.copy_to_array({&memory.inside()}, *buffer.array, 0);
   }
   device_.launch(launch);
+  for (const BufferArgument& buffer : buffers_) {
+    if (buffer.array) device_.copy_from_array(*buffer.array, buffer.on_device.inside());
+  }
 }
 
 std::optional<std::string> KernelArguments::unwritten_output(const Launch& launch) {
   std::map<const BufferArgument*, std::vector<std::size_t>> suspects;
   for (const BufferArgument& buffer : buffers_) {
-    if (buffer.argument->kind != ArgumentKind::out) continue;
+    if (buffer.argument->starts_filled()) continue;
     const int channel_bytes = traits(buffer.argument->format.scalar).bytes;
     auto starts = poisoned_channels(buffer.on_device.read(), channel_bytes);
     if (!starts.empty()) suspects[&buffer] = std::move(starts);
@@ -105,8 +101,9 @@ std::optional<std::string> KernelArguments::unwritten_output(const Launch& launc
     if (unwritten.empty()) continue;
     return fmt::format(
         "{} values of {} were never written or were read first, from element {} on; check "
-        "kernel.threads, or give it the kind inout",
-        unwritten.size(), buffer->argument->name, unwritten.front() / block_bytes(format));
+        "kernel.threads, or give it {}",
+        unwritten.size(), buffer->argument->name, unwritten.front() / block_bytes(format),
+        buffer->array ? "values to start with" : "the kind inout");
   }
   return {};
 }

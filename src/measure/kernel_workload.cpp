@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "data/problem_data.hpp"
 #include "reference/buffer_comparison.hpp"
@@ -31,11 +32,12 @@ std::int64_t not_finite(const std::vector<double>& values) {
 }  // namespace
 
 KernelWorkload::KernelWorkload(Device& device, const Problem& problem, const ProblemData& data,
-                               Stage stage)
+                               Stage stage, JudgeFetches judge_fetches)
     : device_(device),
       problem_(problem),
       data_(data),
       stage_(std::move(stage)),
+      judge_fetches_(std::move(judge_fetches)),
       arguments_(device, problem) {
   for (const KernelArgument* argument : arguments_.written()) {
     expected_.push_back(argument->expected.empty() ? std::vector<double>()
@@ -59,29 +61,51 @@ std::optional<std::string> KernelWorkload::run_checked(const Launch& launch, Out
   return {};
 }
 
-std::optional<std::string> KernelWorkload::make_reference(const Variant& asking) {
-  if (std::ranges::none_of(expected_, &std::vector<double>::empty)) return {};
-  // Should the default block or parameters be at fault, that costs only their own cases.
-  const Variant shaped = exact_twin(problem_, asking, device_.info());
-  std::optional<std::string> failure = "it failed for an earlier case";
-  for (const Variant& variant : {complete_variant(problem_, {}, device_.info()), shaped}) {
+// Should the default block or parameters be at fault, that costs only their own cases.
+std::optional<Variant> KernelWorkload::run_either(const Variant& usual, const Variant& shaped,
+                                                  Outputs& outputs,
+                                                  std::optional<std::string>& failure) {
+  failure = "it failed for an earlier case";
+  for (const Variant& variant : {usual, shaped}) {
     if (variant != shaped && std::ranges::count(failed_references_, variant) > 0) continue;
-    Outputs outputs;
     try {
       const auto refusal = refusal_of(problem_, variant, device_.info());
       failure = refusal ? refusal->message() : run_checked(stage_(variant, {}).launch, outputs);
     } catch (const CompileError& error) {
       failure = error.what();
     }
-    if (failure) {
-      failed_references_.push_back(variant);
-      continue;
-    }
-    for (std::size_t k = 0; k < outputs.size(); ++k) {
-      if (expected_[k].empty()) expected_[k] = std::move(outputs[k]);
-    }
-    reference_ = variant;
-    break;
+    if (!failure) return variant;
+    failed_references_.push_back(variant);
+  }
+  return {};
+}
+
+void KernelWorkload::make_untouched_reference(const Variant& asking) {
+  if (untouched_ || !problem_.has_kernel_as_written() || !problem_.kernel->reads_inputs()) return;
+  const Variant usual = baseline_variant(problem_, device_.info()).value();
+  Variant shaped = asking;
+  shaped.methods = usual.methods;
+  Outputs outputs;
+  std::optional<std::string> failure;
+  const std::optional<Variant> ran = run_either(usual, shaped, outputs, failure);
+  // A runtime that misreads the texture can't say what the kernel means.
+  const auto fetches = ran ? judge_fetches_(*ran) : std::nullopt;
+  if (!fetches) return;
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    if (!expected_[k].empty()) outputs[k].clear();
+  }
+  untouched_ = Untouched{std::move(outputs), *fetches};
+}
+
+std::optional<std::string> KernelWorkload::make_reference(const Variant& asking) {
+  if (std::ranges::none_of(expected_, &std::vector<double>::empty)) return {};
+  make_untouched_reference(asking);
+  Outputs outputs;
+  std::optional<std::string> failure;
+  reference_ = run_either(complete_variant(problem_, {}, device_.info()),
+                          exact_twin(problem_, asking, device_.info()), outputs, failure);
+  for (std::size_t k = 0; reference_ && k < outputs.size(); ++k) {
+    if (expected_[k].empty()) expected_[k] = std::move(outputs[k]);
   }
   return failure;
 }
@@ -89,8 +113,13 @@ std::optional<std::string> KernelWorkload::make_reference(const Variant& asking)
 void KernelWorkload::make_plain_reference(bool faults) {
   const Variant plain = complete_variant(problem_, {}, device_.info());
   if (std::ranges::count(failed_references_, plain) > 0) return;
-  if (faults) return failed_references_.push_back(plain);
-  make_reference(plain);
+  if (!faults) {
+    make_reference(plain);
+    return;
+  }
+  failed_references_.push_back(plain);
+  if (problem_.has_kernel_as_written())
+    failed_references_.push_back(baseline_variant(problem_, device_.info()).value());
 }
 
 const std::vector<ValueScale>& KernelWorkload::input_scales() {
@@ -107,6 +136,11 @@ std::span<const float> KernelWorkload::response(Disturbance disturbance, std::si
   const auto run = [&](std::span<const Shake> shakes) {
     return outputs_of(stage_(variant, shakes).launch);
   };
+  if (!problem_.kernel->reads_inputs()) {
+    for (const std::vector<double>& values : expected_)
+      responses_[disturbance].emplace_back(values.size());
+    return responses_[disturbance][output];
+  }
   const Outputs still = run(std::vector<Shake>(problem_.inputs.size()));
   std::vector<std::vector<Shake>> by_input;
   for (const ValueScale& scale : input_scales()) by_input.push_back(shakes_for(disturbance, scale));
@@ -139,6 +173,7 @@ std::optional<std::pair<std::size_t, std::string>> KernelWorkload::first_differe
     const FetchErrors& errors) {
   const Tolerance& given = problem_.kernel.value().tolerance;
   for (std::size_t k = 0; k < actual.size(); ++k) {
+    if (expected[k].empty()) continue;
     const Response moved = [&](Disturbance by) { return response(by, k, variant); };
     const auto how = sets_a_limit(given) ? compare_buffers(expected[k], actual[k], given)
                                          : compare_by_default(expected[k], actual[k],
@@ -155,7 +190,9 @@ std::optional<std::string> KernelWorkload::difference(const Outputs& actual, con
   if (!found) return {};
   const KernelArgument& argument = *arguments_.written()[found->first];
   return fmt::format("{} differs from {}: {} (see kernel.tolerance)", argument.name,
-                     argument.expected.empty() ? "the plain global variant's" : argument.expected,
+                     !argument.expected.empty()         ? argument.expected
+                     : problem_.kernel->reads_inputs() ? "the plain global variant's"
+                                                       : "the first block and parameters'",
                      found->second);
 }
 
@@ -169,6 +206,43 @@ const std::optional<std::string>& KernelWorkload::exact_twin_failure(const Varia
   std::optional<std::string> fault = run_checked(stage_(twin, {}).launch, outputs);
   if (!fault) fault = difference(outputs, twin, {});
   return twin_faults_[id] = fault;
+}
+
+/// The plain global variant stands in for the untouched kernel as an exact reference, once it is
+/// known to differ from that by no more than the texture unit's own error explains.
+const std::optional<std::string>& KernelWorkload::redirection_failure() {
+  Untouched& untouched = untouched_.value();
+  if (std::exchange(untouched.was_compared, true)) return untouched.failure;
+  FetchErrors errors = fetch_errors(untouched.fetches);
+  errors.of_expected = true;
+  const auto found = first_difference(untouched.outputs, expected_, reference_.value(), errors);
+  if (!found) return untouched.failure;
+  return untouched.failure = fmt::format(
+             "with global loads, {} differs from your kernel's as it is by more than its fetches' "
+             "error explains: {} (see kernel.tolerance)",
+             arguments_.written()[found->first]->name, found->second);
+}
+
+bool KernelWorkload::judge_by_untouched(Case& result, const Outputs& actual,
+                                        const Variant& variant) {
+  Outputs expected = untouched_.value().outputs;
+  for (std::size_t k = 0; k < expected.size(); ++k) {
+    if (expected[k].empty()) expected[k] = expected_[k];
+  }
+  const auto found = first_difference(expected, actual, variant, {});
+  if (!found) return true;
+  if (sets_a_limit(problem_.kernel->tolerance)) {
+    const auto& fault = exact_twin_failure(variant);
+    result.status = fault ? Status::wrong : Status::over_error;
+    result.reason = fault ? "with exact fetches too, " + *fault
+                          : fmt::format("{} differs from your kernel's as it is: {} (see kernel.tolerance)",
+                                        arguments_.written()[found->first]->name, found->second);
+    return true;
+  }
+  if (!redirection_failure()) return false;
+  result.status = Status::wrong;
+  result.reason = *redirection_failure();
+  return true;
 }
 
 void KernelWorkload::verify(Trial& trial, const Variant& variant,
@@ -188,6 +262,7 @@ void KernelWorkload::verify(Trial& trial, const Variant& variant,
   for (const std::vector<double>& values : actual)
     trial.result.unjudged_values += not_finite(values);
 
+  if (untouched_ && judge_by_untouched(trial.result, actual, variant)) return;
   const std::optional<std::string> past_rounding = difference(actual, variant, {});
   if (!past_rounding) return;
   if (fetches_exactly(variant, fetches)) return fail(Status::wrong, *past_rounding);

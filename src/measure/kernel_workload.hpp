@@ -20,14 +20,18 @@ class KernelWorkload {
   /// each input, the launch disturbs its fetches.
   using Stage = std::function<Trial(const Variant&, std::span<const Shake>)>;
 
+  /// Says how well a legal variant samples each input, or nothing if it samples one wrongly.
+  using JudgeFetches = std::function<std::optional<std::vector<Judgement>>(const Variant&)>;
+
   /// `problem` and `data` must outlive this. Throws InputError for bad data files.
-  KernelWorkload(Device& device, const Problem& problem, const ProblemData& data, Stage stage);
+  KernelWorkload(Device& device, const Problem& problem, const ProblemData& data, Stage stage,
+                 JudgeFetches judge_fetches);
 
-  /// Sets the trial's grid and `reset`, and appends the arguments that follow those of the inputs.
-  void complete(Trial& trial, const Variant& variant) { arguments_.complete(trial, variant); }
+  KernelArguments& arguments() { return arguments_; }
 
-  /// Runs the plain global variant to get the expected values that no file gives. If `faults` says
-  /// that this variant crashes or hangs, it is only marked as unusable for that.
+  /// Runs the plain global variant, and a kernel that is taken as written untouched too, to get the
+  /// expected values that no file gives. If `faults` says that they crash or hang, they are only
+  /// marked as unusable for that.
   void make_plain_reference(bool faults);
 
   /// Runs the trial once, and fails it if what it writes is out of bounds or past the tolerance.
@@ -43,7 +47,14 @@ class KernelWorkload {
 
  private:
   std::optional<std::string> run_checked(const Launch& launch, Outputs& outputs);
+  /// Returns the first of `usual` and `shaped` that runs well, or else sets `failure`.
+  std::optional<Variant> run_either(const Variant& usual, const Variant& shaped, Outputs& outputs,
+                                    std::optional<std::string>& failure);
   std::optional<std::string> make_reference(const Variant& asking);
+  void make_untouched_reference(const Variant& asking);
+  /// Returns true if the untouched kernel's output settles the trial's status.
+  bool judge_by_untouched(Case& result, const Outputs& actual, const Variant& variant);
+  const std::optional<std::string>& redirection_failure();
   std::span<const float> response(Disturbance disturbance, std::size_t output,
                                   const Variant& asking);
   FetchErrors fetch_errors(std::span<const Judgement> fetches);
@@ -61,10 +72,19 @@ class KernelWorkload {
   const Problem& problem_;
   const ProblemData& data_;
   Stage stage_;
+  JudgeFetches judge_fetches_;
   KernelArguments arguments_;
   /// The expected values of each output, which are empty until there is a reference.
   Outputs expected_;
   std::optional<Variant> reference_;
+  /// What a kernel that is taken as written gives untouched, where the device can run it so.
+  struct Untouched {
+    Outputs outputs;
+    std::vector<Judgement> fetches;
+    bool was_compared = false;  ///< With the plain global variant, which gave this `failure`.
+    std::optional<std::string> failure;
+  };
+  std::optional<Untouched> untouched_;
   std::vector<Variant> failed_references_;
   std::vector<ValueScale> input_scales_;
   /// For each output, how far each of its values moves when the fetches are disturbed in that way.

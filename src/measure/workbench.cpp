@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <deque>
 
-#include "codegen/timed_kernel.hpp"
+#include "backends/timed_kernel.hpp"
 #include "data/problem_data.hpp"
+#include "data/user_source.hpp"
 #include "measure/case_timing.hpp"
 #include "measure/hole_probe.hpp"
 #include "measure/input_bench.hpp"
@@ -65,6 +66,9 @@ struct Workbench::State {
         kernel_pool(shared ? std::move(shared) : std::make_shared<KernelPool>(on)),
         kernels(*kernel_pool) {
     const TraceRange range("set-up", problem_id(problem));
+    if (problem.has_kernel_as_written())
+      takes_gradients = load_user_source(*problem.kernel).text.find("Grad") != std::string::npos;
+    if (problem.kernel && !problem.kernel->reads_inputs()) return;
     for (std::size_t i = 0; i < problem.inputs.size(); ++i)
       inputs.emplace_back(device, kernels, problem.inputs[i], data.inputs[i]);
   }
@@ -80,7 +84,13 @@ struct Workbench::State {
       set_up_launch(variant, trial, shakes);
       return trial;
     };
-    if (!kernel_workload) kernel_workload.emplace(device, problem, data, stage);
+    const auto judge = [this](const Variant& variant) -> std::optional<std::vector<Judgement>> {
+      Trial trial;
+      std::vector<Judgement> fetches = judge_fetches(set_up_launch(variant, trial), {}, trial.result);
+      if (!is_timed(trial.result.status) || fetches.size() < inputs.size()) return {};
+      return fetches;
+    };
+    if (!kernel_workload) kernel_workload.emplace(device, problem, data, stage, judge);
     return *kernel_workload;
   }
 
@@ -96,7 +106,8 @@ struct Workbench::State {
 
   [[nodiscard]] LevelFrom probed_level_from(std::size_t input) const {
     if (!problem.kernel) return pattern_level_from(problem);
-    return problem.inputs[input].image.levels > 1 ? LevelFrom::lod : LevelFrom::base;
+    if (problem.inputs[input].image.levels == 1) return LevelFrom::base;
+    return takes_gradients ? LevelFrom::gradients : LevelFrom::lod;
   }
 
   // The kernels that time the variants, and those that set up and probe their methods.
@@ -107,7 +118,7 @@ struct Workbench::State {
       if (refusal_of(problem, variant, info)) continue;
       const std::vector<StoragePlan> plans = plan_storages(problem, variant, info);
       wanted.push_back(kernel_of(variant, plans));
-      for (std::size_t i = 0; i < plans.size(); ++i) {
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
         std::ranges::copy(inputs[i].kernels_for(plans[i], probed_level_from(i)),
                           std::back_inserter(wanted));
       }
@@ -118,7 +129,7 @@ struct Workbench::State {
   StagedInputs set_up(const std::vector<StoragePlan>& plans, Case& result) {
     const TraceRange range("set-up", result.id);
     StagedInputs staged;
-    for (std::size_t i = 0; i < plans.size(); ++i) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
       staged.push_back(inputs[i].stage(plans[i]));
       const SetupCost cost = inputs[i].setup_cost(*staged[i], problem.source);
       result.create_ms += cost.create_ms;
@@ -130,17 +141,17 @@ struct Workbench::State {
     return staged;
   }
 
-  Launch launch_of(const Variant& variant, const std::vector<StoragePlan>& plans,
-                   const StagedInputs& staged, std::span<const Shake> shakes) {
-    const KernelSource& kernel = kernel_of(variant, plans);
-    Launch launch{
-        .program = &kernels.program_of(kernel), .entry = kernel.entry, .block = variant.block};
-    for (std::size_t i = 0; i < staged.size(); ++i) {
-      std::ranges::move(staged[i]->arguments(kernel.scopes[i]),
-                        std::back_inserter(launch.arguments));
-      if (!shakes.empty()) launch.arguments.push_back(by_value(shakes[i]));
-    }
-    return launch;
+  void call_user_kernel(const KernelSource& kernel, const Variant& variant,
+                        const StagedInputs& staged, std::span<const Shake> shakes, Trial& trial) {
+    KernelArguments& arguments = user_kernel().arguments();
+    KernelBindings bindings{
+        .memory_of = [&](const KernelArgument& argument) { return arguments.memory_of(argument); },
+        .shakes = shakes};
+    for (const auto& input : staged) bindings.inputs.push_back(input.get());
+    KernelCall call = kernel_call(device, kernels, kernel, problem, variant, bindings);
+    trial.launch = std::move(call.launch);
+    trial.resources.insert(trial.resources.end(), call.constants.begin(), call.constants.end());
+    arguments.complete(trial);
   }
 
   StagedInputs set_up_launch(const Variant& variant, Trial& trial,
@@ -148,12 +159,16 @@ struct Workbench::State {
     std::vector<StoragePlan> plans = plan_storages(problem, variant, device.info());
     StagedInputs staged = set_up(plans, trial.result);
     for (StoragePlan& plan : plans) plan.shaken = !shakes.empty();
-    trial.launch = launch_of(variant, plans, staged, shakes);
+    const KernelSource& kernel = kernel_of(variant, plans);
     trial.resources.assign(staged.begin(), staged.end());
     if (problem.kernel) {
-      user_kernel().complete(trial, variant);
+      call_user_kernel(kernel, variant, staged, shakes, trial);
       return staged;
     }
+    trial.launch = {.program = &kernels.program_of(kernel),
+                    .entry = kernel.entry,
+                    .block = variant.block,
+                    .arguments = staged[0]->arguments(kernel.scopes[0])};
     pattern().complete(trial.launch, variant, plans[0]);
     trial.result.fetches = pattern().fetches();
     trial.result.output_bytes = output_bytes(problem);
@@ -262,6 +277,7 @@ struct Workbench::State {
   std::optional<PatternWorkload> pattern_workload;
   std::optional<KernelWorkload> kernel_workload;
   std::optional<bool> filter_skips_holes;
+  bool takes_gradients = false;  ///< A kernel that is taken as written may call tex2DGrad.
   std::map<std::string, KernelSource> sources;  ///< By variant.
 };
 
@@ -328,7 +344,7 @@ std::vector<Texel> Workbench::sample(const Variant& variant,
   const StoragePlan plan = plan_storage(problem, 0, variant.methods[0], info, access);
   if (const auto refusal = method_refusal(problem, 0, plan, info))
     throw InputError(refusal->message());
-  InputBench& input = state_->inputs[0];
+  InputBench& input = state_->inputs.at(0);
   return input.sample(*input.stage(plan), coordinates);
 }
 

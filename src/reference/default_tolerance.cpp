@@ -28,6 +28,10 @@ constexpr double fetch_error_margin = 16;
 /// A kernel that amplifies fetch errors more than this, beside its largest output, is over_error.
 constexpr double most_fetch_error_gain = 4;
 
+constexpr double texel_choice_share = 0x1p-20;
+/// Several of one output's fetches may each take the other texel, in a way that no launch tried.
+constexpr double texel_choice_margin = 2;
+
 /// Rounding goes both ways, so it leaves at least half of the integers as they are.
 constexpr double most_share_off_by_one = 0.75;
 
@@ -53,9 +57,12 @@ class DefaultLimits {
     double most = judges_integers() ? 0 : own_rounding(expected_[i]);
     if (distance <= most || std::isinf(distance)) return most;
     most += judges_integers() ? integer_rounding(i, distance) : carried_rounding(i);
+    if (distance > most && errors_.of_expected)
+      most += texel_choice_margin * moved_by(Disturbance::texel_choice, i);
     if (distance <= most || errors_.error_in_shakes == 0) return most;
     const double moved =
         fetch_error_margin * errors_.error_in_shakes * moved_by(Disturbance::fetch_error, i);
+    if (errors_.of_expected) return most + moved;
     return most +
            std::min(moved, most_fetch_error_gain * errors_.share_of_largest * scale().largest());
   }
@@ -103,7 +110,7 @@ class DefaultLimits {
   Format format_;
   const Response& response_;
   FetchErrors errors_;
-  std::array<std::span<const float>, 3> responses_;
+  std::array<std::span<const float>, 4> responses_;
   std::optional<ValueScale> scale_;
 };
 
@@ -138,6 +145,13 @@ std::vector<Shake> shakes_for(Disturbance disturbance, const ValueScale& input) 
         shake.absolute = static_cast<float>(sign * fetch_error_shake_share * variation_of(input));
         shakes.push_back(shake);
       }
+      continue;
+    }
+    if (disturbance == Disturbance::texel_choice) {
+      shake.moves_points = 1;
+      shake.seed = seed / 2 + 1;
+      shake.coordinates = (seed % 2 == 0 ? 1.0F : -1.0F) * static_cast<float>(texel_choice_share);
+      shakes.push_back(shake);
       continue;
     }
     shake.coordinates = exaggeration * coordinate_rounding_share;

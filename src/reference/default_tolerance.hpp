@@ -16,8 +16,9 @@
 // may be off in proportion to how far that moves it.
 namespace textune {
 
-/// The kind of error that a disturbance imitates.
-enum class Disturbance { rounding, coordinate_rounding, fetch_error };
+/// The kind of error that a disturbance imitates. With `texel_choice`, a point fetch on the edge
+/// between two texels takes the other one.
+enum class Disturbance { rounding, coordinate_rounding, fetch_error, texel_choice };
 
 /// How one input's fetches are disturbed in one launch. It must match `Shake` in
 /// kernels/sampling/descriptor.h, which explains the fields.
@@ -28,6 +29,7 @@ struct Shake {
   float highest = 0;
   float coordinates = 0;
   std::int32_t spares_zeros = 0;
+  std::int32_t moves_points = 0;
   std::uint32_t seed = 0;
 };
 
@@ -44,6 +46,9 @@ struct FetchErrors {
   double error_in_shakes = 0;
   /// Each input's error as a share of its largest texel, summed over the inputs.
   double share_of_largest = 0;
+  /// The errors are those of the expected values, which a texture unit fetched. They then say
+  /// nothing against the variant, however much the kernel amplifies them.
+  bool of_expected = false;
 
   void add(double error, const ValueScale& input);
 };

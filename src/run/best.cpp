@@ -22,8 +22,7 @@ struct Entrant {
 
 std::vector<Entrant> entrants_of(const Problem& problem, const DeviceInfo& device,
                                  std::span<const Case> cases) {
-  std::optional<Variant> baseline;
-  if (problem.baseline) baseline = complete_variant(problem, *problem.baseline, device);
+  const std::optional<Variant> baseline = baseline_variant(problem, device);
   std::vector<Entrant> entrants;
   for (const Case& measured : cases) {
     Variant variant = parse_variant(problem, measured.variant);

@@ -13,6 +13,7 @@
 #include "model/spelling.hpp"
 #include "reference/narrowing.hpp"
 #include "results/named_files.hpp"
+#include "space/as_written.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"
 #include "spec/problem_json.hpp"
@@ -20,26 +21,6 @@
 
 namespace textune {
 namespace {
-
-// What one header's code depends on: the problem without its sizes, data and budgets.
-Problem without_sizes(Problem problem) {
-  for (Input& input : problem.inputs) {
-    const bool strided = !input.image.strides.empty() || !input.image.layout.empty();
-    input.data.clear();
-    if (!strided)
-      input.image = {.type = input.image.type,
-                     .levels = std::min(input.image.levels, 2),
-                     .format = input.image.format};
-  }
-  return {.inputs = problem.inputs,
-          .pattern = problem.pattern,
-          .kernel = problem.kernel,
-          .output = {.format = problem.output.format},
-          .max_error = problem.max_error,
-          .reuse = problem.reuse,
-          .cache = problem.cache,
-          .fixed_sizes = problem.fixed_sizes};
-}
 
 // A case that is past its limit was asked for by its id, so it is held to about its own error.
 double error_limit(const Problem& problem, const Case& measured) {
@@ -78,32 +59,6 @@ ProblemData load_tuned_data(const Problem& problem, std::span<const FileRecord> 
   return load_problem_data(problem);
 }
 
-std::vector<DataLimit> data_limits(const Tuned& tuned, const Case& measured,
-                                   std::span<const FileRecord> tuned_files,
-                                   std::vector<std::string>& warnings) {
-  const Problem& problem = tuned.problem;
-  std::vector limits(problem.inputs.size(), DataLimit{error_limit(problem, measured)});
-  const std::vector<StoragePlan> plans = plan_storages(problem, tuned.variant, tuned.target);
-  std::optional<ProblemData> data;
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    const DataCheck check = header_check(problem.inputs[i], plans[i], tuned.target);
-    const bool was_coarse =
-        data_check(problem.inputs[i], plans[i], tuned.measured_on).filter.has_value();
-    if (!check.filter || !was_coarse || !measured.max_error) continue;
-    try {
-      if (!data) data = load_tuned_data(problem, tuned_files);
-    } catch (const InputError& error) {
-      warnings.push_back(fmt::format(
-          "{}; without the tuned data, the header holds the hardware filter to its worst case, and "
-          "falls back to global loads sooner",
-          error.what()));
-      break;
-    }
-    limits[i] = measured_limit(data->inputs[i], plans[i], check, *measured.max_error, limits[i]);
-  }
-  return limits;
-}
-
 std::optional<std::string> kernel_text(const UserKernel& kernel,
                                        std::vector<std::string>& warnings) {
   try {
@@ -115,12 +70,23 @@ std::optional<std::string> kernel_text(const UserKernel& kernel,
   }
 }
 
+void refuse_needless_header(const UserKernel& kernel, const Case& measured, const Backend& backend) {
+  if (kernel.language != backend.name()) {
+    throw InputError(fmt::format("--lang {}: {}; use --lang {}", backend.name(),
+                                 language_in_words(kernel), kernel.language));
+  }
+  if (kernel.reads_inputs()) return;
+  throw InputError(fmt::format("{} reads no texture, so it needs no header; compile and launch it with {}",
+                               kernel.entry, measured.id.substr(measured.id.rfind("block="))));
+}
+
 Tuned tuned_result(const Results& results, const Case& measured, Problem problem,
                    const Backend& backend, std::vector<std::string>& warnings) {
   const auto device = std::ranges::find(results.devices, measured.device,
                                         [](const DeviceRecord& d) { return d.info.id; });
   if (device == results.devices.end())
     throw InputError(fmt::format("case {} names no device of the file", in_quotes(measured.id)));
+  if (problem.has_kernel_as_written()) refuse_needless_header(*problem.kernel, measured, backend);
   const DeviceInfo& info = device->info;
   const bool is_native = info.backend == backend.name();
   Tuned tuned{.problem = std::move(problem),
@@ -141,7 +107,11 @@ Tuned tuned_result(const Results& results, const Case& measured, Problem problem
                                    in_quotes(measured.id), refusal->message()));
     tuned.variant = complete_variant(tuned.problem, {}, tuned.target);
   }
-  if (tuned.problem.kernel) {
+  if (tuned.problem.has_kernel_as_written()) {
+    tuned.kernel_text = load_user_source(*tuned.problem.kernel).text;
+    if (tuned.variant.is_untouched())
+      warnings.emplace_back("this case is your kernel as it is, so the header won't make it faster");
+  } else if (tuned.problem.kernel) {
     tuned.kernel_text = kernel_text(*tuned.problem.kernel, warnings);
   } else {
     tuned.model = pattern_model(tuned.problem, load_tables(tuned.problem));
@@ -179,6 +149,51 @@ std::vector<const Case*> chosen_cases(const Results& results, const std::string&
 }
 
 }  // namespace
+
+Problem without_sizes(Problem problem) {
+  for (Input& input : problem.inputs) {
+    const bool strided = !input.image.strides.empty() || !input.image.layout.empty();
+    input.data.clear();
+    if (!strided)
+      input.image = {.type = input.image.type,
+                     .levels = std::min(input.image.levels, 2),
+                     .format = input.image.format};
+  }
+  return {.inputs = problem.inputs,
+          .pattern = problem.pattern,
+          .kernel = problem.kernel,
+          .output = {.format = problem.output.format},
+          .max_error = problem.max_error,
+          .reuse = problem.reuse,
+          .cache = problem.cache,
+          .fixed_sizes = problem.fixed_sizes};
+}
+
+std::vector<DataLimit> data_limits(const Tuned& tuned, const Case& measured,
+                                   std::span<const FileRecord> tuned_files,
+                                   std::vector<std::string>& warnings) {
+  const Problem& problem = tuned.problem;
+  std::vector limits(problem.inputs.size(), DataLimit{error_limit(problem, measured)});
+  const std::vector<StoragePlan> plans = plan_storages(problem, tuned.variant, tuned.target);
+  std::optional<ProblemData> data;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const DataCheck check = header_check(problem.inputs[i], plans[i], tuned.target);
+    const bool was_coarse =
+        data_check(problem.inputs[i], plans[i], tuned.measured_on).filter.has_value();
+    if (!check.filter || !was_coarse || !measured.max_error) continue;
+    try {
+      if (!data) data = load_tuned_data(problem, tuned_files);
+    } catch (const InputError& error) {
+      warnings.push_back(fmt::format(
+          "{}; without the tuned data, the hardware filter is held to its worst case, and "
+          "global loads take over sooner",
+          error.what()));
+      break;
+    }
+    limits[i] = measured_limit(data->inputs[i], plans[i], check, *measured.max_error, limits[i]);
+  }
+  return limits;
+}
 
 Selection select_for_header(const Results& results, const std::string& case_id,
                             const Backend& backend) {

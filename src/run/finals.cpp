@@ -101,9 +101,7 @@ Field choose_finalists(const ProblemRun& run, const TuneLog& log) {
   admit(front_runners(run.problem, only(global, needs_no_copy), 1));
   admit(best_of_each_storage(sound));
   admit(error_front(run.problem, timed));
-  if (run.problem.baseline) {
-    const Variant baseline =
-        complete_variant(run.problem, *run.problem.baseline, run.session.device());
+  if (const auto baseline = baseline_variant(run.problem, run.session.device())) {
     admit(only(timed, [&](const Evaluation& one) { return one.variant == baseline; }));
   }
   return finalists;

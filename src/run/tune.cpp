@@ -40,7 +40,9 @@ class ProblemTune {
         log_(run) {}
 
   std::optional<Best> finish() {
-    for (std::size_t input = 0; input < run_.problem.inputs.size(); ++input) tune_input(input);
+    for (std::size_t input = 0; input < run_.problem.inputs.size(); ++input) {
+      if (!tune_input(input)) break;
+    }
     record_refusals();
     if (log_.count() > options_.budget.evaluations.value_or(log_.count())) {
       run_.tell(fmt::format("note: trying every storage took {} evaluations, past the budget",
@@ -51,9 +53,11 @@ class ProblemTune {
   }
 
  private:
-  void tune_input(std::size_t input) {
+  /// Returns false if the search can't go on.
+  bool tune_input(std::size_t input) {
     VariantSearch search(variants_for(input), input, hints_,
                          {.strategy = options_.strategy, .seed = run_.problem.seed});
+    if (input == 0 && kernel_is_broken(search)) return false;
     log_.evaluate(opening(search));
     // While a GPU measures one batch the host compiles the next, which is so chosen a batch early.
     const bool works_ahead = device_.kind == DeviceKind::gpu;
@@ -69,6 +73,24 @@ class ProblemTune {
       log_.evaluate(batch);
       batch = next.empty() ? search.suggest(log_, batch_size(input, 0)) : std::move(next);
     }
+    return true;
+  }
+
+  /// Whether the user's kernel fails to compile in one way under its first and its last settings.
+  /// Every other variant would then only repeat the error.
+  bool kernel_is_broken(const VariantSearch& search) {
+    if (!run_.problem.kernel || search.variants().empty()) return false;
+    const Variant first = search.variants().front();
+    Variant last = search.variants().back();
+    last.methods = first.methods;
+    std::set<std::string> logs;
+    for (const Variant& variant : {first, last}) {
+      if (log_.find(variant) == nullptr) log_.evaluate({&variant, 1});
+      const Case& result = log_.find(variant)->result;
+      if (result.status != Status::compile_failed) return false;
+      logs.insert(result.reason);
+    }
+    return logs.size() == 1;
   }
 
   /// The other inputs keep the leader's methods. Where those are textures, the best global variant
@@ -91,10 +113,8 @@ class ProblemTune {
   /// What is tried whatever the budget: each storage, and the user's baseline.
   [[nodiscard]] std::vector<Variant> opening(const VariantSearch& search) const {
     std::vector<Variant> batch = search.openers();
-    if (run_.problem.baseline) {
-      Variant baseline = complete_variant(run_.problem, *run_.problem.baseline, device_);
-      if (std::ranges::count(batch, baseline) == 0) batch.push_back(std::move(baseline));
-    }
+    const std::optional<Variant> baseline = baseline_variant(run_.problem, device_);
+    if (baseline && std::ranges::count(batch, *baseline) == 0) batch.push_back(*baseline);
     std::erase_if(batch, [&](const Variant& variant) { return log_.find(variant) != nullptr; });
     return batch;
   }

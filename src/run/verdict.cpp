@@ -51,6 +51,17 @@ std::string against_baseline(const Problem& problem, const Case& winner, const C
                      times_as_fast(problem, winner, baseline, "it"));
 }
 
+std::string against_untouched(const Problem& problem, const Case& winner, const Case& untouched) {
+  if (&untouched == &winner) return "Keep your kernel as it is: nothing measured clearly beats it.";
+  if (untouched.status != Status::ok) {
+    return fmt::format("The case that runs your kernel as it is ended as {}: {}.", name_of(untouched.status),
+                       untouched.reason);
+  }
+  const Variant variant = parse_variant(problem, winner.variant);
+  return fmt::format("The winner, at {}, is {}.", launch_shape(variant),
+                     times_as_fast(problem, winner, untouched, "your kernel as it is"));
+}
+
 std::string global_wins(const Problem& problem, const Case& winner, const Case* texture) {
   const std::string name = method_name(problem, winner);
   if (texture == nullptr)
@@ -94,10 +105,16 @@ std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
   const Case& winner = *standings.winner;
   std::string verdict;
   if (standings.baseline != nullptr) {
-    verdict = against_baseline(problem, winner, *standings.baseline);
+    verdict = problem.has_kernel_as_written()
+                  ? against_untouched(problem, winner, *standings.baseline) + " "
+                  : against_baseline(problem, winner, *standings.baseline);
   }
-  verdict += standings.global == &winner ? global_wins(problem, winner, standings.texture)
-                                         : texture_wins(problem, winner, standings.global);
+  if (problem.kernel && !problem.kernel->reads_inputs()) {
+    verdict += "It reads no texture, so only its blocks and parameters were tried.";
+  } else {
+    verdict += standings.global == &winner ? global_wins(problem, winner, standings.texture)
+                                           : texture_wins(problem, winner, standings.global);
+  }
   if (standings.lacks_hardware_filter) verdict += " The hardware filter could not run.";
   if (device.kind == DeviceKind::cpu) verdict += cpu_caveat;
   return verdict;

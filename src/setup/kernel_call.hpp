@@ -38,6 +38,14 @@ KernelCall kernel_call(Device& device, KernelPool& kernels, const KernelSource& 
                        const Problem& problem, const Variant& variant,
                        const KernelBindings& bindings);
 
+/// Where textures are handles, the `textune_texture` that stands for input i has this handle plus
+/// i. No driver gives out such a number.
+constexpr std::uint64_t first_input_handle = 0xffff'ffff'ffff'ff00;
+/// How many textures a binding must have room for.
+int most_planes(std::span<const StoragePlan> plans);
+/// The size of a `textune_texture` that serves only one variant.
+std::int64_t redirected_texture_bytes(int planes, bool shaken);
+
 /// The array that an argument of kind `surface` is a view of.
 ArrayShape surface_shape(const Problem& problem, const KernelArgument& argument);
 

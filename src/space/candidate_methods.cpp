@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "space/as_written.hpp"
 #include "space/legality.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
@@ -51,6 +52,12 @@ std::vector<Method> candidate_methods(const Problem& problem, std::size_t input,
   const Image& image = problem.inputs[input].image;
   Variant pinned;
   apply_pins(problem, pins, pinned);
+  if (problem.has_kernel_as_written() &&
+      (pinned.methods[input].untouched || !problem.kernel->reads_inputs())) {
+    pinned.methods[input] = untouched_method(problem, input);
+    apply_pins(problem, pins, pinned);
+    return {pinned.methods[input]};
+  }
   std::vector methods{pinned.methods[input]};
   // Multiplies the list by the choices for one setting, unless it is pinned.
   const auto vary = [&](std::string_view key, auto field, const auto& choices_for) {

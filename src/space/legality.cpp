@@ -113,6 +113,10 @@ std::optional<Refusal> launch_refusal(const Problem& problem, const Variant& var
                      "your kernel decides what a thread computes",
                      "make the count one of kernel.parameters"};
     }
+    if (std::ranges::count(variant.methods, !variant.is_untouched(), &Method::untouched) > 0) {
+      return Refusal{"untouched", "variant.untouched", "only some inputs are untouched",
+                     "set it for the whole variant"};
+    }
     if (auto refusal = kernel_refusal(problem, variant)) return refusal;
   } else if (auto refusal = tile_fits(problem, variant, plans[0], limits)) {
     return refusal;
@@ -127,7 +131,8 @@ std::optional<Refusal> refusal_of(const Problem& problem, const Variant& variant
   const std::vector<StoragePlan> plans = plan_storages(problem, variant, device);
   for (std::size_t input = 0; input < plans.size(); ++input) {
     if (auto refusal = method_refusal(problem, input, plans[input], device)) {
-      if (plans.size() > 1) refusal->why += fmt::format(" (input {})", problem.inputs[input].name);
+      if (plans.size() > 1 && refusal->rule != "device-language")
+ refusal->why += fmt::format(" (input {})", problem.inputs[input].name);
       return refusal;
     }
   }

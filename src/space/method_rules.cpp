@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "space/as_written.hpp"
 #include "space/device_rules.hpp"
 #include "space/legality.hpp"
 
@@ -230,6 +231,17 @@ std::optional<Refusal> method_refusal(const Problem& problem, std::size_t input,
                                       const StoragePlan& plan, const DeviceInfo& device) {
   const RuleSubject subject{
       problem, problem.inputs[input], problem.inputs[input].image, plan.method, plan, device};
+  if (problem.kernel) {
+    if (Ruling refusal = language_refusal(*problem.kernel, device)) return refusal;
+    if (!problem.kernel->reads_inputs()) {
+      if (plan.method == untouched_method(problem, input)) return std::nullopt;
+      return Refusal{"no-texture", "variant", "your kernel reads no texture",
+                     "give only a block and parameters"};
+    }
+  }
+  if (plan.method.untouched) {
+    if (Ruling refusal = native_refusal(problem, input, plan.method)) return refusal;
+  }
   // What can't be done anywhere comes before what this device lacks.
   for (const auto rule :
        {storage_offers_fetch, layout_applies, packing_applies, texel_exists, narrowing_narrows,

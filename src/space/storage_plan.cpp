@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "space/as_written.hpp"
+
 namespace textune {
 namespace {
 
@@ -158,6 +160,19 @@ bool needs_double(const Problem& problem, Scalar given, Scalar stored) {
   return stored == Scalar::f64 || (is_wide(stored) && is_wide(problem.output.format.scalar));
 }
 
+/// Any variant whose texture is native leaves the fetches to the kernel's own calls.
+void make_native(const Problem& problem, std::size_t input, const DeviceInfo& device,
+                 StoragePlan& plan) {
+  if (!problem.has_kernel_as_written() || native_refusal(problem, input, plan.method)) return;
+  const TexturePlan native = native_texture(problem, input, plan.method, device);
+  // These two differences change no value that the kernel reads.
+  TexturePlan planned = *plan.texture;
+  planned.shape.gather = native.shape.gather;
+  if (!planned.returns_floats) planned.shape.format = native.shape.format;
+  plan.native = plan.method.untouched || planned == native;
+  if (plan.native) plan.texture = native;
+}
+
 }  // namespace
 
 Scalar stored_scalar(Scalar given, Narrowing narrow) {
@@ -177,6 +192,7 @@ StoragePlan plan_storage(const Problem& problem, std::size_t input, const Method
   plan.double_precision = needs_double(problem, image.format.scalar, plan.texel.piece.scalar);
   if (!is_buffer_storage(method.storage)) {
     plan.texture = plan_texture(problem.inputs[input], method, plan.texel, access, device);
+    make_native(problem, input, device, plan);
   }
   if (!binds_source(image, plan, device)) {
     const int piece_bytes = block_bytes(plan.texel.piece);

@@ -42,6 +42,7 @@ struct TexturePlan {
   bool hardware_cube = false;
   bool hardware_levels = false;
   bool hardware_gradients = false;
+  bool operator==(const TexturePlan&) const = default;
 };
 
 /// Whether the fetch leaves addressing and filtering to the texture unit.

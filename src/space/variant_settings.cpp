@@ -48,7 +48,8 @@ const std::vector<MethodSetting>& method_settings() {
       setting("narrow", &Method::narrow),
       setting("level_choice", &Method::level_choice),
       setting("trilinear_optimisation", &Method::trilinear_optimisation, {"false", "true"}),
-      setting("texture_quarters", &Method::texture_quarters, {"1", "2", "3"}, 1)};
+      setting("texture_quarters", &Method::texture_quarters, {"1", "2", "3"}, 1),
+      setting("untouched", &Method::untouched, {"false", "true"})};
   return settings;
 }
 
@@ -197,6 +198,7 @@ Pins pins_of(const Problem& problem, const Variant& variant) {
   for (std::size_t i = 0; i < variant.methods.size(); ++i) {
     const std::string prefix = i == 0 ? "" : problem.inputs[i].name + ".";
     for (const MethodSetting& row : method_settings()) {
+      if (row.key == "untouched" && !variant.is_untouched()) continue;
       pins[prefix + std::string(row.key)] = row.choices[row.get(variant.methods[i])];
     }
   }
@@ -240,6 +242,8 @@ std::string variant_id(const Problem& problem, const Variant& variant) {
 }
 
 std::string describe(const Problem& problem, const Variant& variant) {
+  if (problem.kernel && !problem.kernel->reads_inputs()) return "your kernel";
+  if (variant.is_untouched()) return "your kernel as it is";
   if (variant.methods.size() == 1)
     return describe_method(problem, problem.inputs[0], variant.methods[0]);
   std::string text;
@@ -248,6 +252,14 @@ std::string describe(const Problem& problem, const Variant& variant) {
                         describe_method(problem, problem.inputs[i], variant.methods[i]));
   }
   return text;
+}
+
+std::string launch_shape(const Variant& variant) {
+  std::string shape = block_text(variant.block);
+  if (variant.outputs_per_thread > 1) shape += fmt::format(" *{}", variant.outputs_per_thread);
+  for (const auto& [name, value] : variant.parameters)
+    shape += fmt::format(" {}={}", name, value.text);
+  return shape;
 }
 
 bool is_global(const Variant& variant) {
@@ -275,6 +287,7 @@ std::vector<VariantParameter> parameters_of(const Variant& variant) {
   for (std::size_t i = 0; i < variant.methods.size(); ++i) {
     const Method& method = variant.methods[i];
     for (const MethodSetting& row : method_settings()) {
+      if (row.key == "untouched") continue;  // A search is over one kind or the other.
       const bool is_share = row.key == "texture_quarters";
       parameters.push_back({i == 0 ? std::string(row.key) : fmt::format("{}.{}", i, row.key),
                             static_cast<double>(row.get(method)), is_share,

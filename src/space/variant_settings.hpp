@@ -21,6 +21,8 @@ bool is_pinned(const Pins& pins, std::string_view key, const Input* input = null
 std::string variant_id(const Problem& problem, const Variant& variant);
 /// Describes the variant for people to read, as in "array f32, hardware filter".
 std::string describe(const Problem& problem, const Variant& variant);
+/// The block, the outputs of a thread and the kernel's parameters, such as "32x8 ROWS=4".
+std::string launch_shape(const Variant& variant);
 
 /// Whether every input is read from global memory.
 bool is_global(const Variant& variant);

@@ -17,8 +17,7 @@ constexpr std::size_t most_sweep_variants = 12;
 constexpr std::size_t most_launch_shapes = 20'000;
 
 // The default comes first.
-std::vector<Block> useful_blocks(const Problem& problem) {
-  if (problem.kernel && !problem.kernel->blocks.empty()) return problem.kernel->blocks;
+std::vector<Block> usual_blocks(const Problem& problem) {
   const Extent& box = problem.output.box;
   const bool one_row = problem.kernel ? problem.kernel->threads[1] == "1" ||
                                             (problem.kernel->threads[1] == "height" && box[1] == 1)
@@ -39,6 +38,14 @@ std::vector<Block> useful_blocks(const Problem& problem) {
     return false;
   };
   std::erase_if(blocks, idles);
+  return blocks;
+}
+
+// A kernel that is taken as written may assume its block, so no other is tried unasked.
+std::vector<Block> useful_blocks(const Problem& problem) {
+  if (problem.kernel && !problem.kernel->blocks.empty()) return problem.kernel->blocks;
+  std::vector<Block> blocks = usual_blocks(problem);
+  if (problem.has_kernel_as_written()) blocks.resize(1);
   return blocks;
 }
 
@@ -133,6 +140,8 @@ std::vector<Pins> covering_pins(const Problem& problem) {
 }
 
 std::vector<Variant> covering_variants(const Problem& problem, const DeviceInfo& device) {
+  if (problem.kernel && !problem.kernel->reads_inputs())
+    return launch_shapes(problem, {}, complete_variant(problem, {}, device));
   std::vector<Variant> variants;
   for (const Pins& pins : covering_pins(problem)) {
     Variant variant = complete_variant(problem, pins, device);
@@ -161,10 +170,17 @@ Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceI
   return variant;
 }
 
+std::optional<Variant> baseline_variant(const Problem& problem, const DeviceInfo& device) {
+  if (!problem.baseline && !problem.has_kernel_as_written()) return std::nullopt;
+  Pins pins = problem.baseline.value_or(Pins{});
+  if (problem.has_kernel_as_written()) pins["untouched"] = "true";
+  return complete_variant(problem, pins, device);
+}
+
 std::vector<Variant> sweep_variants(const Problem& problem, std::span<const Pins> pins,
                                     const DeviceInfo& device) {
   std::vector<Variant> listed;
-  if (problem.baseline) listed.push_back(complete_variant(problem, *problem.baseline, device));
+  if (const auto baseline = baseline_variant(problem, device)) listed.push_back(*baseline);
   for (const Pins& set : pins) listed.push_back(complete_variant(problem, set, device));
   if (pins.empty())
     std::ranges::move(covering_variants(problem, device), std::back_inserter(listed));
@@ -183,7 +199,10 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
   std::unordered_set<std::string> seen;
   for (const Pins& set : pins.empty() ? std::span(&no_pins, 1) : pins) {
     Variant base = complete_variant(problem, set, device);
-    if (others != nullptr) base.methods = others->methods;
+    for (std::size_t i = 0; others != nullptr && !base.is_untouched() && i < base.methods.size(); ++i) {
+      base.methods[i] = others->methods[i];
+      base.methods[i].untouched = false;
+    }
     std::vector<Variant> shapes = launch_shapes(problem, set, base);
     std::vector<StoragePlan> plans = plan_storages(problem, base, device);
     for (const Method& method : candidate_methods(problem, input, set, device)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,10 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
 /// The variant that has the pinned settings, and the most natural choice for the rest. Without
 /// pins, that is the plain global variant.
 Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceInfo& device);
+
+/// The variant that the user ships today, where one is known. For a kernel that is taken as written,
+/// it is the one that runs that kernel untouched.
+std::optional<Variant> baseline_variant(const Problem& problem, const DeviceInfo& device);
 
 /// Every method of one input that matches the pins, legal or not, the most natural first.
 std::vector<Method> candidate_methods(const Problem& problem, std::size_t input, const Pins& pins,

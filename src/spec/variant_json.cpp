@@ -17,6 +17,7 @@ nlohmann::ordered_json method_json(const Method& method) {
                               {"level_choice", name_of(method.level_choice)},
                               {"trilinear_optimisation", method.trilinear_optimisation}};
   if (method.fetch == Fetch::hybrid) json["texture_quarters"] = method.texture_quarters;
+  if (method.untouched) json["untouched"] = true;
   return json;
 }
 

@@ -31,7 +31,7 @@ struct PinRow {
 };
 
 /// An input's method, and then what all inputs share.
-constexpr std::size_t method_pin_count = 8;
+constexpr std::size_t method_pin_count = 9;
 constexpr auto pin_rows = std::to_array<PinRow>({
     {"storage", pin_choice<Storage>},
     {"fetch", pin_choice<Fetch>},
@@ -41,6 +41,7 @@ constexpr auto pin_rows = std::to_array<PinRow>({
     {"level_choice", pin_choice<LevelChoice>},
     {"trilinear_optimisation", pin_boolean},
     {"texture_quarters", pin_integer},
+    {"untouched", pin_boolean},
     {"block", pin_block},
     {"outputs_per_thread", pin_integer},
 });

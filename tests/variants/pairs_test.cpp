@@ -9,7 +9,7 @@
 
 #include "backends/cuda/backend.hpp"
 #include "codegen/setup_kernels.hpp"
-#include "codegen/timed_kernel.hpp"
+#include "backends/timed_kernel.hpp"
 #include "data/problem_data.hpp"
 #include "measure/workbench.hpp"
 #include "space/legality.hpp"

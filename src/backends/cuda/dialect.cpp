@@ -40,6 +40,8 @@ const Dialect dialect{
     .has_constant_symbols = true,
     .compiles_in_block_size = true,
     .compiles_in_parallel = true,
+    .has_handles = true,
+    .has_dynamic_shared = true,
     .takes_option = [](std::string_view option) { return !option.starts_with("-cl-"); },
     .declare_constant =
         [](std::string_view type, std::string_view name, std::int64_t count) {

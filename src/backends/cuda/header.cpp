@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "backends/cuda/as_written.hpp"
+#include "codegen/conditionals.hpp"
 #include "codegen/tokens.hpp"
+#include "codegen/user_kernel_source.hpp"
 #include "emit/kernel_names.hpp"
 
 namespace textune::cuda {
@@ -66,20 +69,46 @@ std::string device_code(const Emission& emission) {
   for (std::size_t k = 0; k < emission.variants.size(); ++k)
     body += variant_code(emission, k, written);
   for (std::size_t i = 0; i < inputs; ++i) body += sampling_calls_of(emission, i);
-  if (!emission.problem().kernel) prelude = needed_by(prelude, body + " Gradients");
+  const bool as_written = emission.problem().has_kernel_as_written();
+  if (as_written) body += redirection(emission);
+  if (!emission.problem().kernel || as_written) prelude = needed_by(prelude, body + " Gradients");
   std::string exported = "typedef textune_detail::Gradients textune_gradients;\n";
   for (std::size_t i = 0; i < inputs; ++i) {
     exported += fmt::format("using textune_detail::{}value;\n", emission.call_prefix(i));
     for (const SamplingCall& call : emission.calls_of(emission.problem().inputs[i]))
       exported += fmt::format("using textune_detail::{}{};\n", emission.call_prefix(i), call.name);
   }
+  if (as_written) exported += fmt::format("\n{}", kernel_file("emit/cuda_overloads.h"));
+  Defines features;
+  features.set("TEXTUNE_HAS_CHOICE", emission.variants.size() > 1);
+  features.set("TEXTUNE_SHAKEN", emission.variants[0].plans[0].shaken);
+  const std::string view =
+      resolve_conditionals(features.text() + std::string(kernel_file("emit/cuda_view.h")));
   return fmt::format(
-             "{}{}\n#ifdef __NVCC__\n#pragma nv_diagnostic pop\n#endif\n",
-             kernel_file("emit/cuda_view.h"),
+             "{}{}{}\n#ifdef __NVCC__\n#pragma nv_diagnostic pop\n#endif\n",
+             view.substr(features.text().size()), as_written ? texture_type(emission) : "",
              apart_from_macros(fmt::format(
                  "namespace textune_detail {{\n{}{}{}\n}}  // namespace textune_detail\n\n{}",
                  joined(prelude), body, kernel_declarations(emission), exported))) +
          tuned_values(emission);
+}
+
+std::string timed_program(const Emission& emission, KernelSource& source) {
+  source.options.emplace_back(as_written_option);
+  const Tuned& tuned = emission.results[0];
+  const std::string& kernel = tuned.kernel_text.value();
+  const std::string ending =
+      size_checks(emission, source.launched) + instance_marker(source.launched);
+  if (tuned.variant.is_untouched())
+    return with_variant_macros(tuned.problem.kernel.value(), tuned.variant, kernel) + ending;
+  // The compiler takes a static array that no host code names for all zeros.
+  std::string header = shared_structs(emission) + device_code(emission);
+  constexpr std::string_view hidden = "static __constant__";
+  for (std::size_t at = 0; (at = header.find(hidden, at)) != std::string::npos;)
+    header.replace(at, hidden.size(), "__constant__");
+  return fmt::format(
+      "{}{}{}\n#line 1 \"kernel.entry and kernel.arguments\"\nTEXTUNE_END_KERNEL_NAMES\n{}", header,
+      kernel_macros(emission), kernel, ending);
 }
 
 }  // namespace
@@ -104,6 +133,7 @@ const HeaderLanguage header_language{
           return structs + device_code(emission) + "\n#ifndef __CUDACC_RTC__\n\n" + host_code +
                  "\n#endif\n" + kernel_macros(emission);
         },
+    .timed_program = timed_program,
 };
 
 }  // namespace textune::cuda

@@ -22,6 +22,8 @@ std::string arguments_from(const std::string& binding, const std::string& descri
                             ? descriptor
                             : fmt::format("(const {}*){}.{}", type, binding, parameter.name));
   }
+  if (variant.plans[i].shaken)
+    arguments.push_back(fmt::format("*(const {}::Shake*)view.shake", variant.scopes[i]));
   return fmt::format("{}", fmt::join(arguments, ", "));
 }
 
@@ -34,12 +36,10 @@ std::string variant_branch(const Emission& emission, std::size_t number, std::si
                        emission.name_in(variant.scopes[i], call.function),
                        arguments_from(binding, descriptor, variant, i), call.arguments);
   };
+  if (emission.is_fallback(number)) return "  " + result("view.plain", "view.plain.descriptor");
   if (number + 1 == emission.variants.size())
-    return "  " + result("view.plain", "view.plain.descriptor");
-  std::string test = fmt::format("TEXTUNE_VARIANT_OF(view) == {}", number);
-  if (variant.checks[i].any()) test += " && TEXTUNE_DATA_SUITS(view)";
-  if (is_constant_symbol(variant.plans[i], dialect))
-    test += fmt::format(" && view.claim == {}::constant_claim", variant.scopes[i]);
+    return "  " + result("view.chosen", "view.chosen.descriptor");
+  const std::string test = variant_test(emission, number, i);
   if (!variant.plans[i].ranged())
     return fmt::format("  if ({}) {}", test, result("view.chosen", "view.chosen.descriptor"));
   return fmt::format(
@@ -71,12 +71,22 @@ std::string scoped_names(const Emission& emission, std::size_t i) {
 
 }  // namespace
 
+std::string variant_test(const Emission& emission, std::size_t number, std::size_t input) {
+  if (emission.variants.size() == 1) return "true";
+  const EmittedVariant& variant = emission.variants[number];
+  std::string test = fmt::format("TEXTUNE_VARIANT_OF(view) == {}", number);
+  if (variant.checks[input].any()) test += " && TEXTUNE_DATA_SUITS(view)";
+  if (is_constant_symbol(variant.plans[input], dialect))
+    test += fmt::format(" && view.claim == {}::constant_claim", variant.scopes[input]);
+  return test;
+}
+
 std::string sampling_calls_of(const Emission& emission, std::size_t input) {
   const Input& source = emission.problem().inputs[input];
   const std::string prefix = emission.call_prefix(input);
   std::string code = fmt::format("\n// ---- Sampling {}\n", source.name);
   for (const EmittedVariant& variant : emission.variants) {
-    if (!is_constant_symbol(variant.plans[input], dialect)) continue;
+    if (!is_constant_symbol(variant.plans[input], dialect) || emission.is_timed) continue;
     code += fmt::format(
         "\nnamespace {} {{\nstatic __constant__ const void* constant_claim;  // Whose texels this "
         "file has.\n}}\n",
@@ -95,7 +105,8 @@ std::string sampling_calls_of(const Emission& emission, std::size_t input) {
       code += variant_branch(emission, k, input, call);
     code += "}\n";
   }
-  return emission.problem().kernel ? code + scoped_names(emission, input) : code;
+  const bool uses_source = emission.problem().kernel && !emission.problem().has_kernel_as_written();
+  return uses_source ? code + scoped_names(emission, input) : code;
 }
 
 }  // namespace textune::cuda

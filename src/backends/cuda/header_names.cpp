@@ -36,6 +36,14 @@ std::vector<Definition> subset_macros(const Emission& emission, const KernelUsag
   return macros;
 }
 
+std::string tuned_definition(const std::string& name,
+                             const KernelUsage& usage) {
+  const std::string tuned = tuned_value_macro(name);
+  if (usage.is_type_parameter(name)) return fmt::format("typedef {} {};\n", tuned, name);
+  if (!usage.is_template_argument(name)) return define_line(name, tuned);
+  return fmt::format("constexpr auto {} = {};\n", name, tuned);
+}
+
 }  // namespace
 
 std::string apart_from_macros(const std::string& code) {
@@ -58,7 +66,7 @@ std::string apart_from_macros(const std::string& code) {
 }
 
 std::string kernel_declarations(const Emission& emission) {
-  if (!emission.problem().kernel) return "";
+  if (!emission.problem().kernel || emission.problem().has_kernel_as_written()) return "";
   const KernelUsage usage(emission.results[0]);
   std::string code = "\n";
   for (const std::string& name : first_input_names()) {
@@ -75,29 +83,30 @@ std::string kernel_declarations(const Emission& emission) {
 std::string kernel_macros(const Emission& emission) {
   if (!emission.problem().kernel) return "";
   const KernelUsage usage(emission.results[0]);
-  std::vector<Definition> macros = subset_macros(emission, usage);
+  const bool as_written = emission.problem().has_kernel_as_written();
+  const DropIn drop_in = as_written ? drop_in_of(emission) : DropIn{};
+  std::vector<Definition> macros = as_written ? drop_in.macros : subset_macros(emission, usage);
   std::vector<std::string> used;
-  for (const auto& [name, value] : block_and_parameters(emission.results[0].variant)) {
-    // A launch takes these from the image, so the kernel must have the same values.
+  // A launch takes these from the image, so the kernel must have the same values.
+  for (const auto& [name, value] : kernel_macro_values(emission.results[0])) {
     used.push_back(name);
-    macros.push_back(
-        {name, usage.is_template_argument(name)
-                   ? fmt::format("constexpr auto {} = {};\n", name, tuned_value_macro(name))
-                   : define_line(name, tuned_value_macro(name))});
+    macros.push_back({name, tuned_definition(name, usage)});
   }
   for (const std::string& name : first_input_names()) {
-    if (usage.uses(name) && std::ranges::count(macros, name, &Definition::name) == 0)
+    if (!as_written && usage.uses(name) && std::ranges::count(macros, name, &Definition::name) == 0)
       macros.push_back({name, ""});
   }
   for (const Definition& macro : macros) {
-    if (usage.uses(macro.name)) used.push_back(macro.name);
+    if (as_written || usage.uses(macro.name)) used.push_back(macro.name);
   }
   const std::vector<Definition> needed = reachable(macros, used);
 
-  std::string code = std::string(kernel_names_heading) + "using namespace textune_detail;\n";
+  std::string code(kernel_names_heading);
+  code += as_written ? drop_in.lasting_macros : "using namespace textune_detail;\n";
   std::string end =
       "\n// After your kernel, this gives those macros' names back.\n#define "
       "TEXTUNE_END_KERNEL_NAMES";
+  if (!drop_in.closing.empty()) end += " \\\n  " + drop_in.closing;
   for (const Definition& macro : macros) {
     // A macro of the user's own gives way only to a name that the kernel needs.
     const bool is_needed = std::ranges::count(needed, macro.name, &Definition::name) > 0;
@@ -105,7 +114,8 @@ std::string kernel_macros(const Emission& emission) {
                         is_needed ? "undef" : "ifndef", macro.text, is_needed ? "" : "#endif\n");
     end += fmt::format(" \\\n  _Pragma(\"pop_macro(\\\"{}\\\")\")", macro.name);
   }
-  return code + end + "\n";
+  code += end + "\n";
+  return as_written ? "\n#ifndef TEXTUNE_NO_KERNEL" + code + "#endif\n" : code;
 }
 
 }  // namespace textune::cuda

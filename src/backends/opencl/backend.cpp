@@ -32,6 +32,7 @@ DeviceInfo modest_device() {
 const Dialect dialect{
     .name = "opencl",
     .source_extension = ".cl",
+    .pads_vectors = true,
     .user_preamble = "#pragma clang diagnostic ignored \"-Weverything\"\n",
     .takes_option = [](std::string_view option) { return option.starts_with("-cl-"); },
     .declare_constant =

@@ -11,15 +11,18 @@ namespace {
 
 // A program has one variant, and beside it the fallback where that is its spare.
 std::string every_variant(const Emission& emission) {
-  const std::size_t fallback = emission.variants.size() - 1;
-  std::string code = fmt::format("\n#if TEXTUNE_VARIANT == {}", fallback);
-  for (std::size_t k = 0; k < fallback; ++k) {
-    if (emission.has_spares(emission.variants[k]))
-      code += fmt::format(" || TEXTUNE_VARIANT == {}", k);
-  }
+  const std::size_t fallback = emission.variants.size() - (emission.has_fallback ? 1 : 0);
   std::set<std::string> of_fallback;
-  code += "\n" + variant_code(emission, fallback, of_fallback) + "#endif\n";
-  for (std::size_t k = 0; k <= fallback; ++k) {
+  std::string code;
+  if (emission.has_fallback) {
+    code = fmt::format("\n#if TEXTUNE_VARIANT == {}", fallback);
+    for (std::size_t k = 0; k < fallback; ++k) {
+      if (emission.has_spares(emission.variants[k]))
+        code += fmt::format(" || TEXTUNE_VARIANT == {}", k);
+    }
+    code += "\n" + variant_code(emission, fallback, of_fallback) + "#endif\n";
+  }
+  for (std::size_t k = 0; k < emission.variants.size(); ++k) {
     const EmittedVariant& variant = emission.variants[k];
     std::set<std::string> written;
     if (emission.has_spares(variant)) written = of_fallback;
@@ -52,7 +55,8 @@ std::string device_code(const Emission& emission) {
   const std::string prelude = program_source(dialect, {});
   const std::string body = "\n#ifndef TEXTUNE_VARIANT\n#define TEXTUNE_VARIANT 0\n#endif\n" +
                            every_variant(emission) + public_calls(emission);
-  if (emission.problem().kernel) {
+  const bool as_written = emission.problem().has_kernel_as_written();
+  if (emission.problem().kernel && !as_written) {
     // The user's kernel is written with the prelude's names, which headers in one program share.
     return "#ifndef TT_PRELUDE\n#define TT_PRELUDE\n" + prelude +
            "#endif\n#undef SCOPED\n#define SCOPED(n, name) tt_##n##_##name\n" + body +
@@ -62,6 +66,7 @@ std::string device_code(const Emission& emission) {
   Renaming names;
   for (const Definition& definition : split_definitions(prelude))
     names.emplace(definition.name, scoped(emission.name, definition.name));
+  if (as_written) return renamed(prelude + body, names);
   // C's float functions, such as floorf, are passed on for kernels that serve CUDA too.
   std::string float_functions = "\n";
   for (const auto& [name, prefixed] : names) {
@@ -73,6 +78,7 @@ std::string device_code(const Emission& emission) {
 
 std::string kernel_macros(const Emission& emission) {
   if (!emission.problem().kernel) return "";
+  if (emission.problem().has_kernel_as_written()) return kernel_copies(emission);
   std::string code = std::string(kernel_names_heading) + "#undef SCOPED\n" + scope_macro(emission);
   const auto define = [&](const std::string& name, const std::string& value) {
     code += fmt::format("#undef {}\n{}", name, define_line(name, value));
@@ -95,7 +101,18 @@ std::string header_body(const Emission& emission, const std::string& structs,
   return "#ifndef __OPENCL_C_VERSION__\nstatic const char textune_device_code[] = "
          "R\"device(\n#endif\n\n" +
          structs + device_code(emission) + kernel_macros(emission) +
-         "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" + structs + host_code + "\n#endif\n";
+         "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" + structs + host_code + kernel_creation(emission) + "\n#endif\n";
+}
+
+std::string timed_program(const Emission& emission, KernelSource& source) {
+  const Tuned& tuned = emission.results[0];
+  if (tuned.variant.is_untouched()) {
+    return std::string(dialect.user_preamble) +
+           with_variant_macros(tuned.problem.kernel.value(), tuned.variant, tuned.kernel_text.value());
+  }
+  source.options = options_of_copy(tuned.problem.kernel.value());
+  return std::string(dialect.user_preamble) + shared_structs(emission) + device_code(emission) +
+         kernel_copy(emission, emission.variants[0]);
 }
 
 std::string image_settings(const EmittedVariant& variant, std::size_t input) {
@@ -125,6 +142,7 @@ const HeaderLanguage header_language{
     .architecture_number = [](const DeviceInfo& /*gpu*/) { return -1; },
     .api_settings = image_settings,
     .body = header_body,
+    .timed_program = timed_program,
 };
 
 }  // namespace textune::opencl

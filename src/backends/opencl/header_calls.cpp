@@ -48,7 +48,7 @@ std::string sampler_of(const Emission& emission, const EmittedVariant& variant, 
   };
   const bool own_kernel = emission.problem().kernel.has_value();
   for (const std::string& name :
-       own_kernel ? first_input_names() : std::vector<std::string>{"Value"})
+       own_kernel && !emission.problem().has_kernel_as_written() ? first_input_names() : std::vector<std::string>{"Value"})
     alias(name, has_spare ? spare : own);
   if (own_kernel) {
     code += fmt::format(

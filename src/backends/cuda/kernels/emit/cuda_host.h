@@ -168,14 +168,21 @@ static inline textune_error textune_finish_creating(textune_image* image) {
   for (int input = 0; input < TEXTUNE_INPUTS; ++input) {
     const textune_stage* stage = &image->stage[input];
     textune_view* view = &image->view[input];
+    view->chosen = stage->binding;
+#if TEXTUNE_HAS_CHOICE
     view->variant = image->choice.variant;
-    view->chosen = view->plain = stage->binding;
+    view->plain = stage->binding;
+    view->verdict = (const textune_verdict*)stage->verdict;
+#endif
 #if TEXTUNE_HAS_SPARES
     if (stage->method.has_spare) view->plain = image->stage[TEXTUNE_INPUTS + input].binding;
 #endif
-    view->verdict = (const textune_verdict*)stage->verdict;
 #if TEXTUNE_HAS_SYMBOLS
     view->claim = stage->textures.claim;
+#endif
+#if TEXTUNE_AS_WRITTEN
+    image->texture[input].handle = TEXTUNE_FIRST_HANDLE + input;
+    image->texture[input].view = *view;
 #endif
   }
 #ifdef TEXTUNE_VARIANT

@@ -7,18 +7,26 @@ typedef struct {
 
 // What a kernel needs to sample one input. Pass it by value. It stays good until `textune_destroy`.
 typedef struct {
-  textune_binding chosen, plain;  // For the variant, and for the fallback's global loads.
+  textune_binding chosen;
+#if TEXTUNE_HAS_CHOICE
+  textune_binding plain;  // For the fallback's global loads.
   const textune_verdict* verdict;
   const void* claim;  // On constant memory.
   int variant;
+#endif
+#if TEXTUNE_SHAKEN
+  unsigned shake[8];
+#endif
 } textune_view;
 
+#if TEXTUNE_HAS_CHOICE
 #ifdef TEXTUNE_VARIANT
 #define TEXTUNE_VARIANT_OF(view) TEXTUNE_VARIANT
 #define TEXTUNE_DATA_SUITS(view) true
 #else
 #define TEXTUNE_VARIANT_OF(view) view.variant
 #define TEXTUNE_DATA_SUITS(view) !view.verdict->falls_back
+#endif
 #endif
 
 #ifdef __NVCC__

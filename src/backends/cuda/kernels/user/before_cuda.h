@@ -15,3 +15,15 @@ struct TextuneAnyPointer {
   }
 };
 #define ANY_POINTER(pointer) (TextuneAnyPointer{pointer})
+
+// A struct, a vector or a surface, which only the kernel knows the type of.
+template <int size, int alignment>
+struct alignas(alignment) TextuneOpaque {
+  unsigned char bytes[size];
+  template <class Type>
+  __device__ operator Type() const {
+    static_assert(sizeof(Type) == size, "kernel.arguments gives this parameter another size");
+    return *reinterpret_cast<const Type*>(bytes);
+  }
+};
+#define TEXTUNE_OPAQUE(size, alignment) TextuneOpaque<size, alignment>

@@ -2,6 +2,8 @@
 
 #if FLOAT_LANES
 #define READ_IMAGE read_imagef
+#elif SIGNED_LANES
+#define READ_IMAGE(...) as_uint4(read_imagei(__VA_ARGS__))
 #else
 #define READ_IMAGE read_imageui
 #endif

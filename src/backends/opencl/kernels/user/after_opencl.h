@@ -5,5 +5,7 @@
 #pragma clang diagnostic error "-Wimplicit-int-float-conversion"
 #pragma clang diagnostic error "-Wincompatible-pointer-types"
 #pragma clang diagnostic error "-Wint-conversion"
+#if !TEXTUNE_HAS_OPAQUE
 #line 1 "kernel.entry and kernel.arguments"
 static inline void textune_check(TEXTUNE_PARAMETERS CONSTANTS) { TEXTUNE_ENTRY(TEXTUNE_ARGUMENTS); }
+#endif

@@ -1,6 +1,9 @@
 // Precedes the user's source. Their kernel becomes a function for after_vulkan.h to call, so that
 // the compiler converts or refuses each of the spec's arguments.
 // clang-format off
+#if TEXTUNE_HAS_OPAQUE
+#error "a struct, vector, surface or local argument needs a CUDA or an OpenCL device"
+#endif
 #undef KERNEL
 #define KERNEL FUNCTION
 
