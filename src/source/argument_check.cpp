@@ -79,26 +79,31 @@ class ArgumentMatcher {
   void match_list(const std::vector<KernelArgument*>& arguments, const std::vector<Slot>& slots,
                   const std::string& key, const std::string& owner) {
     std::vector<std::string> names;
-    for (const Slot& slot : slots) names.push_back(slot.name.empty() ? spelled(slot.declaration->specifiers) : slot.name);
+    for (const Slot& slot : slots)
+      names.push_back(slot.name.empty() ? spelled(slot.declaration->specifiers) : slot.name);
     const auto position = [&](const KernelArgument* argument) {
-      return static_cast<std::size_t>(std::ranges::find(names, last_name(argument->name)) - names.begin());
+      return static_cast<std::size_t>(std::ranges::find(names, last_name(argument->name)) -
+                                      names.begin());
     };
     if (arguments.size() != slots.size()) {
       std::vector<std::string> lacking = names;
       std::vector<std::string_view> spare;
       for (const KernelArgument* argument : arguments) {
-        if (std::erase(lacking, last_name(argument->name)) == 0) spare.push_back(last_name(argument->name));
+        if (std::erase(lacking, last_name(argument->name)) == 0)
+          spare.push_back(last_name(argument->name));
       }
-      throw InputError(fmt::format(
-          "{}: the spec gives {}, but {} has {} ({}); {}", key, arguments.size(), owner, slots.size(), fmt::join(names, ", "),
-          spare.empty() ? fmt::format("add {}", fmt::join(lacking, ", "))
-          : lacking.empty() ? fmt::format("remove {}", fmt::join(spare, ", "))
-                            : "give one for each, in that order"));
+      throw InputError(fmt::format("{}: the spec gives {}, but {} has {} ({}); {}", key,
+                                   arguments.size(), owner, slots.size(), fmt::join(names, ", "),
+                                   spare.empty() ? fmt::format("add {}", fmt::join(lacking, ", "))
+                                   : lacking.empty()
+                                       ? fmt::format("remove {}", fmt::join(spare, ", "))
+                                       : "give one for each, in that order"));
     }
     for (std::size_t i = 0; i < slots.size(); ++i) {
       const std::size_t own = position(arguments[i]);
       if (own == i || own == slots.size()) continue;
-      refuse_argument(*arguments[i], slots[i], "it", fmt::format("list them in the order {}", fmt::join(names, ", ")));
+      refuse_argument(*arguments[i], slots[i], "it",
+                      fmt::format("list them in the order {}", fmt::join(names, ", ")));
     }
     for (std::size_t i = 0; i < slots.size(); ++i) match(*arguments[i], slots[i]);
   }
@@ -115,7 +120,8 @@ class ArgumentMatcher {
       throw InputError(fmt::format(
           "kernel.arguments.{}: the kernel's file has no __constant__ variable of this name; {}",
           argument.name,
-          names.empty() ? "give a pointer parameter the kind in" : suggestion(argument.name, names)));
+          names.empty() ? "give a pointer parameter the kind in"
+                        : suggestion(argument.name, names)));
     }
     const Slot slot{argument.name, argument.name, file_.file_scope().type_of(*found.back()),
                     found.back(), true};
@@ -127,7 +133,8 @@ class ArgumentMatcher {
     const std::int64_t room = bytes / block_bytes(argument.format);
     if (argument.values.size() <= 1 && room > 0) argument.count = std::to_string(room);
     if (std::ssize(argument.values) <= room * argument.format.channels) return;
-    refuse_argument(argument, slot, fmt::format("{} values", argument.values.size()), "give no more than it holds");
+    refuse_argument(argument, slot, fmt::format("{} values", argument.values.size()),
+                    "give no more than it holds");
   }
 
  private:
@@ -151,10 +158,12 @@ class ArgumentMatcher {
       result.emplace(slot.path, &argument);
     if (type.pointers > 0) return match_pointer(argument, slot);
     if (type.kind == unknown || type.kind == old_reference) return;
-    if (argument.kind == ArgumentKind::texture && type.kind == integer && type.element_bytes() == 8) {
-      throw InputError(fmt::format("{}: the handle {} is declared as a plain integer, so its reads "
-                                   "can't be redirected; declare it as a cudaTextureObject_t",
-                                   place_of(slot.declaration->place()), slot.path));
+    if (argument.kind == ArgumentKind::texture && type.kind == integer &&
+        type.element_bytes() == 8) {
+      throw InputError(
+          fmt::format("{}: the handle {} is declared as a plain integer, so its reads "
+                      "can't be redirected; declare it as a cudaTextureObject_t",
+                      place_of(slot.declaration->place()), slot.path));
     }
     const ArgumentKind kind = type.kind == texture   ? ArgumentKind::texture
                               : type.kind == surface ? ArgumentKind::surface
@@ -164,9 +173,10 @@ class ArgumentMatcher {
     if (slot.is_in_constant && kind != ArgumentKind::scalar && argument.is_long) return;
     if (argument.kind != kind) {
       refuse_argument(argument, slot, fmt::format("the kind {}", name_of(argument.kind)),
-                      type.kind == record            ? "give its members"
-                      : kind == ArgumentKind::scalar ? "give a type and a value"
-                                                     : fmt::format("give it the kind {}", name_of(kind)));
+                      type.kind == record ? "give its members"
+                      : kind == ArgumentKind::scalar
+                          ? "give a type and a value"
+                          : fmt::format("give it the kind {}", name_of(kind)));
     }
     if (argument.is_struct()) return match_struct(argument, slot);
     if (kind == ArgumentKind::scalar) match_value(argument, slot);
@@ -175,12 +185,14 @@ class ArgumentMatcher {
   void match_struct(KernelArgument& argument, const Slot& slot) {
     const SourceType& type = slot.type;
     if (type.is_number() && type.channels == 1 && !type.is_array)
-      refuse_argument(argument, slot, "a struct", fmt::format("give it the type {}", type.spec_name()));
+      refuse_argument(argument, slot, "a struct",
+                      fmt::format("give it the type {}", type.spec_name()));
     argument.align_bytes = std::max(argument.align_bytes, type.align_bytes);
     const std::vector<Slot> slots = member_slots(slot);
     if (!type.is_plain_record() || slots.empty()) return;
     // The spec may have made a struct of an array.
-    if (slots.size() != argument.members.size() && std::ranges::count(slots, "", &Slot::name) > 0) return;
+    if (slots.size() != argument.members.size() && std::ranges::count(slots, "", &Slot::name) > 0)
+      return;
     std::vector<KernelArgument*> members;
     for (KernelArgument& member : argument.members) members.push_back(&member);
     match_list(members, slots, "kernel.arguments." + argument.name + ".members", slot.shown());
@@ -191,10 +203,18 @@ class ArgumentMatcher {
     if (slot.path.find('.') != std::string::npos)
       argument.align_bytes = std::max(argument.align_bytes, type.align_bytes);
     const int channels = argument.format.channels;
+    // As in a buffer, one number fills a whole array.
+    std::vector<std::string>& values = argument.value;
+    if (type.is_number() && type.channels == channels && type.elements > 1 &&
+        *type.elements <= 65536 && std::ranges::count(values, values[0]) == channels &&
+        std::ssize(values) == channels)
+      values.resize(*type.elements * channels, std::string(values[0]));
     const std::int64_t elements = std::ssize(argument.value) / channels;
     const int stored = file_.is_opencl() && channels == 3 ? 4 : channels;
     const bool fits = elements * stored * channel_bytes_of(argument) == bytes_of(type);
-    const std::string given = elements == 1 ? argument.type_name() : fmt::format("{} of {}", elements, argument.type_name());
+    const std::string given = elements == 1
+                                  ? argument.type_name()
+                                  : fmt::format("{} of {}", elements, argument.type_name());
     if (type.kind == SourceType::Kind::record) {
       if (type.holds_texture() || (bytes_of(type) > 0 && !fits))
         refuse_argument(argument, slot, given, "give its members");
@@ -203,12 +223,16 @@ class ArgumentMatcher {
     if (has_like_channels(argument, type) && (fits || !type.elements)) {
       // A vector is aligned more than a list of its channels.
       if (type.channels != stored && type.channels != 3)
-        argument.align_bytes = std::max(argument.align_bytes, std::min(type.element_bytes(), file_.is_opencl() ? 128 : 16));
+        argument.align_bytes = std::max(
+            argument.align_bytes, std::min(type.element_bytes(), file_.is_opencl() ? 128 : 16));
       if (type.channels >= stored) return;
     }
-    refuse_argument(argument, slot, given,
-                    fmt::format("give it the type {}{}", type.spec_name(),
-                                type.is_array && type.elements ? fmt::format(", and a value for each of its {} elements", *type.elements) : ""));
+    refuse_argument(
+        argument, slot, given,
+        fmt::format("give it the type {}{}", type.spec_name(),
+                    type.is_array && type.elements
+                        ? fmt::format(", and a value for each of its {} elements", *type.elements)
+                        : ""));
   }
 
   void match_pointer(KernelArgument& argument, const Slot& slot) {
@@ -218,15 +242,23 @@ class ArgumentMatcher {
     // A pointer that the kernel doesn't follow may be given as the number 0.
     if (argument.is_long && argument.value == std::vector<std::string>{"0"}) return;
     if ((type.space == local) != (argument.kind == ArgumentKind::local)) {
-      refuse_argument(argument, slot, given, type.space == local ? "give it the kind local, and a count" : "give it the kind in, out or inout");
+      refuse_argument(argument, slot, given,
+                      type.space == local ? "give it the kind local, and a count"
+                                          : "give it the kind in, out or inout");
     }
-    const bool is_buffer = argument.kind == ArgumentKind::in || argument.kind == ArgumentKind::out ||
-                           argument.kind == ArgumentKind::inout || argument.kind == ArgumentKind::local;
+    const bool is_buffer =
+        argument.kind == ArgumentKind::in || argument.kind == ArgumentKind::out ||
+        argument.kind == ArgumentKind::inout || argument.kind == ArgumentKind::local;
     if (!is_buffer && !(argument.kind == ArgumentKind::constant && type.space == constant)) {
-      refuse_argument(argument, slot, given, type.space == constant ? "give it the kind constant" : "give it the kind in, out or inout");
+      refuse_argument(argument, slot, given,
+                      type.space == constant ? "give it the kind constant"
+                                             : "give it the kind in, out or inout");
     }
-    if (argument.is_written() && type.pointers == 1 && (type.space == constant || (type.is_const && !is_cast(slot.name)))) {
-      refuse_argument(argument, slot, given, fmt::format("the kernel can't write there, so give it the kind {}", type.space == constant ? "constant" : "in"));
+    if (argument.is_written() && type.pointers == 1 &&
+        (type.space == constant || (type.is_const && !is_cast(slot.name)))) {
+      refuse_argument(argument, slot, given,
+                      fmt::format("the kernel can't write there, so give it the kind {}",
+                                  type.space == constant ? "constant" : "in"));
     }
     if (type.pointers > 1) return;
     if (argument.is_struct()) return match_struct(argument, slot);
@@ -237,14 +269,19 @@ class ArgumentMatcher {
     const SourceType& type = slot.type;
     if (!type.is_number()) return;
     const int bytes = block_bytes(argument.format);
-    const bool is_packed = type.kind == SourceType::Kind::integer && !has_floats(argument) && bytes == type.element_bytes();
-    const bool has_own_size = !argument.count.empty() || !argument.data.empty() || argument.values.size() > 1 || slot.is_in_constant;
+    const bool is_packed = type.kind == SourceType::Kind::integer && !has_floats(argument) &&
+                           bytes == type.element_bytes();
+    const bool has_own_size = !argument.count.empty() || !argument.data.empty() ||
+                              argument.values.size() > 1 || slot.is_in_constant;
     // Numbers may make up the kernel's vectors, if the spec says how many there are.
-    const bool fills = bytes % type.element_bytes() == 0 || (type.element_bytes() % bytes == 0 && has_own_size);
+    const bool fills =
+        bytes % type.element_bytes() == 0 || (type.element_bytes() % bytes == 0 && has_own_size);
     if (is_packed || (has_like_channels(argument, type) && fills)) return;
     const bool is_long = type.kind == SourceType::Kind::integer && type.channel_bytes == 8;
-    refuse_argument(argument, slot, argument.type_name(),
-                    fmt::format("give it the type {}", is_long ? fmt::format("u32x{}", 2 * type.channels) : type.spec_name()));
+    refuse_argument(
+        argument, slot, argument.type_name(),
+        fmt::format("give it the type {}",
+                    is_long ? fmt::format("u32x{}", 2 * type.channels) : type.spec_name()));
   }
 
   /// Whether the entry casts the pointer to another type, as it does one to rows with a pitch.

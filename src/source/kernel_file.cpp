@@ -59,6 +59,7 @@ constexpr std::string_view opencl_preamble = R"(
 constexpr std::string_view prelude_preamble = R"(
 #define SOURCE SOURCE
 #define KERNEL KERNEL
+#define CONSTANTS
 )";
 
 std::string definition(std::string_view name, std::string_view value) {

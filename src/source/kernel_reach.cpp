@@ -281,6 +281,12 @@ class ReachWalker {
       call.texel = visit.trace.types.type_named(site.template_arguments[0]);
       call.spelling += fmt::format("<{}>", spelled(site.template_arguments[0]));
     }
+    // A surface's x counts bytes, so it often names the type.
+    for (const TokenSpan size :
+         arguments_of(form.is_surface && arguments.size() > 2 ? arguments[first + 1] : TokenSpan(),
+                      "sizeof")) {
+      if (!call.texel.is_number()) call.texel = visit.trace.types.type_named(size);
+    }
     (form.is_surface ? result.surface_calls : result.texture_calls).push_back(call);
     if (!visit.is_certain) return;
     for (const ValueOrigin& handle : handles) check_handle(site.name, handle, form.is_surface);

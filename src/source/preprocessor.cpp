@@ -56,6 +56,7 @@ struct Reading {
   }
   void note_use(const WaveToken& macro) {
     if (const SourceToken use = placed(macro); !is_in_macro(use)) last_use = use;
+    result.used_macros.insert(text_of(macro));
     if (directive == wave::T_PP_IF || directive == wave::T_PP_ELIF)
       result.tested_macros.insert(text_of(macro));
   }
@@ -177,9 +178,9 @@ struct Hooks : wave::context_policies::default_preprocessing_hooks {
     if constexpr (std::is_base_of_v<wave::preprocess_exception, Exception>) {
       using enum wave::preprocess_exception::error_code;
       const int code = error.get_errorcode();
-      for (const int harmless : {last_line_not_terminated, pragma_message_directive,
-                                 ill_formed_pragma_message, macro_redefinition,
-                                 illegal_redefinition, bad_undefine_statement}) {
+      for (const int harmless :
+           {last_line_not_terminated, pragma_message_directive, ill_formed_pragma_message,
+            macro_redefinition, illegal_redefinition, bad_undefine_statement}) {
         if (code == harmless) return;
       }
       reading->note_fault(error);

@@ -23,9 +23,10 @@ struct Preprocessed {
 
   std::vector<SourceToken> tokens;
   std::map<std::string, std::string> texts;  ///< The text of each file that was read, by its path.
-  std::set<std::string> called_in_macros;    ///< The names that a macro of the user's puts before (.
-  std::set<std::string> tested_macros;       ///< The macros whose values an #if or #elif depends on.
-  std::set<std::string> missing_includes;    ///< The #include "…" files that were not found.
+  std::set<std::string> called_in_macros;  ///< The names that a macro of the user's puts before (.
+  std::set<std::string> used_macros;
+  std::set<std::string> tested_macros;     ///< The macros whose values an #if or #elif depends on.
+  std::set<std::string> missing_includes;  ///< The #include "…" files that were not found.
   /// The first thing that couldn't be preprocessed, with its file and line, or else "". The tokens
   /// may then differ from those that a compiler sees.
   std::string fault;

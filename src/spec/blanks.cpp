@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "model/error.hpp"
-#include "source/spec_draft.hpp"
+#include "source/draft/commented_json.hpp"
 
 namespace textune {
 namespace {
