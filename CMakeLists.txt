@@ -3,6 +3,7 @@ project(textune VERSION 0.1.0 LANGUAGES CXX)
 
 option(TEXTUNE_BUILD_TESTS "Build the tests" ON)
 option(TEXTUNE_BUILD_BENCHMARKS "Build textune-bench and the benchmarks" ON)
+option(TEXTUNE_BUILD_PYTHON "Build the module with which Python runs a winner" ON)
 option(TEXTUNE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -37,6 +38,9 @@ add_subdirectory(src/measure)
 add_subdirectory(src/compare)
 add_subdirectory(src/run)
 add_subdirectory(src/cli)
+if(TEXTUNE_BUILD_PYTHON)
+  add_subdirectory(src/python)
+endif()
 
 if(TEXTUNE_BUILD_BENCHMARKS)
   add_subdirectory(bench)

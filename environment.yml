@@ -32,5 +32,6 @@ dependencies:
   - mesa-lavapipe
   - python>=3.10
   - jinja2
+  - nanobind
   - pip
   - matplotlib-base

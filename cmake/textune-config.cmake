@@ -15,6 +15,10 @@ function(textune_emit_header target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/textune/${target}")
   get_filename_component(header_folder "${folder}/${arg_HEADER}" DIRECTORY)
   file(MAKE_DIRECTORY "${header_folder}")
+  # For a CUDA kernel that is taken as written, a closing header lies beside it.
+  get_filename_component(stem "${arg_HEADER}" NAME_WLE)
+  get_filename_component(extension "${arg_HEADER}" LAST_EXT)
+  set_property(DIRECTORY APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${header_folder}/${stem}_end${extension}")
   add_custom_command(OUTPUT "${folder}/${arg_HEADER}" VERBATIM
     COMMAND textune::textune emit "${results}" --lang ${arg_LANG} -o "${folder}/${arg_HEADER}"
             ${arg_OPTIONS}

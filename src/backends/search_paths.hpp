@@ -14,7 +14,7 @@ std::filesystem::path path_in(const char* variable);
 /// The children of `folder` whose names start with `prefix`, last name first.
 Paths starting_with(const std::filesystem::path& folder, std::string_view prefix);
 
-/// The folder above the one that holds this program.
+/// The folder above the one that holds this program, or this Python module.
 std::filesystem::path own_prefix();
 /// The environment that scripts/setup makes, if this program was built in a checkout.
 std::filesystem::path checkout_environment();

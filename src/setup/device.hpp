@@ -140,6 +140,11 @@ class Device : public Resource {
   /// device's base alignment.
   virtual std::unique_ptr<Buffer> part_of(const Buffer& whole, std::int64_t offset_bytes,
                                           std::int64_t size_bytes) = 0;
+  /// Makes a view of the caller's memory, which lies on this device or else on the host. It is null
+  /// where kernels can't work on that very memory.
+  virtual std::unique_ptr<Buffer> borrow(std::span<std::byte> /*memory*/, bool /*on_device*/) {
+    return nullptr;
+  }
   virtual void write(const Buffer& to, std::int64_t offset_bytes,
                      std::span<const std::byte> from) = 0;
   virtual void read(const Buffer& from, std::int64_t offset_bytes, std::span<std::byte> to) = 0;
@@ -177,6 +182,12 @@ class Device : public Resource {
   /// Fills the disk cache for a later `build`. It never throws, and may run on another thread.
   virtual void compile_ahead(const std::string& source,
                              const std::vector<std::string>& options) = 0;
+
+  /// A program that has work of its own on the device brackets textune's with these two. Between
+  /// them work goes to that program's `stream`, if it gives one, and follows all earlier work of
+  /// this Device. `leave` restores the thread's current context.
+  virtual void enter(std::optional<std::uintptr_t> /*stream*/) {}
+  virtual void leave() noexcept {}
 
   virtual void launch(const Launch& launch) = 0;
   virtual void finish() = 0;

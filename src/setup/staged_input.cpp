@@ -1,5 +1,7 @@
 #include "setup/staged_input.hpp"
 
+#include <algorithm>
+
 #include "setup/device_host.hpp"
 #include "setup/stage_table.hpp"
 #include "setup/stopwatch.hpp"
@@ -19,16 +21,18 @@ struct StagedInput::Created {
   host::textune_stage stage;
 };
 
-StagedInput::StagedInput(const DeviceSource& source, StoragePlan plan)
-    : source_(source), plan_(std::move(plan)) {
+StagedInput::StagedInput(const DeviceSource& source, StoragePlan plan,
+                         const std::optional<host::textune_limit>& limit)
+    : source_(source), plan_(std::move(plan)), has_limit_(limit.has_value()) {
   const Input& input = source.input();
   const Device& device = source.device();
   const DataCheck check = data_check(input, plan_, device.info());
   table_ = stage_table(input, plan_, check, device.dialect());
   table_.source.data = &source.buffer();
   if (!source.upper_levels().empty()) table_.source.upper_levels = source.upper_levels().data();
-  // The judge rules on this data's error, so the check runs for its cost, and never falls back.
-  table_.limit = {.max_error = FLT_MAX, .familiar_bound = HUGE_VAL};
+  // In a timing the judge rules on the data's error, so the check runs only for its cost.
+  table_.limit =
+      limit.value_or(host::textune_limit{.max_error = FLT_MAX, .familiar_bound = HUGE_VAL});
   const SetupSteps steps = setup_steps(input, plan_, check, device.info());
   const auto hand_over = [&](const std::vector<SetupStep>& list, host::textune_kernel* handles) {
     for (const SetupStep& step : list) *handles++ = &kernels_.emplace_back(step.kernel());
@@ -58,8 +62,31 @@ bool StagedInput::needs_updates() const {
 }
 
 void StagedInput::update() {
+  if (has_limit_) created_->objects.exchanges.clear();
   created_->objects.next_exchange = 0;
   host::textune_update_storage(&created_->context, &created_->stage, {});
+}
+
+bool StagedInput::falls_back() const { return created_->stage.falls_back != 0; }
+
+bool StagedInput::checks_data() const { return created_->stage.verdict != nullptr; }
+
+void StagedInput::follow_source() {
+  constexpr std::size_t most_retired = 64;
+  host::textune_stage& stage = created_->stage;
+  stage.source.data = &source_.buffer();
+  if (plan_.copy && !plan_.in_array()) return;
+  stage.binding.memory = stage.source.data;
+  if (!plan_.texture || plan_.in_array()) return;
+  if (retired_.size() >= most_retired) retired_.clear();
+  auto& textures = created_->objects.textures;
+  std::ranges::move(textures, std::back_inserter(retired_));
+  textures.clear();
+  const int planes = plan_.method.storage == Storage::linear ? 1 : plan_.texel.pieces;
+  for (int plane = 0; plane < planes; ++plane) {
+    host::textune_create_texture(&created_->context, &stage, plane,
+                                 host::textune_texels_of(&stage, 0, plane));
+  }
 }
 
 double StagedInput::time_exchanges_ms() const {

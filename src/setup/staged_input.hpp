@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,14 +15,22 @@ namespace textune {
 /// emitted header holds. The source must outlive it.
 class StagedInput {
  public:
-  /// Creates the buffers, arrays and textures. They hold nothing until `update`.
-  StagedInput(const DeviceSource& source, StoragePlan plan);
+  /// Creates the buffers, arrays and textures. They hold nothing until `update`. With a `limit`,
+  /// each update holds the data to it afresh. Without one, the input is only for timing.
+  StagedInput(const DeviceSource& source, StoragePlan plan,
+              const std::optional<host::textune_limit>& limit = {});
   ~StagedInput();
 
   /// Queues all that a change to the source calls for: building mips, checking the data, converting
-  /// and copying. The first call may compile, and waits for the check's findings. Later calls reuse
-  /// those, so that they can be timed on the device.
+  /// and copying. The first call may compile, and waits for the check's findings. Without a limit,
+  /// later calls reuse those, so that they can be timed on the device.
   void update();
+  /// Whether the data of the last update would break the limit. The storage must then not be read.
+  [[nodiscard]] bool falls_back() const;
+  /// Whether an update looks at the data, which may change the sampler's arguments.
+  [[nodiscard]] bool checks_data() const;
+  /// Points the stage at the buffer that its source has now.
+  void follow_source();
   /// The time that an update also spends on the host, exchanging those findings with the device.
   [[nodiscard]] double time_exchanges_ms() const;
   [[nodiscard]] bool needs_updates() const;
@@ -46,6 +55,9 @@ class StagedInput {
   std::deque<KernelSource> kernels_;
   host::textune_stage table_{};
   std::unique_ptr<Created> created_;
+  /// Textures over memory that the source has left. Destroying one may wait for the device.
+  std::vector<std::unique_ptr<Texture>> retired_;
+  bool has_limit_;
   double creation_ms_ = 0;
 };
 

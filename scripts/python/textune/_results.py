@@ -1,13 +1,15 @@
 """A results file as Python values."""
 
+import contextlib
 import json
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from textune._function import Function
 from textune._program import Error, StrPath, run
 
 if TYPE_CHECKING:
@@ -42,12 +44,24 @@ def _is_problem(case: Record, problem: str | Mapping[str, Any]) -> bool:
     return all(_agrees(stored.get(key), value) for key, value in flatten(problem).items())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Results:
     """`document` is the file's JSON, unchanged."""
 
-    document: Record = field(repr=False)
-    _folder: Path = field(default=Path(), init=False, repr=False, compare=False)
+    document: Record
+    _folder: Path = field(default=Path(), init=False, compare=False)
+    # This keeps a temporary folder of the arrays that the results name.
+    _files: object = field(default=None, init=False, compare=False)
+
+    def __repr__(self) -> str:
+        cases, winners = self.document["cases"], self.document.get("best", [])
+        devices = ", ".join(f"{d['id']} ({d['name']})" for d in self.document["devices"])
+        sound = sum(case["status"] == "ok" for case in cases)
+        lines = [f"{best['case']}: {best.get('verdict', 'the winner')}" for best in winners[:5]]
+        if len(winners) > len(lines):
+            lines.append(f"and {len(winners) - len(lines)} more winners")
+        head = f"textune.Results: {len(cases)} cases, {sound} ok, on {devices}"
+        return "<" + "\n  ".join([head, *lines]) + ">"
 
     def records(self) -> list[Record]:
         """One flat dictionary a case, with keys such as "time_ms" and "variant.storage"."""
@@ -91,12 +105,66 @@ class Results:
             )
         return matches[0]
 
+    def compile(
+        self,
+        device: str | None = None,
+        problem: str | Mapping[str, Any] | None = None,
+        case: str | None = None,
+    ) -> Function:
+        """The case with the least update and launch together, as a function of arrays.
+
+        `device` is where to run, and `problem` is as for `best`. `case` is the id of another case.
+        """
+        document = with_whole_paths(self)
+        if problem is not None:
+            cases = [each for each in document["cases"] if _is_problem(each, problem)]
+            if not cases:
+                raise LookupError(f"no case matches problem={problem!r}")
+            document = {**document, "cases": cases, "best": []}
+        return Function(json.dumps(document), device or "", case or "", self._files)
+
+    def emit(
+        self,
+        path: StrPath | None = None,
+        *,
+        lang: str | None = None,
+        case: str | None = None,
+        name: str | None = None,
+    ) -> str:
+        """The same as `textune.emit`, for these results."""
+        return emit(self, path, lang=lang, case=case, name=name)
+
     def report(self, path: StrPath) -> None:
         """Writes the page that `textune report` would."""
-        with tempfile.TemporaryDirectory(prefix="textune-") as scratch:
-            results = Path(scratch, "results.json")
-            results.write_text(json.dumps(with_whole_paths(self)))
+        with as_file(self) as results:
             run("report", results, "-o", path)
+
+
+def emit(
+    results: Results | StrPath,
+    path: StrPath | None = None,
+    *,
+    lang: str | None = None,
+    case: str | None = None,
+    name: str | None = None,
+) -> str:
+    """Returns the header that `textune emit` makes, and writes it to `path` if one is given."""
+    given = {"--output": path, "--lang": lang, "--case": case, "--name": name}
+    flags = [f"{flag}={os.fspath(value)}" for flag, value in given.items() if value is not None]
+    with as_file(results) as file:
+        printed = run("emit", file, *flags)
+    return printed if path is None else Path(path).read_text(errors="replace")
+
+
+@contextlib.contextmanager
+def as_file(results: Results | StrPath) -> Iterator[StrPath]:
+    if not isinstance(results, Results):
+        yield results
+        return
+    with tempfile.TemporaryDirectory(prefix="textune-") as scratch:
+        path = Path(scratch, "results.json")
+        path.write_text(json.dumps(with_whole_paths(results)))
+        yield path
 
 
 def with_whole_paths(results: Results) -> Record:

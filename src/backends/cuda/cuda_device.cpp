@@ -34,6 +34,12 @@ class CudaDevice final : public Device {
                                         size_bytes);
   }
 
+  std::unique_ptr<Buffer> borrow(std::span<std::byte> memory, bool on_device) override {
+    if (!on_device) return nullptr;
+    return std::make_unique<CudaBuffer>(stream_, reinterpret_cast<CUdeviceptr>(memory.data()),
+                                        std::ssize(memory));
+  }
+
   void write(const Buffer& to, std::int64_t offset_bytes,
              std::span<const std::byte> from) override {
     if (from.empty()) return;
@@ -117,6 +123,9 @@ class CudaDevice final : public Device {
     } catch (const std::exception&) {  // `build` meets it again, and reports it.
     }
   }
+
+  void enter(std::optional<std::uintptr_t> stream) override { stream_.enter(stream); }
+  void leave() noexcept override { stream_.leave(); }
 
   void launch(const Launch& launch) override {
     module_of(launch.program).fill_constants(launch);

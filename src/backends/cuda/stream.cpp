@@ -7,9 +7,12 @@ namespace textune::cuda {
 
 Stream::Stream(CUdevice device) : device_(device) {
   check(cu().DevicePrimaryCtxRetain(&context_, device), "cuDevicePrimaryCtxRetain");
+  cu().CtxGetCurrent(&callers_context_);
   try {
     check(cu().CtxSetCurrent(context_), "cuCtxSetCurrent");
-    check(cu().StreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+    check(cu().StreamCreate(&own_stream_, CU_STREAM_NON_BLOCKING), "cuStreamCreate");
+    stream_ = own_stream_;
+    check(cu().EventCreate(&left_, CU_EVENT_DISABLE_TIMING), "cuEventCreate");
     check(cu().EventCreate(&start_, CU_EVENT_DEFAULT), "cuEventCreate");
     check(cu().EventCreate(&stop_, CU_EVENT_DEFAULT), "cuEventCreate");
     void* pinned = nullptr;
@@ -22,6 +25,7 @@ Stream::Stream(CUdevice device) : device_(device) {
     destroy();
     throw;
   }
+  cu().CtxSetCurrent(callers_context_);
 }
 
 Stream::~Stream() {
@@ -33,7 +37,9 @@ void Stream::destroy() noexcept {
   if (hold_state_ != nullptr) cu().MemFreeHost(const_cast<HoldState*>(hold_state_));
   if (stop_ != nullptr) cu().EventDestroy(stop_);
   if (start_ != nullptr) cu().EventDestroy(start_);
-  if (stream_ != nullptr) cu().StreamDestroy(stream_);
+  if (left_ != nullptr) cu().EventDestroy(left_);
+  if (own_stream_ != nullptr) cu().StreamDestroy(own_stream_);
+  cu().CtxSetCurrent(callers_context_);
   cu().DevicePrimaryCtxRelease(device_);
 }
 
@@ -55,6 +61,19 @@ void Stream::finish() {
 void Stream::drain() noexcept {
   before_blocking();
   cu().StreamSynchronize(stream_);
+}
+
+void Stream::enter(std::optional<std::uintptr_t> stream) {
+  cu().CtxGetCurrent(&callers_context_);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Python's libraries give a stream as a number.
+  if (stream) stream_ = reinterpret_cast<CUstream>(*stream);
+  check(cu().StreamWaitEvent(for_queueing(), left_, 0), "joining the stream");
+}
+
+void Stream::leave() noexcept {
+  cu().EventRecord(left_, stream_);
+  stream_ = own_stream_;
+  cu().CtxSetCurrent(callers_context_);
 }
 
 void Stream::hold(CUfunction kernel) {

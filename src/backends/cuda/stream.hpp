@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "backends/cuda/driver.hpp"
 
@@ -24,6 +25,10 @@ class Stream {
   /// Waits like `finish`, but leaves any error to the next call, so that destructors can use it.
   void drain() noexcept;
 
+  /// These are Device::enter and Device::leave.
+  void enter(std::optional<std::uintptr_t> stream);
+  void leave() noexcept;
+
   /// Queues `kernel`, from kernels/device/hold_stream.cu, so that later work waits for `release`.
   void hold(CUfunction kernel);
   void release() noexcept;
@@ -43,7 +48,11 @@ class Stream {
 
   CUdevice device_;
   CUcontext context_ = nullptr;
-  CUstream stream_ = nullptr;
+  CUcontext callers_context_ = nullptr;
+  CUstream own_stream_ = nullptr;
+  CUstream stream_ = nullptr;  ///< Work goes here. It is the caller's stream, or else our own.
+  /// This follows the work of the last visit, whose stream the caller may since have destroyed.
+  CUevent left_ = nullptr;
   CUevent start_ = nullptr;
   CUevent stop_ = nullptr;
   volatile HoldState* hold_state_ = nullptr;

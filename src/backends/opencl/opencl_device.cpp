@@ -15,6 +15,8 @@ namespace {
 
 using Sizes = std::array<std::size_t, 3>;
 
+constexpr std::size_t widest_load_bytes = 16;
+
 Sizes sizes(std::int64_t x, std::int64_t y, std::int64_t z) {
   return {static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
 }
@@ -66,6 +68,14 @@ class ClDevice final : public Device {
     auto part = std::make_unique<ClBuffer>();
     part->memory = make_sub_buffer(whole, offset_bytes, size_bytes);
     return part;
+  }
+
+  std::unique_ptr<Buffer> borrow(std::span<std::byte> memory, bool on_device) override {
+    if (on_device || info().kind != DeviceKind::cpu ||
+        reinterpret_cast<std::uintptr_t>(memory.data()) % widest_load_bytes != 0)
+      return nullptr;
+    if (!works_in_place_) works_in_place_ = probe_host_memory();
+    return *works_in_place_ ? over_host_memory(memory) : nullptr;
   }
 
   void write(const Buffer& to, std::int64_t offset_bytes,
@@ -214,6 +224,30 @@ class ClDevice final : public Device {
   }
 
  private:
+  std::unique_ptr<Buffer> over_host_memory(std::span<std::byte> memory) {
+    auto buffer = std::make_unique<ClBuffer>();
+    buffer->memory =
+        create<cl::Buffer>("clCreateBuffer", context_, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                           memory.size(), static_cast<void*>(memory.data()));
+    return buffer;
+  }
+
+  /// A runtime may work on a copy of the host's memory, most of all where that is poorly aligned.
+  /// One that doesn't sees a later change to it, and shows its own writes with no read.
+  bool probe_host_memory() {
+    constexpr std::size_t size = widest_load_bytes;
+    alignas(2 * size) std::array<std::byte, 4 * size> memory{};
+    const auto from = over_host_memory(std::span(memory).subspan(size, size));
+    const auto to = over_host_memory(std::span(memory).subspan(3 * size, size));
+    for (const std::byte value : {std::byte{1}, std::byte{2}}) {
+      memory[size] = value;
+      copy(*from, *to, 0, size);
+      finish();
+      if (memory[3 * size] != value) return false;
+    }
+    return true;
+  }
+
   /// Where the next command leaves its event; it is null unless that command is being timed.
   cl::Event* timed_event() {
     return timed_events_ == nullptr ? nullptr : &timed_events_->emplace_back();
@@ -252,6 +286,7 @@ class ClDevice final : public Device {
   cl::CommandQueue queue_;
   std::optional<CacheFlusher> flusher_;
   std::vector<cl::Event>* timed_events_ = nullptr;
+  std::optional<bool> works_in_place_;
 };
 
 }  // namespace
