@@ -49,7 +49,8 @@ std::vector<double> listed_numbers(const std::string& flag, const std::string& t
     std::erase_if(item.text, [](char letter) { return std::strchr(" []", letter) != nullptr; });
     const std::optional<double> number = item.number();
     if (!number)
-      throw InputError(fmt::format("{}: {} is no number; write {}", flag, in_quotes(item.text), example));
+      throw InputError(
+          fmt::format("{}: {} is no number; write {}", flag, in_quotes(item.text), example));
     numbers.push_back(*number);
   }
   return numbers;
@@ -64,7 +65,8 @@ void read_numbers(const ApplyFlags& flags, Call& call) {
         listed_numbers("--set", text.substr(equals + 1), ",", "gain=2 or origin=0,0.5");
   }
   if (flags.output_extent.empty()) return;
-  for (const double side : listed_numbers("--output-extent", flags.output_extent, "x,", "640x480")) {
+  for (const double side :
+       listed_numbers("--output-extent", flags.output_extent, "x,", "640x480")) {
     if (side != std::floor(side) || std::abs(side) > 1e18)
       throw InputError(fmt::format("--output-extent: {} is no side; write 640x480", side));
     call.output_extent.push_back(static_cast<std::int64_t>(side));
@@ -108,7 +110,8 @@ std::vector<std::pair<std::string, std::string>> output_paths(
   for (const std::string& text : flags.outputs) {
     const auto [parameter, path] = named_path(parameters, text);
     if (path.empty()) throw InputError("-o: the path is empty; name a file");
-    if (parameter == nullptr ? written.size() > 1 : std::ranges::count(written, parameter->name) == 0) {
+    if (parameter == nullptr ? written.size() > 1
+                             : std::ranges::count(written, parameter->name) == 0) {
       throw InputError(fmt::format("-o {}: say which output it gets, as in -o {}=FILE; there {} {}",
                                    text, written[0], written.size() > 1 ? "are" : "is",
                                    fmt::join(written, ", ")));
@@ -143,7 +146,8 @@ int run_apply(const ApplyFlags& flags) {
   for (const auto& [path, name] : paths) guard.writes(path);
   std::vector<Bytes> memory;
   for (const OutputArray& output : runner.outputs_of(call)) {
-    ArrayView& view = call.outputs[output.name] = dense_host_view(nullptr, output.type, output.shape);
+    ArrayView& view = call.outputs[output.name] =
+        dense_host_view(nullptr, output.type, output.shape);
     check_host_memory(view.elements() * view.type.bytes, output.name);
     view.data = memory.emplace_back(view.elements() * view.type.bytes).data();
   }
@@ -175,19 +179,20 @@ int run_apply(const ApplyFlags& flags) {
 
 Command apply_command() {
   const auto flags = std::make_shared<ApplyFlags>();
-  return {"apply",
-          "Run the winner on data of any size, and write a .npy file or a picture",
-          "textune apply out.json --data photo.png -o rotated.png",
-          {{"RESULTS", "A results file", &flags->results, true},
-           {"--data", "The image, or NAME=FILE for another input, a table or a kernel's buffer",
-            &flags->data},
-           {"-o,--output", "A .npy, .png, .tif, .pgm or .ppm file, or NAME=FILE for one of several",
-            &flags->outputs, true},
-           {"--set", "NAME=VALUE for one of a kernel's scalars; may be repeated", &flags->scalars},
-           {"--output-extent", "Such as 640x480 (default: it follows the data)", &flags->output_extent},
-           {"--case", "Run the case with this id, not the winner", &flags->request.case_id},
-           {"--device", "Such as cuda:0 (default: the one that was tuned)", &flags->request.device}},
-          [flags] { return run_apply(*flags); }};
+  return {
+      "apply",
+      "Run the winner on data of any size, and write a .npy file or a picture",
+      "textune apply out.json --data photo.png -o rotated.png",
+      {{"RESULTS", "A results file", &flags->results, true},
+       {"--data", "The image, or NAME=FILE for another input, a table or a kernel's buffer",
+        &flags->data},
+       {"-o,--output", "A .npy, .png, .tif, .pgm or .ppm file, or NAME=FILE for one of several",
+        &flags->outputs, true},
+       {"--set", "NAME=VALUE for one of a kernel's scalars; may be repeated", &flags->scalars},
+       {"--output-extent", "Such as 640x480 (default: it follows the data)", &flags->output_extent},
+       {"--case", "Run the case with this id, not the winner", &flags->request.case_id},
+       {"--device", "Such as cuda:0 (default: the one that was tuned)", &flags->request.device}},
+      [flags] { return run_apply(*flags); }};
 }
 
 }  // namespace textune

@@ -55,7 +55,8 @@ bool print_rulings(const Problem& problem, const std::vector<Variant>& variants,
                    const DeviceInfo& device, const std::string& dump, const OutputGuard& guard,
                    CompileFailures& failures) {
   std::vector<Variant> legal = variants;
-  std::erase_if(legal, [&](const Variant& one) { return refusal_of(problem, one, device).has_value(); });
+  std::erase_if(legal,
+                [&](const Variant& one) { return refusal_of(problem, one, device).has_value(); });
   const std::vector<std::string> logs = trial_compile(problem, legal, device, dump, guard);
   auto log = logs.begin();
   for (const Variant& variant : variants) {
@@ -86,9 +87,10 @@ void print_alignments(const DeviceInfo& device) {
 
 int run_check(const CheckFlags& flags) {
   const Spec spec = flags.spec.load();
-  const DeviceInfo device = flags.target.empty()
-                                ? choose_device(device_for(spec, flags.device.device), flags.device.require_gpu)
-                                : offline_target(flags.target);
+  const DeviceInfo device =
+      flags.target.empty()
+          ? choose_device(device_for(spec, flags.device.device), flags.device.require_gpu)
+          : offline_target(flags.target);
   const SpecProblems problems = spec.problems(&device);
   print_alignments(device);
   OutputGuard guard;
@@ -98,7 +100,8 @@ int run_check(const CheckFlags& flags) {
   for (const auto& [problem, pins] : problems) {
     fmt::print("\n{}\n", problem_id(problem));
     for (const std::string& note : source_notes(problem)) fmt::print("  {}\n", note);
-    if (print_rulings(problem, sweep_variants(problem, pins, device), device, flags.dump, guard, failures))
+    if (print_rulings(problem, sweep_variants(problem, pins, device), device, flags.dump, guard,
+                      failures))
       continue;
     fmt::print(stderr, "textune: {} has no legal variant\n", problem_id(problem));
     status = exit_check_failed;

@@ -111,12 +111,13 @@ Command emit_command() {
       "Write the winner as a header that needs nothing of textune",
       "textune emit out.json --lang cuda -o rotate.cuh",
       {{"RESULTS", "A results file", &flags->results, true},
-       {"--lang", fmt::format("The header's language (default: your kernel's, or else {})", languages[0]),
+       {"--lang",
+        fmt::format("The header's language (default: your kernel's, or else {})", languages[0]),
         &flags->language, false, languages},
        {"-o,--output", "The header (default: standard output)", &flags->output},
        {"--case", "Emit the case with this id, not the winner", &flags->case_id},
        {"--name", "What the header's names start with (default: the file's name)", &flags->name},
- {"--fallback", "Hold the fallback even where the winner needs none", &flags->fallback}},
+       {"--fallback", "Hold the fallback even where the winner needs none", &flags->fallback}},
       [flags] { return run_emit(*flags); }};
 }
 

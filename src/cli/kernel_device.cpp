@@ -22,7 +22,8 @@ std::string device_for(const Spec& spec, const std::string& named) {
   for (const auto* notes : {&found.unusable, &found.missing}) {
     for (const std::string& note : *notes) message += ". " + note;
   }
-  if (backend.offline != nullptr) message += ". `textune check SPEC --target sm_90` compiles it with none";
+  if (backend.offline != nullptr)
+    message += ". `textune check SPEC --target sm_90` compiles it with none";
   throw UnavailableError(message);
 }
 

@@ -115,9 +115,8 @@ void define_texture(Defines& defines, const Input& input, const StoragePlan& pla
   defines.set("TEXTURE_TYPE", "TYPE_" + in_capitals(name_of(texture.shape.type)));
   defines.set("SURFACE", texture.shape.surface);
   defines.set("FLOAT_LANES", texture.returns_floats);
-  defines.set("SIGNED_LANES",
-              !texture.returns_floats &&
-                  traits(texture.shape.format.scalar).kind == ChannelKind::signed_integer);
+  defines.set("SIGNED_LANES", !texture.returns_floats && traits(texture.shape.format.scalar).kind ==
+                                                             ChannelKind::signed_integer);
   defines.set("PLANE_CHANNELS", plan.texel.piece.channels);
   defines.set("SLICE_AXIS", texture.slice_axis);
   defines.set("DEPTH_IN_LAYERS", texture.depth_in_layers);

@@ -27,7 +27,7 @@ bool has_many_spellings(Format format) {
   return format.channels > 1 || format.scalar == Scalar::f16;
 }
 
-struct EntrySignature {
+struct GeneratedEntry {
   std::vector<std::string> parameters;
   std::vector<std::string> arguments;
   /// The arguments of kind `constant`, as the last parameters or as arrays.
@@ -39,8 +39,8 @@ bool is_one_number(const KernelArgument& argument) {
   return argument.value.size() == 1 && argument.format.scalar != Scalar::f16;
 }
 
-EntrySignature entry_signature(const Problem& problem, const Dialect& dialect) {
-  EntrySignature signature;
+GeneratedEntry generated_entry(const Problem& problem, const Dialect& dialect) {
+  GeneratedEntry signature;
   for (const Input& input : problem.inputs) {
     signature.parameters.push_back(fmt::format("SOURCE({})", input.name));
     signature.arguments.push_back(fmt::format("PASS({})", input.name));
@@ -94,7 +94,7 @@ struct WrappedKernel {
 WrappedKernel wrapped_user_kernel(const Problem& problem, const Variant& variant,
                                   const std::string& entry_name, const Dialect& dialect) {
   const UserKernel& kernel = problem.kernel.value();
-  const EntrySignature signature = entry_signature(problem, dialect);
+  const GeneratedEntry signature = generated_entry(problem, dialect);
   std::string body = load_user_source(kernel).text;
   Defines defines;
   defines.set("TEXTUNE_ENTRY", kernel.entry);
@@ -132,7 +132,8 @@ std::set<std::string_view> template_parameters(std::string_view text) {
 ParameterValues named_macros(const UserKernel& kernel, const Variant& variant,
                              const std::string& text) {
   ParameterValues macros = variant.parameters;
-  const std::string named = fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
+  const std::string named =
+      fmt::format("{} {} {}", kernel.entry, fmt::join(kernel.options, " "), text);
   for (int axis = 0; axis < 3; ++axis) {
     const std::string name = block_macros[axis];
     if (named.find(name) == std::string::npos) continue;
@@ -169,7 +170,7 @@ std::vector<std::string> options_for(const UserKernel& kernel, const Dialect& di
 }
 
 std::string constant_parameters(const Problem& problem, const Dialect& dialect) {
-  return dialect.has_constant_symbols ? "" : entry_signature(problem, dialect).constants;
+  return dialect.has_constant_symbols ? "" : generated_entry(problem, dialect).constants;
 }
 
 KernelSource user_kernel_source(const Problem& problem, const Variant& variant,

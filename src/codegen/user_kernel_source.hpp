@@ -12,8 +12,8 @@ inline constexpr std::array block_macros{"BLOCK_WIDTH", "BLOCK_HEIGHT", "BLOCK_D
 /// The names in the text between each `template <` and its `>`.
 std::set<std::string_view> template_parameters(std::string_view text);
 
-/// The variant's parameters, and those of the block's macros that the kernel's `text` uses. Variants
-/// that differ only in a block shape which the kernel never names so share one build.
+/// The variant's parameters, and those of the block's macros that the kernel's `text` uses.
+/// Variants that differ only in a block shape which the kernel never names so share one build.
 ParameterValues named_macros(const UserKernel& kernel, const Variant& variant,
                              const std::string& text);
 /// The kernel's text, with the definitions of those macros around it.

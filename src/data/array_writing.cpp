@@ -139,7 +139,8 @@ std::string tiff_contents(FileArray& array, const std::filesystem::path& file) {
     TIFFSetField(tiff.get(), tag, static_cast<std::uint32_t>(value));
   const std::uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
   if (channels % 2 == 0) TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &alpha);
-  require(TIFFWriteEncodedStrip(tiff.get(), 0, array.elements.data(), std::ssize(array.elements)) > 0);
+  require(TIFFWriteEncodedStrip(tiff.get(), 0, array.elements.data(), std::ssize(array.elements)) >
+          0);
   require(TIFFWriteDirectory(tiff.get()) == 1);
   const int descriptor = TIFFFileno(tiff.get());
   std::string contents(lseek(descriptor, 0, SEEK_END), '\0');
@@ -181,7 +182,8 @@ std::string array_file_contents(FileArray array, const std::filesystem::path& fi
         "keep them",
         file.string(), clamped));
   }
-  return container == Container::png ? png_contents(array, file) : netpbm_contents(std::move(array));
+  return container == Container::png ? png_contents(array, file)
+                                     : netpbm_contents(std::move(array));
 }
 
 }  // namespace textune

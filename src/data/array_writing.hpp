@@ -14,8 +14,8 @@ namespace textune {
 void check_array_file(const FileArray& array, const std::filesystem::path& file);
 
 /// The contents of that file. PNG and Netpbm hold only codes, so floats are taken for samples of
-/// texels of the type `sampled`, and are encoded as those were. Values that this clamps are reported
-/// in `warnings`.
+/// texels of the type `sampled`, and are encoded as those were. Values that this clamps are
+/// reported in `warnings`.
 std::string array_file_contents(FileArray array, const std::filesystem::path& file, Scalar sampled,
                                 std::vector<std::string>& warnings);
 

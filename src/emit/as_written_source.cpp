@@ -31,13 +31,13 @@ KernelSource as_written_source(const Problem& problem, const Variant& variant,
   KernelSource source{.alone = true,
                       .options = options_for(kernel, language.dialect),
                       .launched = renamed(kernel.entry, values)};
-  const Emission emission =
-      timed_emission({.problem = problem, .variant = variant, .kernel_text = user.text}, plans,
-                     language);
+  const Emission emission = timed_emission(
+      {.problem = problem, .variant = variant, .kernel_text = user.text}, plans, language);
   source.scopes = language.has_namespaces ? emission.variants[0].scopes : emission.input_scopes();
   const std::string text = language.timed_program(emission, source) + hash_of_files(user);
-  source.entry = fmt::format("{}_{:010x}", kernel.entry.substr(0, kernel.entry.find_first_of(":<, -")),
-                             Fingerprint().add(text, source.options).value() >> 24);
+  source.entry =
+      fmt::format("{}_{:010x}", kernel.entry.substr(0, kernel.entry.find_first_of(":<, -")),
+                  Fingerprint().add(text, source.options).value() >> 24);
   source.definitions = {{source.entry, text}};
   return source;
 }

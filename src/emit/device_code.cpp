@@ -30,7 +30,7 @@ std::string setup_code(const Emission& emission, const EmittedVariant& variant,
 std::string shared_structs(const Emission& emission) {
   int planes = 1;
   for (const EmittedVariant& variant : emission.variants)
- planes = std::max(planes, most_planes(variant.plans));
+    planes = std::max(planes, most_planes(variant.plans));
   const std::size_t inputs = emission.problem().inputs.size();
   std::string text = fmt::format(
       "#define TEXTUNE_INPUTS {}\n#define TEXTUNE_SLOTS {}\n#define TEXTUNE_PLANES {}\n#define "

@@ -142,7 +142,7 @@ SetupSteps header_steps(const EmittedVariant& variant, std::size_t input) {
 
 bool Emission::has_spare(const EmittedVariant& variant, std::size_t input) const {
   return has_fallback &&
- (variant.checks[input].any() || is_constant_symbol(variant.plans[input], dialect()));
+         (variant.checks[input].any() || is_constant_symbol(variant.plans[input], dialect()));
 }
 
 bool Emission::has_spares(const EmittedVariant& variant) const {

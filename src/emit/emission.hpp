@@ -39,7 +39,7 @@ struct Emission {
   std::vector<Tuned> results;
   std::vector<int> variant_of;  ///< For each result.
   std::vector<EmittedKernel>
-      fixed_kernels;                     ///< For each result; without an entry where it has none.
+      fixed_kernels;  ///< For each result; without an entry where it has none.
   std::vector<EmittedVariant> variants;
   bool has_fallback = false;  ///< If so, it is the last variant.
   /// The code is for textune to time, and has neither host code nor set-up kernels.

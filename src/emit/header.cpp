@@ -17,12 +17,12 @@ namespace {
 std::string variant_summary(const Emission& emission, std::size_t number) {
   const Tuned& tuned = emission.variants[number].tuned;
   const Variant& variant = tuned.variant;
-  return fmt::format("// Variant {}{}: {}; block {} x {} x {}; {} a thread.\n", number,
-                     emission.is_fallback(number) ? " (the fallback)" : "", describe(tuned.problem, variant),
-                     variant.block[0], variant.block[1], variant.block[2],
-                     variant.outputs_per_thread == 1
-                         ? "one output"
-                         : fmt::format("{} outputs", variant.outputs_per_thread));
+  return fmt::format(
+      "// Variant {}{}: {}; block {} x {} x {}; {} a thread.\n", number,
+      emission.is_fallback(number) ? " (the fallback)" : "", describe(tuned.problem, variant),
+      variant.block[0], variant.block[1], variant.block[2],
+      variant.outputs_per_thread == 1 ? "one output"
+                                      : fmt::format("{} outputs", variant.outputs_per_thread));
 }
 
 std::string opening_comment(const Emission& emission) {
@@ -39,8 +39,9 @@ std::string opening_comment(const Emission& emission) {
   text += "//\n";
   for (std::size_t k = 0; k < emission.variants.size(); ++k) text += variant_summary(emission, k);
   text += "//\n";
-  const std::string usage = fmt::format("emit/{}_{}usage.txt", emission.dialect().name,
-                                        emission.problem().has_kernel_as_written() ? "drop_in_" : "");
+  const std::string usage =
+      fmt::format("emit/{}_{}usage.txt", emission.dialect().name,
+                  emission.problem().has_kernel_as_written() ? "drop_in_" : "");
   for (const std::string_view line : lines_of(kernel_file(usage))) {
     text += fmt::format("//{}{}\n", line.empty() ? "" : " ", line);
   }

@@ -6,7 +6,7 @@ namespace textune {
 namespace {
 
 /// As a float it is tiny and no NaN, so that adding to it shows.
-constexpr std::uint8_t zone_byte = 0xa5;
+constexpr std::uint8_t usual_zone_byte = 0xa5;
 
 /// A missing bounds check overshoots by some rows or slices, so the zones grow with the buffer.
 std::int64_t zone_bytes_for(std::int64_t size_bytes) {
@@ -15,15 +15,21 @@ std::int64_t zone_bytes_for(std::int64_t size_bytes) {
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(Device& device, std::int64_t size_bytes)
+GuardedBuffer::GuardedBuffer(Device& device, std::int64_t size_bytes, std::int64_t least_zone_bytes)
     : device_(&device),
       size_bytes_(size_bytes),
-      zone_bytes_(zone_bytes_for(size_bytes)),
+      zone_bytes_(std::max(zone_bytes_for(size_bytes), round_up(least_zone_bytes, 4096))),
+      zone_byte_(usual_zone_byte),
       whole_(device.allocate(size_bytes + 2 * zone_bytes_)),
       inside_(device.part_of(*whole_, zone_bytes_, size_bytes)) {}
 
+void GuardedBuffer::fill(std::uint8_t value) {
+  zone_byte_ = value;
+  device_->fill(*whole_, size_bytes_ + 2 * zone_bytes_, value);
+}
+
 void GuardedBuffer::write(const Bytes& contents) {
-  device_->fill(*whole_, size_bytes_ + 2 * zone_bytes_, zone_byte);
+  fill(usual_zone_byte);
   device_->write(*whole_, zone_bytes_, contents);
 }
 
@@ -34,7 +40,7 @@ Bytes GuardedBuffer::read() const {
 }
 
 std::optional<std::int64_t> GuardedBuffer::out_of_bounds_offset() const {
-  const auto changed = [](std::byte value) { return value != std::byte{zone_byte}; };
+  const auto changed = [&](std::byte value) { return value != std::byte{zone_byte_}; };
   Bytes zone(zone_bytes_);
   device_->read(*whole_, zone_bytes_ + size_bytes_, zone);
   if (const auto after = std::ranges::find_if(zone, changed); after != zone.end()) {

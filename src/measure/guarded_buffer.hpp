@@ -11,12 +11,14 @@ namespace textune {
 /// A device buffer between two guard zones, which show whether a kernel wrote out of bounds.
 class GuardedBuffer {
  public:
-  GuardedBuffer(Device& device, std::int64_t size_bytes);
+  GuardedBuffer(Device& device, std::int64_t size_bytes, std::int64_t least_zone_bytes = 0);
 
   /// The buffer without its guard zones, which is what a kernel is given.
   [[nodiscard]] const Buffer& inside() const { return *inside_; }
   [[nodiscard]] std::int64_t size_bytes() const { return size_bytes_; }
 
+  /// Sets every byte of the buffer and its zones, which must then keep that value.
+  void fill(std::uint8_t value);
   /// Writes the contents, and resets both guard zones.
   void write(const Bytes& contents);
   [[nodiscard]] Bytes read() const;
@@ -29,6 +31,7 @@ class GuardedBuffer {
   Device* device_;
   std::int64_t size_bytes_;
   std::int64_t zone_bytes_;
+  std::uint8_t zone_byte_;
   std::unique_ptr<Buffer> whole_;
   std::unique_ptr<Buffer> inside_;
 };

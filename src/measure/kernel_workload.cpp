@@ -190,7 +190,7 @@ std::optional<std::string> KernelWorkload::difference(const Outputs& actual, con
   if (!found) return {};
   const KernelArgument& argument = *arguments_.written()[found->first];
   return fmt::format("{} differs from {}: {} (see kernel.tolerance)", argument.name,
-                     !argument.expected.empty()         ? argument.expected
+                     !argument.expected.empty()        ? argument.expected
                      : problem_.kernel->reads_inputs() ? "the plain global variant's"
                                                        : "the first block and parameters'",
                      found->second);
@@ -234,9 +234,10 @@ bool KernelWorkload::judge_by_untouched(Case& result, const Outputs& actual,
   if (sets_a_limit(problem_.kernel->tolerance)) {
     const auto& fault = exact_twin_failure(variant);
     result.status = fault ? Status::wrong : Status::over_error;
-    result.reason = fault ? "with exact fetches too, " + *fault
-                          : fmt::format("{} differs from your kernel's as it is: {} (see kernel.tolerance)",
-                                        arguments_.written()[found->first]->name, found->second);
+    result.reason =
+        fault ? "with exact fetches too, " + *fault
+              : fmt::format("{} differs from your kernel's as it is: {} (see kernel.tolerance)",
+                            arguments_.written()[found->first]->name, found->second);
     return true;
   }
   if (!redirection_failure()) return false;

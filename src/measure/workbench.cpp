@@ -86,7 +86,8 @@ struct Workbench::State {
     };
     const auto judge = [this](const Variant& variant) -> std::optional<std::vector<Judgement>> {
       Trial trial;
-      std::vector<Judgement> fetches = judge_fetches(set_up_launch(variant, trial), {}, trial.result);
+      std::vector<Judgement> fetches =
+          judge_fetches(set_up_launch(variant, trial), {}, trial.result);
       if (!is_timed(trial.result.status) || fetches.size() < inputs.size()) return {};
       return fetches;
     };

@@ -106,9 +106,7 @@ class Worker {
 
   void measure(const std::vector<Variant>& variants, const Request& request) {
     if (problem_.kernel && request.policy.verify) {
-      send({.kind = ReplyKind::step,
-            .text = "running the reference",
-            .makes_reference = true});
+      send({.kind = ReplyKind::step, .text = "running the reference", .makes_reference = true});
       workbench_->make_kernel_reference(request.plain_variant_faults);
     }
     for (std::size_t member = 0; member < variants.size(); ++member) {

@@ -70,8 +70,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-void add_array(HeldCall& call, const std::string& name, nb::handle source, const std::string& device,
-               bool is_written, bool is_output) {
+void add_array(HeldCall& call, const std::string& name, nb::handle source,
+               const std::string& device, bool is_written, bool is_output) {
   nb::ndarray<nb::ro> array;
   nb::ndarray<> writable;
   if (is_written ? !nb::try_cast(source, writable, false) : !nb::try_cast(source, array, false)) {
@@ -126,11 +126,17 @@ nb::ndarray<nb::array_api> new_output(nb::handle runner_object, const HeldCall& 
                     : output.type.kind == ChannelKind::signed_integer ? Code::Int
                                                                       : Code::UInt;
   const std::vector<std::size_t> shape(output.shape.begin(), output.shape.end());
-  const nb::capsule owner(memory.release(), [](void* held) noexcept { delete static_cast<Memory*>(held); });
+  const nb::capsule owner(memory.release(),
+                          [](void* held) noexcept { delete static_cast<Memory*>(held); });
   // NOLINTNEXTLINE(performance-no-int-to-ptr): only the device follows this address.
-  return {reinterpret_cast<void*>(address), shape.size(), shape.data(), owner, nullptr,
+  return {reinterpret_cast<void*>(address),
+          shape.size(),
+          shape.data(),
+          owner,
+          nullptr,
           {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * output.type.bytes), 1},
-          device_kind, device_index};
+          device_kind,
+          device_index};
 }
 
 void define_runner(nb::module_& module) {
@@ -142,7 +148,8 @@ void define_runner(nb::module_& module) {
             new (self) Runner(parse_results(results, "the results"), {device, case_id, true});
           },
           WithoutGil())
-      .def("device", [](const Runner& self) { return std::pair(self.device().id, self.device().name); })
+      .def("device",
+           [](const Runner& self) { return std::pair(self.device().id, self.device().name); })
       .def("case_ids",
            [](const Runner& self) {
              std::vector<std::string> ids;
@@ -180,8 +187,10 @@ NB_MODULE(_native, module) {
   nb::class_<HeldCall>(module, "Call")
       .def(nb::init<>())
       .def("add_array", add_array)
-      .def("add_scalar", [](HeldCall& call, const std::string& name,
-                            std::vector<double> numbers) { call.scalars[name] = std::move(numbers); })
+      .def("add_scalar",
+           [](HeldCall& call, const std::string& name, std::vector<double> numbers) {
+             call.scalars[name] = std::move(numbers);
+           })
       .def_rw("output_extent", &HeldCall::output_extent)
       .def_rw("stream", &HeldCall::stream)
       .def_rw("waits", &HeldCall::waits);

@@ -32,7 +32,8 @@ Input input_from_files(const Input& tuned, const std::vector<std::string>& files
   std::vector<Override> overrides;
   overrides.reserve(files.size());
   for (const std::string& file : files) overrides.push_back({"data", file, "--data"});
-  const std::string text = JsonMembers().raw("image", image.object()).text("pattern", "stream").object();
+  const std::string text =
+      JsonMembers().raw("image", image.object()).text("pattern", "stream").object();
   Spec spec = Spec::parse(text, "the tuned problem", ".", overrides);
   spec.on_reading(say);
   return spec.problems(nullptr)[0].problem.inputs[0];

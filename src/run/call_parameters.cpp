@@ -51,7 +51,8 @@ void check_apart(const std::string& name, const ArrayView& written, const Call& 
     for (const auto& [other_name, other] : *arrays) {
       const std::span<const std::byte> theirs = other.memory();
       if (&other == &written || other.device != written.device ||
-          ours.data() >= theirs.data() + theirs.size() || theirs.data() >= ours.data() + ours.size())
+          ours.data() >= theirs.data() + theirs.size() ||
+          theirs.data() >= ours.data() + ours.size())
         continue;
       throw InputError(fmt::format("{}: it is written, and shares memory with {}; copy one of them",
                                    name, other_name));

@@ -70,14 +70,16 @@ std::optional<std::string> kernel_text(const UserKernel& kernel,
   }
 }
 
-void refuse_needless_header(const UserKernel& kernel, const Case& measured, const Backend& backend) {
+void refuse_needless_header(const UserKernel& kernel, const Case& measured,
+                            const Backend& backend) {
   if (kernel.language != backend.name()) {
     throw InputError(fmt::format("--lang {}: {}; use --lang {}", backend.name(),
                                  language_in_words(kernel), kernel.language));
   }
   if (kernel.reads_inputs()) return;
-  throw InputError(fmt::format("{} reads no texture, so it needs no header; compile and launch it with {}",
-                               kernel.entry, measured.id.substr(measured.id.rfind("block="))));
+  throw InputError(
+      fmt::format("{} reads no texture, so it needs no header; compile and launch it with {}",
+                  kernel.entry, measured.id.substr(measured.id.rfind("block="))));
 }
 
 Tuned tuned_result(const Results& results, const Case& measured, Problem problem,
@@ -110,7 +112,8 @@ Tuned tuned_result(const Results& results, const Case& measured, Problem problem
   if (tuned.problem.has_kernel_as_written()) {
     tuned.kernel_text = load_user_source(*tuned.problem.kernel).text;
     if (tuned.variant.is_untouched())
-      warnings.emplace_back("this case is your kernel as it is, so the header won't make it faster");
+      warnings.emplace_back(
+          "this case is your kernel as it is, so the header won't make it faster");
   } else if (tuned.problem.kernel) {
     tuned.kernel_text = kernel_text(*tuned.problem.kernel, warnings);
   } else {

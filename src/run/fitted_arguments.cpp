@@ -45,8 +45,8 @@ std::int64_t required_elements(const Problem& tuned, const Problem& problem, con
 void fit_given_buffer(std::int64_t required, const ArrayView& array, KernelArgument& argument) {
   const int channels = stored_words(argument.format);
   const std::int64_t elements = array.elements() / channels;
-  const bool has_channels_last =
-      channels == 1 || array.shape.size() == 1 || (!array.shape.empty() && array.shape.back() == channels);
+  const bool has_channels_last = channels == 1 || array.shape.size() == 1 ||
+                                 (!array.shape.empty() && array.shape.back() == channels);
   if (!has_channels_last || array.elements() % channels != 0 ||
       (required != 0 && elements != required)) {
     throw InputError(fmt::format("{}: has shape {}; give {} elements of {}{}", argument.name,

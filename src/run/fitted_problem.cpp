@@ -21,7 +21,8 @@ constexpr std::int64_t longest_side = 1 << 29;
 ArrayView in_image_order(const Input& tuned, ArrayView array) {
   const int channels = stored_words(tuned.image.format);
   const auto axis = tuned.channel_axis.value_or(std::ssize(array.shape));
-  const bool moves = !array.has_channels_last && axis < std::ssize(array.shape) && array.shape[axis] == channels;
+  const bool moves =
+      !array.has_channels_last && axis < std::ssize(array.shape) && array.shape[axis] == channels;
   const std::size_t rank =
       dimensions(tuned.image.type) + (has_layers(tuned.image.type) || is_cube(tuned.image.type));
   for (ArraySides* sides : {&array.shape, &array.strides_bytes}) {
@@ -108,7 +109,8 @@ Extent following_box(const Problem& tuned, const Problem& problem, const TableSh
     // A trace is a list, which a spec may lay out as a box of the same volume.
     if (problem.pattern.name != "trace" || volume(implied) != volume(box)) box = implied;
     const bool shares_map = tables.empty() && problem.pattern.name == "remap";
-    if (shares_map && has_layers(tuned.inputs[0].image.type) && box[2] == before[2]) box[2] = now[2];
+    if (shares_map && has_layers(tuned.inputs[0].image.type) && box[2] == before[2])
+      box[2] = now[2];
     return box;
   }
   if (box == default_output_box(tuned, {})) return default_output_box(problem, {});
@@ -171,9 +173,9 @@ Problem fitted_problem(const Problem& tuned, const Call& call) {
   check_kernel(problem);
   if (problem.kernel) fit_arguments(tuned, call, problem);
   // As in an emitted header, other sizes get the general kernel, and so cost no compile each.
-  problem.fixed_sizes &= problem.output == tuned.output &&
-                         std::ranges::equal(problem.inputs, tuned.inputs, {}, &Input::image,
-                                            &Input::image);
+  problem.fixed_sizes &=
+      problem.output == tuned.output &&
+      std::ranges::equal(problem.inputs, tuned.inputs, {}, &Input::image, &Input::image);
   return problem;
 }
 

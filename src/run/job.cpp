@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "codegen/timed_kernel.hpp"
+#include "backends/timed_kernel.hpp"
 #include "measure/hole_probe.hpp"
 #include "model/array_shape.hpp"
 #include "run/fitted_problem.hpp"
@@ -28,7 +28,8 @@ void check_output(const OutputArray& wanted, const Call& call) {
   const ArraySides& shape = given->second.shape;
   if (shape == wanted.shape || squeezed(shape) == squeezed(wanted.shape)) return;
   const std::int64_t elements = dense_host_view(nullptr, wanted.type, wanted.shape).elements();
-  if (elements == given->second.elements() && (shape.size() == 1 || wanted.shape.size() == 1)) return;
+  if (elements == given->second.elements() && (shape.size() == 1 || wanted.shape.size() == 1))
+    return;
   throw InputError(fmt::format("{}: has shape {}; give {}, or another extent for the output",
                                wanted.name, numpy_shape(shape), numpy_shape(wanted.shape)));
 }

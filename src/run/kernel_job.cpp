@@ -78,8 +78,8 @@ void KernelJob::guard(Slot& slot, const Variant& variant) const {
   const bool has_grown = size >= texels(problem_.output.box);
   double reach_bytes = size * std::max({1.0, shrunk, has_grown ? 1 : grown});
   // No element of an output has more than some 64 bytes in one buffer.
-  reach_bytes = std::clamp(
-      64 * std::max(texels(tuned_.output.box), texels(problem_.output.box)), size, reach_bytes);
+  reach_bytes = std::clamp(64 * std::max(texels(tuned_.output.box), texels(problem_.output.box)),
+                           size, reach_bytes);
   for (const double share : overshoot(variant)) reach_bytes *= share;
   slot.guarded.emplace(device_, slot.size_bytes, std::llround(reach_bytes - size));
 }
@@ -112,7 +112,8 @@ void KernelJob::launch(const Staging& staging, const Call& call) {
   };
   Variant variant = staging.variant;
   take_scalars(problem_, call, variant);
-  device_.launch(kernel_call(device_, kernels_, staging.kernel, problem_, variant, bindings).launch);
+  device_.launch(
+      kernel_call(device_, kernels_, staging.kernel, problem_, variant, bindings).launch);
 }
 
 void KernelJob::run(const Staging& staging, const Call& call) {

@@ -28,10 +28,12 @@ bool is_all(std::span<const std::byte> bytes, std::uint8_t value) {
   return std::ranges::count(bytes, std::byte{value}) == std::ssize(bytes);
 }
 
-bool has_unwritten_channel(const KernelArgument& argument, const Bytes& first, const Bytes& second) {
+bool has_unwritten_channel(const KernelArgument& argument, const Bytes& first,
+                           const Bytes& second) {
   const std::size_t size = traits(argument.format.scalar).bytes;
   for (std::size_t at = 0; !argument.starts_filled() && at < first.size(); at += size) {
-    if (is_all({&first[at], size}, trial_poisons[0]) && is_all({&second[at], size}, trial_poisons[1]))
+    if (is_all({&first[at], size}, trial_poisons[0]) &&
+        is_all({&second[at], size}, trial_poisons[1]))
       return true;
   }
   return false;
@@ -52,7 +54,8 @@ std::array<double, 3> KernelJob::overshoot(const Variant& variant) const {
   const Extent grid = kernel_grid(problem_, variant);
   std::array<double, 3> shares{};
   for (int axis = 0; axis < 3; ++axis) {
-    const double asked = evaluate_for_launch(problem_.kernel.value().threads[axis], problem_, &variant);
+    const double asked =
+        evaluate_for_launch(problem_.kernel.value().threads[axis], problem_, &variant);
     shares[axis] = static_cast<double>(grid[axis] * variant.block[axis]) / std::ceil(asked);
   }
   return shares;
@@ -63,7 +66,8 @@ void KernelJob::refuse_sizes(const Variant& variant, const std::string& misdeed)
       std::ranges::max(overshoot(variant)) > 1
           ? fmt::format("give it a bounds check, or use sizes that fill whole blocks of {}",
                         fmt::join(variant.block, "x"))
-          : "check the sizes of its arrays, and that kernel.threads and its scalars follow the data";
+          : "check the sizes of its arrays, and that kernel.threads and its scalars follow the "
+            "data";
   throw InputError(fmt::format("for an output of {}, the kernel {} {}; {}",
                                fmt::join(problem_.output.box, "x"), problem_.kernel.value().entry,
                                misdeed, advice));

@@ -31,7 +31,8 @@ const Buffer* PlacedArray::borrowed(const ArrayView& array, std::span<std::byte>
   // An allocator hands out the same few addresses again and again.
   constexpr std::size_t most_loans = 4;
   for (const Loan& loan : loans_) {
-    if (loan.start == memory.data() && loan.on_device == array.on_device()) return loan.buffer.get();
+    if (loan.start == memory.data() && loan.on_device == array.on_device())
+      return loan.buffer.get();
   }
   auto buffer = device_->borrow(memory, array.on_device());
   if (!buffer) return nullptr;

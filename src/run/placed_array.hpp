@@ -10,7 +10,8 @@
 namespace textune {
 
 /// Copies all of the array's memory, with any gaps that its strides leave.
-void copy_in(Device& device, const ArrayView& from, const Buffer& to, std::int64_t offset_bytes = 0);
+void copy_in(Device& device, const ArrayView& from, const Buffer& to,
+             std::int64_t offset_bytes = 0);
 void copy_out(Device& device, const Buffer& from, const ArrayView& to);
 
 /// Whether the array starts where a kernel's widest load may.

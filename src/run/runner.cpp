@@ -144,7 +144,8 @@ struct Runner::State {
   /// Keeps the jobs that ran last, as long as they are few and small.
   void drop_old_jobs() {
     constexpr std::size_t most_jobs = 32;
-    std::int64_t room_bytes = std::min<std::int64_t>(device->info().limits.memory_bytes / 8, 1 << 30);
+    std::int64_t room_bytes =
+        std::min<std::int64_t>(device->info().limits.memory_bytes / 8, 1 << 30);
     auto old = jobs.begin();
     for (std::size_t count = 1; old != jobs.end() && count < most_jobs; ++old, ++count) {
       // The user chose to keep a binding's texels.

@@ -104,7 +104,8 @@ std::unique_ptr<Device> open_device_for(const Results& results, const RunnerRequ
   std::string nearest;
   for (const DeviceInfo& wanted : tuned_on) {
     const Backend* backend = find_backend(wanted.backend);
-    const std::vector<DeviceInfo> present = backend ? backend->survey().devices : std::vector<DeviceInfo>{};
+    const std::vector<DeviceInfo> present =
+        backend ? backend->survey().devices : std::vector<DeviceInfo>{};
     if (present.empty()) continue;
     const DeviceInfo& found = most_like(present, wanted);
     if (found.name == wanted.name) return open_device(found.id);
@@ -125,9 +126,10 @@ std::vector<Tuned> choose_cases(const Results& results, const RunnerRequest& req
                 .case_id = measured.id};
     const Problem& problem = tuned.problem;
     if (!chosen.empty() && without_sizes(problem) != without_sizes(chosen[0].problem)) {
-      throw InputError(fmt::format(
-          "the results hold problems that compute different things; choose a case, such as {} or {}",
-          chosen[0].case_id, measured.id));
+      throw InputError(
+          fmt::format("the results hold problems that compute different things; choose a case, "
+                      "such as {} or {}",
+                      chosen[0].case_id, measured.id));
     }
     if (problem.has_kernel_as_written() && problem.kernel->language != device.backend) {
       throw UnavailableError(fmt::format("{} is written for {}, so it can't run on {} ({})",

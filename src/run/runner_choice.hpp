@@ -25,7 +25,8 @@ struct RunnerRequest {
 std::unique_ptr<Device> open_device_for(const Results& results, const RunnerRequest& request);
 
 /// One case for each size at which the results have the problem, from the device that is most like
-/// `device`. Throws InputError if they hold several problems, and runtime_error if none has a winner.
+/// `device`. Throws InputError if they hold several problems, and runtime_error if none has a
+/// winner.
 std::vector<Tuned> choose_cases(const Results& results, const RunnerRequest& request,
                                 const DeviceInfo& device, std::vector<std::string>& warnings);
 

@@ -45,7 +45,8 @@ class TrialCompiler {
   [[nodiscard]] Compiled compile(const KernelSource& kernel) const try {
     const std::string source = program_source(backend_.dialect, {&kernel, 1});
     if (!device_)
-      return {backend_.offline->compile(source, kernel.options, info_.architecture, kernel.launched)};
+      return {
+          backend_.offline->compile(source, kernel.options, info_.architecture, kernel.launched)};
     device_->build(source, kernel.options);
     return {};
   } catch (const CompileError& error) {
@@ -58,10 +59,11 @@ class TrialCompiler {
     const std::size_t threads = device_ ? 1 : compile_threads(backend_.dialect);
     std::vector<std::future<void>> work;
     for (std::size_t first = 0; first < threads; ++first) {
-      work.push_back(std::async(threads == 1 ? std::launch::deferred : std::launch::async, [&, first] {
-        for (std::size_t i = first; i < wanted.size(); i += threads)
-          results[wanted[i]] = compile(kernels[wanted[i]]);
-      }));
+      work.push_back(
+          std::async(threads == 1 ? std::launch::deferred : std::launch::async, [&, first] {
+            for (std::size_t i = first; i < wanted.size(); i += threads)
+              results[wanted[i]] = compile(kernels[wanted[i]]);
+          }));
     }
     for (std::future<void>& part : work) part.get();
   }
@@ -74,11 +76,13 @@ class TrialCompiler {
 
 /// A mistake in the user's own text would fail each variant again, with the same parameters.
 std::vector<Compiled> compile_all(const Problem& problem, std::span<const Variant> variants,
-                                  const std::vector<KernelSource>& kernels, const DeviceInfo& device) {
+                                  const std::vector<KernelSource>& kernels,
+                                  const DeviceInfo& device) {
   const TrialCompiler compiler(device);
   std::vector<Compiled> results(kernels.size());
   results[0] = compiler.compile(kernels[0]);
-  const bool blames_user = problem.kernel && results[0].log.find(problem.kernel->file) != std::string::npos;
+  const bool blames_user =
+      problem.kernel && results[0].log.find(problem.kernel->file) != std::string::npos;
   std::vector<std::size_t> rest;
   for (std::size_t i = 1; i < kernels.size(); ++i) {
     if (blames_user && variants[i].parameters == variants[0].parameters &&
@@ -96,14 +100,16 @@ std::vector<Compiled> compile_all(const Problem& problem, std::span<const Varian
 
 std::vector<std::string> trial_compile(const Problem& problem, std::span<const Variant> variants,
                                        const DeviceInfo& device,
-                                       const std::filesystem::path& folder, const OutputGuard& guard) {
+                                       const std::filesystem::path& folder,
+                                       const OutputGuard& guard) {
   std::vector<std::string> logs(variants.size());
   if (variants.empty() || (folder.empty() && !problem.kernel)) return logs;
   const bool reads_model = problem.fixed_sizes && !problem.kernel;
   const PatternModel model =
       reads_model ? pattern_model(problem, load_tables(problem)) : PatternModel{};
   const Backend& backend = backend_of(device);
-  const auto write = [&](const Variant& variant, std::string_view extension, std::string_view text) {
+  const auto write = [&](const Variant& variant, std::string_view extension,
+                         std::string_view text) {
     if (folder.empty()) return;
     const std::string name = fmt::format("{}_{}{}", file_part(problem_id(problem)),
                                          file_part(variant_id(problem, variant)), extension);
@@ -114,7 +120,8 @@ std::vector<std::string> trial_compile(const Problem& problem, std::span<const V
   for (const Variant& variant : variants) {
     kernels.push_back(timed_kernel(problem, variant, plan_storages(problem, variant, device), model,
                                    backend.dialect));
-    write(variant, backend.dialect.source_extension, program_source(backend.dialect, {&kernels.back(), 1}));
+    write(variant, backend.dialect.source_extension,
+          program_source(backend.dialect, {&kernels.back(), 1}));
   }
   if (backend.offline == nullptr && !problem.kernel) return logs;
   const std::vector<Compiled> results = compile_all(problem, variants, kernels, device);

@@ -17,6 +17,7 @@ namespace textune {
 /// CUDA its PTX too. A built-in pattern is compiled only for such a listing.
 std::vector<std::string> trial_compile(const Problem& problem, std::span<const Variant> variants,
                                        const DeviceInfo& device,
-                                       const std::filesystem::path& folder, const OutputGuard& guard);
+                                       const std::filesystem::path& folder,
+                                       const OutputGuard& guard);
 
 }  // namespace textune

@@ -54,8 +54,8 @@ std::string against_baseline(const Problem& problem, const Case& winner, const C
 std::string against_untouched(const Problem& problem, const Case& winner, const Case& untouched) {
   if (&untouched == &winner) return "Keep your kernel as it is: nothing measured clearly beats it.";
   if (untouched.status != Status::ok) {
-    return fmt::format("The case that runs your kernel as it is ended as {}: {}.", name_of(untouched.status),
-                       untouched.reason);
+    return fmt::format("The case that runs your kernel as it is ended as {}: {}.",
+                       name_of(untouched.status), untouched.reason);
   }
   const Variant variant = parse_variant(problem, winner.variant);
   return fmt::format("The winner, at {}, is {}.", launch_shape(variant),

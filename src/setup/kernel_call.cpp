@@ -28,7 +28,9 @@ class CallBuilder {
         has_views_(as_written_ && !variant.is_untouched() && device.dialect().has_handles) {
     for (const StagedInput* input : bindings.inputs) plans_.push_back(input->plan());
     rules_.pads_vectors = device.dialect().pads_vectors;
-    if (has_views_) rules_.texture_bytes = redirected_texture_bytes(most_planes(plans_), !bindings.shakes.empty());
+    if (has_views_)
+      rules_.texture_bytes =
+          redirected_texture_bytes(most_planes(plans_), !bindings.shakes.empty());
   }
 
   KernelCall finish() && {
@@ -59,7 +61,8 @@ class CallBuilder {
   void add_inputs() {
     for (std::size_t i = 0; i < bindings_.inputs.size(); ++i) {
       std::ranges::move(arguments_of(i), std::back_inserter(call_.launch.arguments));
-      if (!bindings_.shakes.empty()) call_.launch.arguments.push_back(by_value(bindings_.shakes[i]));
+      if (!bindings_.shakes.empty())
+        call_.launch.arguments.push_back(by_value(bindings_.shakes[i]));
     }
   }
 
@@ -103,15 +106,18 @@ class CallBuilder {
       return {argument.name, memory.buffer, memory.size_bytes};
     }
     const Bytes bytes = packed(argument);
-    return {argument.name, call_.constants.emplace_back(upload(device_, bytes)).get(),
-            std::ssize(bytes)};
+    const Buffer* buffer = bindings_.place_struct
+                               ? bindings_.place_struct(argument, bytes)
+                               : call_.constants.emplace_back(upload(device_, bytes)).get();
+    return {argument.name, buffer, std::ssize(bytes)};
   }
 
   Bytes packed(const KernelArgument& argument) {
     const ArgumentLayout layout = layout_of(argument, rules_);
     Bytes bytes(layout.size_bytes);
     for (const auto& [leaf, offset, step] : layout.leaves) {
-      const Bytes part = leaf->kind == ArgumentKind::scalar ? numbers_of(*leaf, step) : handle_of(*leaf);
+      const Bytes part =
+          leaf->kind == ArgumentKind::scalar ? numbers_of(*leaf, step) : handle_of(*leaf);
       std::ranges::copy(part, bytes.begin() + offset);
     }
     return bytes;
@@ -152,7 +158,8 @@ class CallBuilder {
   Bytes redirected_texture(std::size_t input) {
     using Kind = SourceParameter::Kind;
     const std::vector<Argument> given = arguments_of(input);
-    const auto parameters = source_parameters(problem_.inputs[input], plans_[input], device_.dialect());
+    const auto parameters =
+        source_parameters(problem_.inputs[input], plans_[input], device_.dialect());
     std::vector<std::uint64_t> handles(3 + most_planes(plans_));
     std::size_t next_plane = 3;
     for (std::size_t i = 1; i < parameters.size(); ++i) {
@@ -188,13 +195,15 @@ class CallBuilder {
 
 int most_planes(std::span<const StoragePlan> plans) {
   int planes = 1;
-  for (const StoragePlan& plan : plans) planes = std::max(planes, plan.texture ? plan.texel.pieces : 0);
+  for (const StoragePlan& plan : plans)
+    planes = std::max(planes, plan.texture ? plan.texel.pieces : 0);
   return planes;
 }
 
 std::int64_t redirected_texture_bytes(int planes, bool shaken) {
   const std::int64_t handles = 1 + 3 + planes;
-  return 8 * handles + std::int64_t{sizeof(host::Descriptor)} + (shaken ? std::int64_t{sizeof(Shake)} : 0);
+  return 8 * handles + std::int64_t{sizeof(host::Descriptor)} +
+         (shaken ? std::int64_t{sizeof(Shake)} : 0);
 }
 
 KernelCall kernel_call(Device& device, KernelPool& kernels, const KernelSource& kernel,

@@ -24,6 +24,9 @@ struct KernelBindings {
   std::function<ArgumentMemory(const KernelArgument&)> memory_of;
   /// One for each input, if the kernel was compiled to disturb its fetches.
   std::span<const Shake> shakes;
+  /// Gives a buffer that holds these bytes of a struct in constant memory, and outlives the launch.
+  /// Without it, each call makes its own.
+  std::function<const Buffer*(const KernelArgument&, const Bytes&)> place_struct;
 };
 
 struct KernelCall {

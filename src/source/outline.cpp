@@ -26,8 +26,8 @@ std::size_t end_of_specifiers(TokenSpan tokens) {
       i = after_group(tokens, i + 1);
     } else if (word == "{" && has_token(tokens.first(i), "enum")) {
       return after_group(tokens, i);
-    } else if (is_record_keyword(word) && find_outside_brackets(tokens, "{") <
-                                              find_outside_brackets(tokens, "=")) {
+    } else if (is_record_keyword(word) &&
+               find_outside_brackets(tokens, "{") < find_outside_brackets(tokens, "=")) {
       has_type = true;
       i = after_group(tokens, find_outside_brackets(tokens, "{"));
     } else if (is_record_keyword(word) || word.starts_with('"') ||
@@ -75,10 +75,10 @@ std::vector<Declaration> parameters_in(TokenSpan list) {
   for (const TokenSpan item : list_items(list)) {
     if (item.empty()) continue;
     // In a template's head, `class T` declares T.
-    const std::size_t end = is_among(item[0].text, {"class", "typename"}) &&
-                                    is_among(text_at(item, 2), {"", "="})
-                                ? 1
-                                : end_of_specifiers(item);
+    const std::size_t end =
+        is_among(item[0].text, {"class", "typename"}) && is_among(text_at(item, 2), {"", "="})
+            ? 1
+            : end_of_specifiers(item);
     parameters.push_back(declaration_of(item.first(end), item.subspan(end)));
     if (end == 0 && parameters.back().declarator.empty()) parameters.pop_back();
   }
@@ -113,7 +113,8 @@ Statement first_statement(TokenSpan tokens) {
     if (word == "(" && !has_suffix && !is_attribute(before)) statement.open = i;
     if (statement.open == 0) continue;
     has_suffix = has_suffix || (is_among(word, {":", "->"}) && before != "operator");
-    const bool follows_head = is_among(before, {")", "}", "const", "noexcept", "override", "final"});
+    const bool follows_head =
+        is_among(before, {")", "}", "const", "noexcept", "override", "final"});
     if (word != "{") continue;
     if (follows_head || has_token(between(tokens, statement.open, i), "->")) {
       statement.body = i;
@@ -225,7 +226,8 @@ class Outliner {
   }
 
   void add_declarations(const Statement& statement, OutlinedRecord* owner) {
-    const TokenSpan tokens = between(statement.tokens, statement.start, statement.tokens.size() - 1);
+    const TokenSpan tokens =
+        between(statement.tokens, statement.start, statement.tokens.size() - 1);
     if (tokens.empty() || is_among(tokens[0].text, {"friend", "namespace", "template"})) return;
     packs_ = packs_ || statement.tokens[0].pragmas.find("pack") != std::string::npos;
     if (tokens[0].text == "using") {

@@ -21,12 +21,12 @@ std::optional<SourceType> scalar_type_named(std::string_view name) {
     int bytes;
     std::string_view floating, with_sign, without_sign;
   };
-  static constexpr auto rows = std::to_array<Row>(
-      {{1, "", " char int8_t i8 ", " uchar uint8_t u8 bool "},
-       {2, " half __half ", " short int16_t i16 ", " ushort uint16_t u16 "},
-       {4, " float ", " int int32_t i32 ", " uint uint32_t u32 "},
-       {8, " double ", " long longlong int64_t i64 ptrdiff_t intptr_t ",
-        " ulong ulonglong uint64_t u64 size_t uintptr_t "}});
+  static constexpr auto rows =
+      std::to_array<Row>({{1, "", " char int8_t i8 ", " uchar uint8_t u8 bool "},
+                          {2, " half __half ", " short int16_t i16 ", " ushort uint16_t u16 "},
+                          {4, " float ", " int int32_t i32 ", " uint uint32_t u32 "},
+                          {8, " double ", " long longlong int64_t i64 ptrdiff_t intptr_t ",
+                           " ulong ulonglong uint64_t u64 size_t uintptr_t "}});
   const std::string word = fmt::format(" {} ", name);
   for (const Row& row : rows) {
     const auto lists = [&](std::string_view names) { return names.find(word) != names.npos; };
@@ -155,7 +155,10 @@ void qualify(SourceType& type, std::string_view word) {
 
 std::string SourceType::spec_name() const {
   if (is_boolean) return "bool";
-  return fmt::format("{}{}{}", kind == Kind::floating ? 'f' : is_signed ? 'i' : 'u',
+  return fmt::format("{}{}{}",
+                     kind == Kind::floating ? 'f'
+                     : is_signed            ? 'i'
+                                            : 'u',
                      8 * channel_bytes, channels > 1 ? fmt::format("x{}", channels) : "");
 }
 
@@ -179,8 +182,8 @@ SourceType TypeScope::type_of(const Declaration& declaration) const {
     if (rest[i].text == "(" && !is_attribute(text_at(rest, i - 1))) return {};
     if (rest[i].text != "[") continue;
     const std::optional<std::int64_t> side = value_of(inside_brackets(rest, i));
-    const bool is_known = side && *side >= 0 && type.elements && *side < (1 << 24) &&
-                          *type.elements < (1 << 24);
+    const bool is_known =
+        side && *side >= 0 && type.elements && *side < (1 << 24) && *type.elements < (1 << 24);
     type.elements = is_known ? std::optional(*type.elements * *side) : std::nullopt;
     type.is_array = true;
   }
@@ -198,17 +201,21 @@ std::optional<std::int64_t> TypeScope::value_of(TokenSpan tokens) const {
     if (const auto found = arguments.find(name); found != arguments.end())
       return found->second.value;
     // These are the values that Clang gives the parts of a sampler.
-    static const std::map<std::string, int> sampler_bits{
-        {"CLK_NORMALIZED_COORDS_FALSE", 0}, {"CLK_NORMALIZED_COORDS_TRUE", 1},
-        {"CLK_ADDRESS_NONE", 0},            {"CLK_ADDRESS_CLAMP_TO_EDGE", 2},
-        {"CLK_ADDRESS_CLAMP", 4},           {"CLK_ADDRESS_REPEAT", 6},
-        {"CLK_ADDRESS_MIRRORED_REPEAT", 8}, {"CLK_FILTER_NEAREST", 0x10},
-        {"CLK_FILTER_LINEAR", 0x20}};
+    static const std::map<std::string, int> sampler_bits{{"CLK_NORMALIZED_COORDS_FALSE", 0},
+                                                         {"CLK_NORMALIZED_COORDS_TRUE", 1},
+                                                         {"CLK_ADDRESS_NONE", 0},
+                                                         {"CLK_ADDRESS_CLAMP_TO_EDGE", 2},
+                                                         {"CLK_ADDRESS_CLAMP", 4},
+                                                         {"CLK_ADDRESS_REPEAT", 6},
+                                                         {"CLK_ADDRESS_MIRRORED_REPEAT", 8},
+                                                         {"CLK_FILTER_NEAREST", 0x10},
+                                                         {"CLK_FILTER_LINEAR", 0x20}};
     if (sampler_bits.contains(name)) return sampler_bits.at(name);
     if (outline.variables.count(name) != 1) return {};
     const Declaration& variable = outline.variables.find(name)->second;
     const bool is_fixed = std::ranges::any_of(variable.specifiers, [](const SourceToken& word) {
-      return is_among(word.text, {"const", "constexpr", "enum", "__constant", "constant", "sampler_t"});
+      return is_among(word.text,
+                      {"const", "constexpr", "enum", "__constant", "constant", "sampler_t"});
     });
     if (!is_fixed) return {};
     return TypeScope{outline, pads_triples, {}, depth + 1}.value_of(variable.initialiser);

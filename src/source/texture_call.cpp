@@ -50,10 +50,10 @@ std::optional<SourceType> opencl_texel_type(std::string_view name) {
   if (!name.starts_with("read_image") && !name.starts_with("write_image")) return {};
   const std::string_view suffix = name.substr(name.find("image") + 5);
   if (!is_among(suffix, {"f", "h", "i", "ui"})) return {};
-  return SourceType{.kind = suffix.ends_with('i') ? SourceType::Kind::integer
-                                                  : SourceType::Kind::floating,
-                    .channel_bytes = suffix == "h" ? 2 : 4,
-                    .is_signed = suffix != "ui"};
+  return SourceType{
+      .kind = suffix.ends_with('i') ? SourceType::Kind::integer : SourceType::Kind::floating,
+      .channel_bytes = suffix == "h" ? 2 : 4,
+      .is_signed = suffix != "ui"};
 }
 
 Sampler opencl_sampler(std::int64_t bits) {
@@ -71,7 +71,8 @@ bool has_texture_instruction(TokenSpan statement) {
   for (const SourceToken& token : statement.first(find_outside_brackets(statement, ":"))) {
     if (token.text.ends_with('"')) text += token.text.substr(1, token.text.size() - 2);
   }
-  for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos;) text.replace(at, 2, " ");
+  for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos;)
+    text.replace(at, 2, " ");
   for (const std::string_view instruction : {"tex.", "tld4.", "txq."}) {
     for (std::size_t at = 0; (at = text.find(instruction, at + 1)) != std::string::npos;) {
       const auto before = static_cast<unsigned char>(text[at - 1]);

@@ -29,8 +29,8 @@ std::optional<std::int64_t> binary_value(std::string_view sign, std::int64_t a, 
   if (is_among(sign, {"<<", ">>"}) && (b < 0 || b > 31)) return {};
   if (is_among(sign, {"<<", ">>"})) return sign == "<<" ? a << b : a >> b;
   if (is_among(sign, {"/", "%"})) return sign == "/" ? a / b : a % b;
-  const std::map<std::string_view, std::int64_t> results{
-      {"*", a * b}, {"+", a + b}, {"-", a - b}, {"&", a & b}, {"^", a ^ b}, {"|", a | b}};
+  const std::map<std::string_view, std::int64_t> results{{"*", a * b}, {"+", a + b}, {"-", a - b},
+                                                         {"&", a & b}, {"^", a ^ b}, {"|", a | b}};
   return results.at(sign);
 }
 
@@ -98,8 +98,8 @@ std::size_t find_outside_brackets(TokenSpan tokens, std::string_view text) {
 TokenSpan inside_brackets(TokenSpan tokens, std::size_t open) {
   if (const auto close = closing_angle(tokens, open)) {
     // A >> may also close a template within the last argument.
-    const bool is_shared = tokens[*close].text == ">>" &&
-                           has_token(between(tokens, open + 1, *close), "<");
+    const bool is_shared =
+        tokens[*close].text == ">>" && has_token(between(tokens, open + 1, *close), "<");
     return between(tokens, open + 1, *close + (is_shared ? 1 : 0));
   }
   return between(tokens, open + 1, closing_bracket(tokens, open));
@@ -162,9 +162,9 @@ std::optional<std::int64_t> constant_value(TokenSpan tokens, const NameValues& v
     return literal || !is_name(tokens[0].text) ? literal : value_of(tokens[0].text);
   }
   // The expression is cut at the last of its loosest operators.
-  static const std::map<std::string_view, int> looseness{{"*", 1},  {"/", 1}, {"%", 1},  {"+", 2},
-                                                         {"-", 2},  {"<<", 3}, {">>", 3}, {"&", 4},
-                                                         {"^", 5},  {"|", 6}};
+  static const std::map<std::string_view, int> looseness{{"*", 1}, {"/", 1},  {"%", 1},  {"+", 2},
+                                                         {"-", 2}, {"<<", 3}, {">>", 3}, {"&", 4},
+                                                         {"^", 5}, {"|", 6}};
   std::size_t cut = 0;
   for (std::size_t i = 0; i < tokens.size(); i = after_group(tokens, i)) {
     if (tokens[i].text == "?") return {};

@@ -58,7 +58,8 @@ std::optional<Refusal> native_refusal(const Problem& problem, std::size_t input,
   Method natural = untouched_method(problem, input);
   const std::string use_natural = fmt::format("use {} storage", name_of(natural.storage));
   const bool is_other = method.storage != natural.storage;
-  if (is_other && (!keeps_image_type(method.storage, source.image) || gathers_from(problem, input))) {
+  if (is_other &&
+      (!keeps_image_type(method.storage, source.image) || gathers_from(problem, input))) {
     return refuse(fmt::format("your kernel's own calls can't read this {} image from {} storage",
                               name_of(source.image.type), name_of(method.storage)),
                   use_natural);

@@ -9,7 +9,8 @@
 // texture, which has the image's own type and format, and just the settings of the spec's sampler.
 namespace textune {
 
-/// The method by which the untouched kernel reads an image, unless `baseline` names another storage.
+/// The method by which the untouched kernel reads an image, unless `baseline` names another
+/// storage.
 Method untouched_method(const Problem& problem, std::size_t input);
 
 /// Says why no native texture has this method, if that is so.

@@ -132,7 +132,7 @@ std::optional<Refusal> refusal_of(const Problem& problem, const Variant& variant
   for (std::size_t input = 0; input < plans.size(); ++input) {
     if (auto refusal = method_refusal(problem, input, plans[input], device)) {
       if (plans.size() > 1 && refusal->rule != "device-language")
- refusal->why += fmt::format(" (input {})", problem.inputs[input].name);
+        refusal->why += fmt::format(" (input {})", problem.inputs[input].name);
       return refusal;
     }
   }

@@ -199,7 +199,8 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
   std::unordered_set<std::string> seen;
   for (const Pins& set : pins.empty() ? std::span(&no_pins, 1) : pins) {
     Variant base = complete_variant(problem, set, device);
-    for (std::size_t i = 0; others != nullptr && !base.is_untouched() && i < base.methods.size(); ++i) {
+    for (std::size_t i = 0; others != nullptr && !base.is_untouched() && i < base.methods.size();
+         ++i) {
       base.methods[i] = others->methods[i];
       base.methods[i].untouched = false;
     }

@@ -26,8 +26,8 @@ std::vector<Variant> tuning_space(const Problem& problem, std::span<const Pins> 
 /// pins, that is the plain global variant.
 Variant complete_variant(const Problem& problem, const Pins& pins, const DeviceInfo& device);
 
-/// The variant that the user ships today, where one is known. For a kernel that is taken as written,
-/// it is the one that runs that kernel untouched.
+/// The variant that the user ships today, where one is known. For a kernel that is taken as
+/// written, it is the one that runs that kernel untouched.
 std::optional<Variant> baseline_variant(const Problem& problem, const DeviceInfo& device);
 
 /// Every method of one input that matches the pins, legal or not, the most natural first.

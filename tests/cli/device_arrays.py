@@ -98,7 +98,9 @@ class Foreign:
 
     def __dlpack__(self, stream=None):
         view, sides = self.view, c.c_int64 * self.view.ndim
-        tensor = Tensor(self.address.value + view.ctypes.data - self.host.ctypes.data, (2, self.gpu))
+        tensor = Tensor(
+            self.address.value + view.ctypes.data - self.host.ctypes.data, (2, self.gpu)
+        )
         tensor.ndim, tensor.code = view.ndim, KINDS.index(view.dtype.kind)
         tensor.bits, tensor.lanes = 8 * view.itemsize, 1
         tensor.shape = sides(*view.shape)

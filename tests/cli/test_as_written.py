@@ -169,7 +169,8 @@ def one_texture(tmp_path, body, block=(8, 8), **kernel):
     arguments = [OUT, {"name": "t", "kind": "texture"}]
     return {
         "image": {"extent": [16, 16]},
-        "kernel": {"file": "k.cu", "entry": "k", "arguments": arguments, "blocks": [block]} | kernel,
+        "kernel": {"file": "k.cu", "entry": "k", "arguments": arguments, "blocks": [block]}
+        | kernel,
         "variant": GLOBAL,
     }
 
@@ -217,7 +218,9 @@ def test_a_kernel_with_no_texture_has_its_blocks_and_parameters_tuned(measure, t
     kernel = {"file": "k.cl", "entry": "k", "arguments": arguments, "threads": [256]}
     kernel |= {"blocks": [[32], [64]], "parameters": {"TYPE": ["float", "int"]}}
     results = measure({"kernel": kernel}, command="tune", status=1)
-    assert {case["id"].split("block=")[1] for case in results["cases"] if case["status"] == "wrong"} == {
+    assert {
+        case["id"].split("block=")[1] for case in results["cases"] if case["status"] == "wrong"
+    } == {
         "32x1/TYPE=int",
         "64x1/TYPE=int",
     }

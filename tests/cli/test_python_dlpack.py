@@ -94,7 +94,9 @@ def on_stand_in(run_program, textune, write_spec, stand_in, root, tmp_path):
         textune("sweep", spec, "--device", "cuda:0", *QUICK, "-o", "r.json", env=stand_in())
         environment = stand_in(gpus=2, trace=tmp_path / "trace")
         environment["PYTHONPATH"] = str(root / "scripts/python")
-        run_program(sys.executable, __file__, *(check.__name__ for check in checks), env=environment)
+        run_program(
+            sys.executable, __file__, *(check.__name__ for check in checks), env=environment
+        )
 
     return run
 

@@ -3,8 +3,8 @@
 
 #include "backends/cuda/backend.hpp"
 #include "backends/discovery.hpp"
-#include "codegen/content_names.hpp"
 #include "backends/timed_kernel.hpp"
+#include "codegen/content_names.hpp"
 #include "codegen/tokens.hpp"
 #include "space/legality.hpp"
 #include "space/variants.hpp"

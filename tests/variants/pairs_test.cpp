@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "backends/cuda/backend.hpp"
-#include "codegen/setup_kernels.hpp"
 #include "backends/timed_kernel.hpp"
+#include "codegen/setup_kernels.hpp"
 #include "data/problem_data.hpp"
 #include "measure/workbench.hpp"
 #include "space/legality.hpp"

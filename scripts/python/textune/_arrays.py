@@ -22,7 +22,9 @@ def device_of(array: Any) -> str:
     kind, index = array.__dlpack_device__()
     if kind in _HOST_KINDS:
         return ""
-    return f"cuda:{index}" if kind in (CUDA_KIND, _MANAGED_KIND) else f"DLPack device {kind}:{index}"
+    return (
+        f"cuda:{index}" if kind in (CUDA_KIND, _MANAGED_KIND) else f"DLPack device {kind}:{index}"
+    )
 
 
 def library_of(array: Any) -> Any:

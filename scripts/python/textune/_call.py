@@ -57,7 +57,9 @@ class Call:
         self._choose_stream(stream)
         for name, value in given.items():
             # The module refuses an unknown name, and takes a mip level for an image.
-            role, dtype = parameters.get(name, ("image" if hasattr(value, "shape") else "scalar", ""))
+            role, dtype = parameters.get(
+                name, ("image" if hasattr(value, "shape") else "scalar", "")
+            )
             self._add(name, value, places[name], role, dtype)
 
     def _take_extent(self, extent: Any) -> None:
@@ -128,7 +130,9 @@ class Call:
                 output = _arrays.new_like(self._library, self.like, shape, dtype)
             else:
                 index = int(self._device.partition(":")[2])
-                output = self._runner.new_output(self.native, name, binding, _arrays.CUDA_KIND, index)
+                output = self._runner.new_output(
+                    self.native, name, binding, _arrays.CUDA_KIND, index
+                )
                 self.native.waits = True
             self._add(name, output, self._device, "out", dtype)
 

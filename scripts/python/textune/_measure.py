@@ -87,7 +87,9 @@ def sample(
         raise InputError("at: holds no coordinates; give some")
     with tempfile.TemporaryDirectory(prefix="textune-") as scratch:
         path = Path(scratch, "at.csv")
-        np.savetxt(path, columns.reshape(-1, len(at)), "%.17g", ",", header=",".join(at), comments="")
+        np.savetxt(
+            path, columns.reshape(-1, len(at)), "%.17g", ",", header=",".join(at), comments=""
+        )
         given, text = _ArrayFiles(Path(scratch)).arguments(spec, data, device)
         printed = run("sample", *given, "--at", path, f"--via={via}", *flags, stdin=text)
     values = np.loadtxt(io.StringIO(printed), delimiter=",", ndmin=2)

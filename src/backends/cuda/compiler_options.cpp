@@ -13,8 +13,8 @@ namespace {
 using OptionNames = std::set<std::string_view>;
 
 const std::map<std::string_view, std::string_view> short_option_names{
-    {"-D", "-D"}, {"--define-macro", "-D"},   {"-U", "-U"},       {"--undefine-macro", "-U"},
-    {"-I", "-I"}, {"--include-path", "-I"},   {"-isystem", "-I"}, {"--system-include", "-I"}};
+    {"-D", "-D"}, {"--define-macro", "-D"}, {"-U", "-U"},       {"--undefine-macro", "-U"},
+    {"-I", "-I"}, {"--include-path", "-I"}, {"-isystem", "-I"}, {"--system-include", "-I"}};
 
 // clang-format off
 const OptionNames options_with_values{

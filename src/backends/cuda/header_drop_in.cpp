@@ -41,7 +41,8 @@ std::string input_traits(const Emission& emission, std::size_t i) {
       "  FUNCTION bool is_native(const textune_view& view) {{ return {7}; }}\n"
       "  FUNCTION {1}value texel(const textune_view& view, int x, int y) {{\n"
       "    return {1}sample_texel(view, x, y);\n  }}\n"
-      "  FUNCTION {1}value sample(const textune_view& view, Form form, const Call& c, int layer) {{\n"
+      "  FUNCTION {1}value sample(const textune_view& view, Form form, const Call& c, int layer) "
+      "{{\n"
       "    if (form == at_lod) return {1}sample_lod(view, c.x, c.y, c.z, layer, c.lod);\n"
       "    if (form == by_gradients) return {1}sample_grad(view, c.x, c.y, c.z, layer, c.g);\n"
       "    return {1}sample{8}(view, c.x, c.y, c.z, layer{9});\n  }}\n}};\n",
@@ -82,8 +83,9 @@ std::string kernel_definition(const Emission& emission, const EntrySignature& si
   std::vector<std::string> arguments;
   for (std::size_t k = 0; k < specs.size(); ++k) {
     const EntryParameter& parameter = signature.parameters[k];
-    declarations.push_back(renamed(parameter.declaration, {{"cudaTextureObject_t", "textune_texture"},
-                                                           {"CUtexObject", "textune_texture"}}));
+    declarations.push_back(
+        renamed(parameter.declaration,
+                {{"cudaTextureObject_t", "textune_texture"}, {"CUtexObject", "textune_texture"}}));
     std::string argument = parameter.name.empty() ? "{}" : parameter.name;
     for (const auto& leaf : layout_with(*specs[k], texture_bytes(emission)).leaves) {
       if (leaf.argument->kind != ArgumentKind::texture || parameter.name.empty()) continue;
@@ -96,9 +98,9 @@ std::string kernel_definition(const Emission& emission, const EntrySignature& si
                                    ? ""
                                    : fmt::format("<{}>", fmt::join(signature.template_names, ", "));
   // The brackets keep the name from being taken for the macro.
-  std::string code = fmt::format("{} __global__ void ({})({}) {{ {}{}({}); }}", signature.template_head,
-                                 signature.name, fmt::join(declarations, ", "), body_name, instance,
-                                 fmt::join(arguments, ", "));
+  std::string code = fmt::format(
+      "{} __global__ void ({})({}) {{ {}{}({}); }}", signature.template_head, signature.name,
+      fmt::join(declarations, ", "), body_name, instance, fmt::join(arguments, ", "));
   for (auto scope = signature.namespaces.rbegin(); scope != signature.namespaces.rend(); ++scope)
     code = fmt::format("namespace {} {{ {} }}", *scope, code);
   std::ranges::replace(code, '\n', ' ');
@@ -121,8 +123,8 @@ std::set<std::string> c_functions_with_handles(const std::string& text) {
     if (token == "C" && i > 1 && tokens[i - 2] == "extern") is_c = true;
     if (token == "__global__" || token == "__device__") on_device = true;
     if (token == "(" && name.empty()) name = tokens[i - 1];
-    if ((token == "cudaTextureObject_t" || token == "CUtexObject") && (is_c || c_block_depth == 1) &&
-        !on_device && !name.empty() && is_identifier(name))
+    if ((token == "cudaTextureObject_t" || token == "CUtexObject") &&
+        (is_c || c_block_depth == 1) && !on_device && !name.empty() && is_identifier(name))
       names.emplace(name);
     if (token == "{" && (c_block_depth > 0 || (is_c && tokens[i - 1] == "\""))) ++c_block_depth;
     if (token == "}" && c_block_depth > 0) --c_block_depth;
@@ -145,10 +147,12 @@ std::int64_t texture_bytes(const Emission& emission) {
 }
 
 std::string texture_type(const Emission& emission) {
-  const bool names_driver = emission.results[0].kernel_text.value().find("cuda.h") != std::string::npos;
+  const bool names_driver =
+      emission.results[0].kernel_text.value().find("cuda.h") != std::string::npos;
   return fmt::format(
       "\n// These must have been read before their types' names are redefined.\n"
-      "#ifndef __CUDACC_RTC__\n#include <cuda.h>\n#include <cuda_runtime.h>\n#include <string.h>\n{}#endif\n\n"
+      "#ifndef __CUDACC_RTC__\n#include <cuda.h>\n#include <cuda_runtime.h>\n#include "
+      "<string.h>\n{}#endif\n\n"
       "#define TEXTUNE_FIRST_HANDLE {:#x}ull\n\n{}"
       "static_assert(sizeof(textune_texture) == {}, \"the offsets in this header assume it\");\n",
       names_driver ? "#else\n#include <cuda.h>\n" : "", first_input_handle,
@@ -156,16 +160,20 @@ std::string texture_type(const Emission& emission) {
 }
 
 std::string redirection(const Emission& emission) {
-  std::string code = fmt::format("\n// ---- CUDA's texture calls\n\n{}", kernel_file("emit/cuda_redirect.h"));
+  std::string code =
+      fmt::format("\n// ---- CUDA's texture calls\n\n{}", kernel_file("emit/cuda_redirect.h"));
   std::vector<std::string> attempts;
   for (std::size_t i = 0; i < emission.problem().inputs.size(); ++i) {
     code += input_traits(emission, i);
-    attempts.push_back(fmt::format("serves<geometry, form, Input{}>(texture, call, result, real)", i));
+    attempts.push_back(
+        fmt::format("serves<geometry, form, Input{}>(texture, call, result, real)", i));
   }
-  return code + fmt::format(
-                    "\ntemplate <Geometry geometry, Form form, class T>\nFUNCTION bool redirected(const "
-                    "textune_texture& texture, const Call& call, T* result, u64* real) {{\n  return {};\n}}\n",
-                    fmt::join(attempts, " ||\n         "));
+  return code +
+         fmt::format(
+             "\ntemplate <Geometry geometry, Form form, class T>\nFUNCTION bool redirected(const "
+             "textune_texture& texture, const Call& call, T* result, u64* real) {{\n  return "
+             "{};\n}}\n",
+             fmt::join(attempts, " ||\n         "));
 }
 
 DropIn drop_in_of(const Emission& emission) {
@@ -194,17 +202,23 @@ DropIn drop_in_of(const Emission& emission) {
 std::string size_checks(const Emission& emission, const std::string& entry) {
   const bool is_untouched = emission.results[0].variant.is_untouched();
   const std::vector<const KernelArgument*> specs = parameters_of(emission.problem().kernel.value());
-  std::string code = fmt::format("\n{}#line 1 \"kernel.entry and kernel.arguments\"\n"
-                                 "typedef TextuneSizes<decltype({})> TextuneEntry;\n",
-                                 kernel_file("user/sizes_cuda.h"), entry);
-  code += fmt::format("static_assert(TextuneEntry::count == {0}, \"kernel.arguments lists {0} parameters, "
-                      "and the kernel has another number\");\n", specs.size());
+  std::string code = fmt::format(
+      "\n{}#line 1 \"kernel.entry and kernel.arguments\"\n"
+      "typedef TextuneSizes<decltype({})> TextuneEntry;\n",
+      kernel_file("user/sizes_cuda.h"), entry);
+  code += fmt::format(
+      "static_assert(TextuneEntry::count == {0}, \"kernel.arguments lists {0} parameters, "
+      "and the kernel has another number\");\n",
+      specs.size());
   for (std::size_t k = 0; k < specs.size(); ++k) {
-    const std::int64_t bytes = layout_with(*specs[k], is_untouched ? 8 : texture_bytes(emission)).size_bytes;
+    const std::int64_t bytes =
+        layout_with(*specs[k], is_untouched ? 8 : texture_bytes(emission)).size_bytes;
     code += fmt::format(
-        "static_assert(TextuneEntry::count != {} || TextuneEntry::bytes({}) == {}, {});\n", specs.size(), k, bytes,
-        c_string(fmt::format("kernel.arguments.{} describes {} bytes, and that parameter has another size",
-                             specs[k]->name, layout_with(*specs[k], 8).size_bytes)));
+        "static_assert(TextuneEntry::count != {} || TextuneEntry::bytes({}) == {}, {});\n",
+        specs.size(), k, bytes,
+        c_string(fmt::format(
+            "kernel.arguments.{} describes {} bytes, and that parameter has another size",
+            specs[k]->name, layout_with(*specs[k], 8).size_bytes)));
   }
   return code;
 }

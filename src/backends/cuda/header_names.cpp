@@ -36,8 +36,7 @@ std::vector<Definition> subset_macros(const Emission& emission, const KernelUsag
   return macros;
 }
 
-std::string tuned_definition(const std::string& name,
-                             const KernelUsage& usage) {
+std::string tuned_definition(const std::string& name, const KernelUsage& usage) {
   const std::string tuned = tuned_value_macro(name);
   if (usage.is_type_parameter(name)) return fmt::format("typedef {} {};\n", tuned, name);
   if (!usage.is_template_argument(name)) return define_line(name, tuned);

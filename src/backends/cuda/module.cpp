@@ -134,7 +134,8 @@ void Module::launch(const Launch& launch) const {
     check(cu().FuncSetAttribute(chosen.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                 static_cast<int>(bytes)),
           fmt::format("giving {} {} bytes of dynamic shared memory, which may be more than a block "
-                      "can have", launch.entry, launch.shared_bytes));
+                      "can have",
+                      launch.entry, launch.shared_bytes));
     chosen.allowed_shared_bytes = launch.shared_bytes;
   }
   const auto blocks = [&](int axis) {

@@ -86,7 +86,8 @@ std::string Nvrtc::run(const std::string& source, const std::vector<std::string>
     texts.push_back(text.c_str());
   }
   nvrtcProgram program = nullptr;
-  nvrtcResult result = CreateProgram(&program, source.c_str(), "kernel.cu", static_cast<int>(names.size()), texts.data(), names.data());
+  nvrtcResult result = CreateProgram(&program, source.c_str(), "kernel.cu",
+                                     static_cast<int>(names.size()), texts.data(), names.data());
   if (result != NVRTC_SUCCESS) throw CompileError(GetErrorString(result));
   const std::unique_ptr<nvrtcProgram, decltype(DestroyProgram)> owner(&program, DestroyProgram);
   std::vector<const char*> words(options.size());

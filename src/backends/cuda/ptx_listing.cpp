@@ -25,7 +25,8 @@ bool in_ptx_name(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c
 /// Reads the name after `.entry` or `.func`. A function's result comes first, in brackets.
 std::string name_after(const std::string& text, std::size_t directive) {
   auto at = text.find_first_not_of(" \t\n", text.find_first_of(" \t\n(", directive));
-  if (at < text.size() && text[at] == '(') at = text.find_first_not_of(") \t\n", text.find(')', at));
+  if (at < text.size() && text[at] == '(')
+    at = text.find_first_not_of(") \t\n", text.find(')', at));
   const std::string_view rest = std::string_view(text).substr(std::min(at, text.size()));
   return {rest.begin(), std::ranges::find_if_not(rest, in_ptx_name)};
 }

@@ -120,8 +120,8 @@ std::string find_symbol(std::string_view image, const std::string& name, std::st
                         const std::function<bool(const std::string&)>& is_wanted) {
   if (is_wanted(name)) return name;
   const std::string spelt = without_blanks(name);
-  const std::string path = fmt::format("{}{}", spelt.starts_with("::") ? "" : "::",
-                                       before_brackets(spelt, '<', '>'));
+  const std::string path =
+      fmt::format("{}{}", spelt.starts_with("::") ? "" : "::", before_brackets(spelt, '<', '>'));
   const auto path_of = [](const Symbol& symbol) {
     return fmt::format("::{}", before_brackets(qualified_name(symbol.declaration), '<', '>'));
   };

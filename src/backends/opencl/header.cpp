@@ -101,14 +101,16 @@ std::string header_body(const Emission& emission, const std::string& structs,
   return "#ifndef __OPENCL_C_VERSION__\nstatic const char textune_device_code[] = "
          "R\"device(\n#endif\n\n" +
          structs + device_code(emission) + kernel_macros(emission) +
-         "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" + structs + host_code + kernel_creation(emission) + "\n#endif\n";
+         "\n#ifndef __OPENCL_C_VERSION__\n)device\";\n\n" + structs + host_code +
+         kernel_creation(emission) + "\n#endif\n";
 }
 
 std::string timed_program(const Emission& emission, KernelSource& source) {
   const Tuned& tuned = emission.results[0];
   if (tuned.variant.is_untouched()) {
-    return std::string(dialect.user_preamble) +
-           with_variant_macros(tuned.problem.kernel.value(), tuned.variant, tuned.kernel_text.value());
+    return std::string(dialect.user_preamble) + with_variant_macros(tuned.problem.kernel.value(),
+                                                                    tuned.variant,
+                                                                    tuned.kernel_text.value());
   }
   source.options = options_of_copy(tuned.problem.kernel.value());
   return std::string(dialect.user_preamble) + shared_structs(emission) + device_code(emission) +

@@ -47,8 +47,9 @@ std::string sampler_of(const Emission& emission, const EmittedVariant& variant, 
     code += fmt::format("#define {}{} {}{}\n", outer, name, scope, name);
   };
   const bool own_kernel = emission.problem().kernel.has_value();
-  for (const std::string& name :
-       own_kernel && !emission.problem().has_kernel_as_written() ? first_input_names() : std::vector<std::string>{"Value"})
+  for (const std::string& name : own_kernel && !emission.problem().has_kernel_as_written()
+                                     ? first_input_names()
+                                     : std::vector<std::string>{"Value"})
     alias(name, has_spare ? spare : own);
   if (own_kernel) {
     code += fmt::format(

@@ -15,7 +15,8 @@ namespace textune::opencl {
 
 std::string kernel_copy(const Emission& emission, const EmittedVariant& variant) {
   std::vector<bool> rounds;
-  for (const StoragePlan& plan : variant.plans) rounds.push_back(plan.method.narrow != Narrowing::none);
+  for (const StoragePlan& plan : variant.plans)
+    rounds.push_back(plan.method.narrow != Narrowing::none);
   return "\n" + redirected_kernel(emission.problem(), kernel_macro_values(variant.tuned),
                                   emission.input_scopes(), rounds);
 }
@@ -37,7 +38,8 @@ std::string kernel_copies(const Emission& emission) {
   }
   // The host takes the device code as a raw string, which these characters would end.
   if (code.find(")device\"") != std::string::npos)
-    throw file_error(emission.problem().kernel->file, "a text in it ends in `)device`; change that");
+    throw file_error(emission.problem().kernel->file,
+                     "a text in it ends in `)device`; change that");
   return code + "#endif\n#endif\n";
 }
 
@@ -49,12 +51,12 @@ std::string kernel_creation(const Emission& emission) {
     const ArgumentKind kind = kernel.arguments[k].kind;
     if (kind == ArgumentKind::texture || kind == ArgumentKind::sampler) unused.push_back(k);
   }
-  return renamed(
-      fmt::format("\n{}", kernel_file("emit/opencl_kernel.h")),
-      {{"TEXTUNE_KERNEL_NAME", c_string(kernel.entry)},
-       {"TEXTUNE_KERNEL_OPTIONS", c_string(fmt::format("{}", fmt::join(options_of_copy(kernel), " ")))},
-       {"TEXTUNE_OWN_PARAMETERS", std::to_string(kernel.arguments.size())},
-       {"TEXTUNE_UNUSED_PARAMETERS", fmt::format("{}", fmt::join(unused, ", "))}});
+  return renamed(fmt::format("\n{}", kernel_file("emit/opencl_kernel.h")),
+                 {{"TEXTUNE_KERNEL_NAME", c_string(kernel.entry)},
+                  {"TEXTUNE_KERNEL_OPTIONS",
+                   c_string(fmt::format("{}", fmt::join(options_of_copy(kernel), " ")))},
+                  {"TEXTUNE_OWN_PARAMETERS", std::to_string(kernel.arguments.size())},
+                  {"TEXTUNE_UNUSED_PARAMETERS", fmt::format("{}", fmt::join(unused, ", "))}});
 }
 
 }  // namespace textune::opencl
