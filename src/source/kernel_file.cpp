@@ -22,7 +22,6 @@ constexpr std::string_view feature_tests = R"(
 
 // The structs are those of the runtime's headers that kernels take by value.
 constexpr std::string_view cuda_preamble = R"(
-#define __cplusplus 201703L
 #define __CUDACC__ 1
 #define __NVCC__ 1
 #define __CUDA_ARCH__ 750
@@ -165,7 +164,7 @@ class FileReader {
     KernelFile file{.language = std::string(language), .macros = macros_, .entry = entry_};
     const auto read_with = [&](const ParameterValues& macros) {
       file.source = preprocess(preamble_of(kernel_, language, macros) + std::string(more),
-                               kernel_.file, folders_);
+                               kernel_.file, folders_, language != opencl_language);
     };
     // A macro would break the declaration of a template's parameter, or of a constant, that has its
     // name. So the names that may be such are first left as they are.

@@ -260,7 +260,7 @@ void collect_tokens(Context& context, Reading& reading) {
 }  // namespace
 
 Preprocessed preprocess(const std::string& preamble, const std::string& file,
-                        const std::vector<std::string>& folders) {
+                        const std::vector<std::string>& folders, bool is_cxx) {
   // Wave's pools and grammars are shared by all its contexts.
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
@@ -272,8 +272,7 @@ Preprocessed preprocess(const std::string& preamble, const std::string& file,
       wave::support_cpp20 | wave::support_option_prefer_pp_numbers |
       wave::support_option_emit_pragma_directives | wave::support_option_no_character_validation));
   context.set_max_include_nesting_depth(200);
-  // The preamble defines this again where the language is C++.
-  context.remove_macro_definition(std::string("__cplusplus"), /*even_predefined=*/true);
+  if (!is_cxx) context.remove_macro_definition(std::string("__cplusplus"), /*even_predefined=*/true);
   for (const std::string& folder : folders) context.add_sysinclude_path(folder.c_str());
   try {
     collect_tokens(context, reading);

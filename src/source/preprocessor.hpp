@@ -35,7 +35,7 @@ struct Preprocessed {
 /// Preprocesses `preamble` and then `file`. It skips the includes that are not beside the including
 /// file or in `folders`. Throws InputError only for a file that can't be read.
 Preprocessed preprocess(const std::string& preamble, const std::string& file,
-                        const std::vector<std::string>& folders);
+                        const std::vector<std::string>& folders, bool is_cxx);
 
 /// Whether each of the files still has the text that was preprocessed.
 bool is_up_to_date(const Preprocessed& source);

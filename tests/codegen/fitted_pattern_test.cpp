@@ -75,7 +75,7 @@ std::string fitted_by_header(const FitRow& row, const SizedPattern& tuned_on,
   std::ofstream(path + ".cpp") << fmt::format(
       "{}\nconst int in[] = {{{}}}, out[] = {{{}}};\nconst float numbers[] = {{{}}}, *given = {};\n"
       "{}\n#include \"tests/emit/fitted.h\"\n",
-      emitted_header({tuned}, opencl::header_language, "tuned"),
+      emitted_header({tuned}, opencl::header_language, {"tuned"}),
       fmt::join(level_box(used.problem.inputs[0].image), ", "),
       fmt::join(used.problem.output.box, ", "), fmt::join(given, ", "),
       row.file_parameter != nullptr ? "numbers" : "nullptr",

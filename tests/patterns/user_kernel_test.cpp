@@ -36,23 +36,23 @@ TEST(KernelId, SurvivesAMoveAndMoreValuesToTryButNotAnotherArgument) {
   UserKernel changed = kernel;
   changed.file = "/b/blur.cu";
   changed.options[1] = "-I/b/inc";
-  changed.parameters["ROWS"].push_back(16);
+  changed.parameters["ROWS"].push_back({"16"});
   EXPECT_EQ(kernel_id(changed), kernel_id(kernel));
-  changed.arguments[2].value = "1";
+  changed.arguments[2].value = {"1"};
   EXPECT_NE(kernel_id(changed), kernel_id(kernel));
 }
 
 TEST(KernelLaunch, FollowsTheUsersExpressions) {
   const Problem problem{.kernel = kernel_from(every_key), .output = {.box = {100, 40, 1}}};
   const auto broken_rule = [&](const std::array<int, 3>& shape, std::int64_t rows) {
-    const auto refusal = kernel_refusal(problem, {.block = shape, .parameters = {{"ROWS", rows}}});
+    const auto refusal = kernel_refusal(problem, {.block = shape, .parameters = {{"ROWS", {std::to_string(rows)}}}});
     return refusal ? refusal->rule : "none";
   };
   EXPECT_EQ(broken_rule({32, 8, 1}, 4), "none");
   EXPECT_EQ(broken_rule({16, 8, 1}, 4), "kernel-blocks");
   EXPECT_EQ(broken_rule({32, 8, 1}, 8), "kernel-constraint");
   EXPECT_EQ(broken_rule({32, 8, 1}, 3), "kernel-scalar");
-  EXPECT_EQ(kernel_grid(problem, {.block = {32, 8, 1}, .parameters = {{"ROWS", 4}}}),
+  EXPECT_EQ(kernel_grid(problem, {.block = {32, 8, 1}, .parameters = {{"ROWS", {"4"}}}}),
             (Extent{4, 2, 1}));
 }
 
