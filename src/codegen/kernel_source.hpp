@@ -27,6 +27,8 @@ struct KernelSource {
   /// The kernel's name in its source, where that is not `entry`: a user's kernel that is taken as
   /// written keeps its own.
   std::string launched;
+
+  [[nodiscard]] const std::string& symbol() const { return launched.empty() ? entry : launched; }
 };
 
 /// A whole program: the prelude and each kernel, with what they have in common written once.

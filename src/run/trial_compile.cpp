@@ -46,7 +46,7 @@ class TrialCompiler {
     const std::string source = program_source(backend_.dialect, {&kernel, 1});
     if (!device_)
       return {
-          backend_.offline->compile(source, kernel.options, info_.architecture, kernel.launched)};
+          backend_.offline->compile(source, kernel.options, info_.architecture, kernel.symbol())};
     device_->build(source, kernel.options);
     return {};
   } catch (const CompileError& error) {

@@ -169,7 +169,9 @@ void make_native(const Problem& problem, std::size_t input, const DeviceInfo& de
   TexturePlan planned = *plan.texture;
   planned.shape.gather = native.shape.gather;
   if (!planned.returns_floats) planned.shape.format = native.shape.format;
-  plan.native = plan.method.untouched || planned == native;
+  // The sampler asks for a hardware cube only where it is sure of the edges. The kernel has one.
+  plan.native = plan.method.untouched || planned == native ||
+                (native.hardware_cube && !planned.hardware_cube);
   if (plan.native) plan.texture = native;
 }
 

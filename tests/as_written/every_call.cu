@@ -1,4 +1,6 @@
 // Makes each of CUDA's texture calls, some of them in helpers and templates.
+#include <cuda.h>
+
 template <class T>
 __device__ T at_level(cudaTextureObject_t texture, float u, float v, float lod) {
   return tex2DLod<T>(texture, u, v, lod);

@@ -11,6 +11,7 @@ PIXELS = {"name": "out", "kind": "out", "type": "u8x4"}
 FLOATS = {"name": "out", "kind": "out", "type": "f32"}
 TEXTURE = {"name": "tex", "kind": "texture"}
 WRAPPED = {"filter": "linear", "address": "wrap", "normalized": True}
+SMALL = {"extent": [48, 48]}
 POINT = {"filter": "point"}
 
 
@@ -34,13 +35,14 @@ def rotation(file, images, folder):
     teapot = np.asarray(Image.open(images / "teapot512.pgm"), np.float32) / np.float32(255)
     np.save(folder / "teapot.npy", teapot)
     arguments = [FLOATS, WIDTH, HEIGHT, *floats(theta=0.5), TEXTURE]
-    spec = {"data": str(folder / "teapot.npy"), "sampler": WRAPPED}
+    spec = {"data": str(folder / "teapot.npy"), "sampler": WRAPPED, "output": SMALL}
     return spec, file, "transformKernel", arguments, [8, 8]
 
 
 def zoom(entry, filter_name, images):
     place = floats(tx=214.625, ty=123, scale=0.125, cx=0, cy=0)
     spec = {"data": str(images / "teapot512.pgm"), "sampler": {"filter": filter_name}}
+    spec["output"] = SMALL
     return spec, "bicubicTexture_cuda.cu", entry, [PIXELS, WIDTH, HEIGHT, *place, TEXTURE], [16, 16]
 
 
@@ -90,7 +92,7 @@ def volume(images):
         *textures("volume", "transfer"),
         {"name": "c_invViewMatrix", "kind": "constant", "members": [rows]},
     ]
-    spec = {"inputs": inputs, "output": {"extent": [48, 48]}}
+    spec = {"inputs": inputs, "output": SMALL}
     return spec, "volumeRender_kernel.cu", "d_render", arguments, [16, 16]
 
 

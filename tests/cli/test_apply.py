@@ -1,4 +1,4 @@
-"""`textune apply` with built-in patterns. test_run_kernels.py has it with users' kernels."""
+"""`textune apply` with built-in patterns. test_nvidia_samples.py has it with users' kernels."""
 
 import numpy as np
 import pytest

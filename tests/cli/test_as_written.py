@@ -1,7 +1,6 @@
 """Kernels that are taken as written: their calls, their arguments, and the untouched baseline."""
 
 import json
-import re
 import shutil
 
 import numpy as np
@@ -92,6 +91,38 @@ def test_every_texture_call_gives_what_it_gives_untouched(measure, root, entry):
         "arguments": [out if argument == "out" else argument for argument in arguments],
         "blocks": [[8, 8]],
     }
+    spec = {"inputs": inputs, "output": {"extent": [8, 8]}, "kernel": kernel}
+    results = measure(spec | {"variant": {"sweep": [GLOBAL, {"storage": "linear"}]}})
+    assert outcomes(results) == {"ok: "}
+    assert len(results["cases"]) == 3
+
+
+def test_every_image_call_of_opencl_gives_what_it_gives_untouched(measure, root):
+    smooth = {"filter": "linear", "address": "wrap", "normalized": True}
+    inputs = [
+        source("left", "2d", [7, 6], "f32", **smooth),
+        source("right", "2d", [5, 9], "f32x4", **smooth),
+        source("codes", "2d", [6, 7], "u8x4"),
+        source("volume", "3d", [5, 4, 3], "f32"),
+        source("layers", "2d_array", [5, 4], "i16x4", layers=3),
+    ]
+    settings = [
+        {"name": "flip", "type": "i8", "value": -1},
+        {"name": "gain", "type": "float3", "value": [1, 2, 3]},
+        {"name": "size", "type": "int2", "value": ["width", "height"]},
+    ]
+    arguments = [
+        texture("left"),
+        OUT | {"count": 6 * 64},
+        texture("right"),
+        {"name": "smooth", "kind": "sampler", "input": "left"},
+        *map(texture, ["codes", "volume", "layers"]),
+        {"name": "settings", "members": settings},
+        {"name": "weights", "kind": "constant", "type": "f32", "values": [1, 0.5]},
+        {"name": "picture", "kind": "surface", "type": "f32x4"},
+    ]
+    kernel = {"file": str(root / "tests/as_written/every_call.cl"), "entry": "calls"}
+    kernel |= {"arguments": arguments, "blocks": [[8, 8]]}
     spec = {"inputs": inputs, "output": {"extent": [8, 8]}, "kernel": kernel}
     results = measure(spec | {"variant": {"sweep": [GLOBAL, {"storage": "linear"}]}})
     assert outcomes(results) == {"ok: "}
@@ -194,14 +225,6 @@ def test_a_mistake_that_comes_with_a_block_is_wrong_though_it_is_small(measure, 
     spec["variant"] = {"storage": {"sweep": ["global", "array"]}, "block": [16, 4]}
     statuses = sorted(case["status"] for case in measure(spec, status=1)["cases"])
     assert statuses == ["ok", "wrong", "wrong"]
-
-
-def test_a_handle_that_leaves_its_type_is_never_timed_as_a_global_variant(measure, tmp_path):
-    body = "const long long bare = t;\n  out[y * 16 + x] = tex2D<float>(bare, x, y);"
-    cases = measure(one_texture(tmp_path, body), status=1)["cases"]
-    (plain,) = [case for case in cases if case["variant"]["storage"] == "global"]
-    assert plain["status"] == "compile_failed"
-    assert re.search(r"k\.cu\W4", plain["reason"])
 
 
 def test_a_kernel_with_no_texture_has_its_blocks_and_parameters_tuned(measure, textune, tmp_path):

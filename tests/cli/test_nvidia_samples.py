@@ -39,13 +39,13 @@ def test_a_sample_is_right_on_the_stand_in(
     quick = ("--processes", 1, "--samples", 1)
     textune("sweep", write_spec(spec), "-o", "out.json", *quick, env=stand_in())
     cases = json.loads((tmp_path / "out.json").read_text())["cases"]
-    assert [(case["status"], case.get("reason")) for case in cases] == [("ok", None)] * 3
+    assert [(case["status"], case["reason"]) for case in cases] == [("ok", "")] * 3
     if "." not in name:
         return
     real = np.asarray(Image.open(test_data / "nvidia-outputs" / name).convert("L"), int)
     for case in cases:
-        flags = ("--case", case["id"], "--data", spec["data"], "-o", "out.npy")
-        textune("apply", "out.json", *flags, env=stand_in())
+        flags = ("--case", case["id"], "--data", spec["data"], "--output-extent", "512x512")
+        textune("apply", "out.json", *flags, "-o", "out.npy", env=stand_in())
         out = np.load(tmp_path / "out.npy")
         levels = out[..., 0] if out.ndim == 3 else (out * np.float32(255)).astype(np.uint8)
         assert np.abs(levels - real).max() <= 1

@@ -177,7 +177,7 @@ def test_channels_lie_as_they_did_in_tuning_and_codes_are_normalised():
 
 @pytest.fixture(scope="module")
 def patterns():
-    names = "stream stencil warp lookup patch footprint trace backproject".split()
+    names = "stream stencil warp lookup patch footprint trace".split()
     spec = {
         "image": {"extent": [16, 16]},
         "pattern": {"sweep": [{"name": n} | ({"angle": 90} if n == "warp" else {}) for n in names]},
@@ -203,11 +203,14 @@ def test_each_pattern_follows_the_size_of_its_data(patterns):
 
     # These outputs are means of fetches, and so equal the value that every texel has.
     flat = np.full((10, 21), 3, np.float32)
-    for name, shape in {"lookup": (2**18,), "patch": (10, 21), "footprint": (10, 21)}.items():
+    for name, shape in {"lookup": (2**18,), "footprint": (10, 21)}.items():
         assert_allclose(compiled(name)(flat), np.full(shape, 3, np.float32), 1e-5, strict=True)
+    assert_allclose(compiled("patch")(np.stack([flat, flat])), 3, 1e-5)
     # A view whose matrix is (1 0 0, 0 0 1) gives voxel x the detector's texel x.
+    sinogram = {"image": {"type": "1d_array", "extent": [16], "layers": 8}}
+    sinogram |= {"pattern": {"name": "backproject"}, "variant": {"storage": "global"}}
     views = np.tile([[1.0, 0, 0], [0, 0, 1]], (7, 1, 1))
-    result = compiled("backproject")(image[:7], projections=views)
+    result = swept(sinogram).compile()(image[:7], projections=views)
     assert_allclose(result, np.tile(image[:7].mean(axis=0), (21, 1)), atol=1e-5)
 
     with pytest.raises(api.Error, match="compute different things"):

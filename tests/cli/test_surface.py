@@ -56,6 +56,11 @@ SCRIPT = [
     ("report steady.json -o page.html --picture plots/history.png", "page.html:history"),
     ("emit tuned.json --lang opencl --name mine --case WINNER -o a.h", "a.h:mine_create"),
     ("emit tuned.json --lang cuda -o spin.cuh", "spin.cuh:spin_create"),
+    ("emit tuned.json --fallback -o safe.cuh", "safe.cuh:safe_create"),
+    ("init k.cl --entry k -I . -D N=1 --output k.json", 'k.json:"arguments"'),
+    ("tune scale.json --device opencl:0 --budget 1 -o scaled.json", "reads no texture"),
+    ("apply scaled.json --set gain=3 --output-extent 256 -o scaled.npy", ""),
+    ("apply tuned.json --data image.npy --case WINNER --device opencl:0 -o turned.pgm", ""),
     ("export a.json --format csv -o a.csv", "a.csv:time_ms"),
     (f"check spec.json {PLANES} --device opencl:0", "f32x3"),
     (f"sample spec.json {PLANES} --at at.csv", "1,1,1"),
@@ -81,9 +86,15 @@ NEEDING_A_GPU = [
     )
 ]
 PYTHON = {
-    "tune": "spec data budget device output flags",
-    "sweep": "spec data device output flags",
+    "tune": "spec data budget device output flags progress",
+    "sweep": "spec data device output flags progress",
     "load": "path",
+    "sample": "spec at data via device flags",
+    "compare": "base new threshold flags",
+    "emit": "results path lang case name",
+    "Comparison": "document",
+    "Results.compile": "self device problem case",
+    "Results.emit": "self path lang case name",
     "Error": "message status",
     "Results": "document",
     "Results.best": "self device problem",
@@ -99,6 +110,15 @@ def test_a_users_script_runs(textune, write_spec, build, tmp_path):
     write_spec({"variant": {"storage": "global", "fetch": "load"}})
     write_spec({"stream*": "20%"}, "limits.json")
     write_spec(results([bare_case("warp", "global", 1, samples_ms=[1] * 30)]), "steady.json")
+    (tmp_path / "k.cl").write_text(
+        "kernel void k(global float* out, float gain) { out[get_global_id(0)] = gain; }"
+    )
+    arguments = [
+        {"name": "out", "kind": "out", "type": "f32"},
+        {"name": "gain", "type": "f32", "value": 2},
+    ]
+    kernel = {"file": "k.cl", "entry": "k", "arguments": arguments}
+    write_spec({"output": {"extent": [512]}, "kernel": kernel}, "scale.json")
     (tmp_path / "at.csv").write_text("x,y\n0.5,0.5\n")
     (tmp_path / "space.csv").write_text("block,time_ms\n8,3\n16,2\n32,4\n")
 
@@ -112,6 +132,8 @@ def test_a_users_script_runs(textune, write_spec, build, tmp_path):
         )
         assert text in ((tmp_path / file).read_text() if file else printed), line
     assert list((tmp_path / "kernels").glob("*.ptx"))
+    assert np.load(tmp_path / "scaled.npy").tolist() == [3] * 256
+    assert (tmp_path / "turned.pgm").read_bytes().startswith(b"P5")
 
     (device,) = api.load(tmp_path / "a.json").document["devices"]
     for line in NEEDING_A_GPU if device["kind"] == "cpu" else []:
@@ -137,6 +159,7 @@ def test_the_script_leaves_no_command_or_flag_out(textune):
 def test_the_python_names_and_arguments_are_those_promised():
     """test_python_api.py calls each of them."""
     public = {name: getattr(api, name) for name in api.__all__}
+    del public["Function"], public["Bound"]  # Only `compile` and `bind` make these.
     for name, member in vars(api.Results).items():
         if callable(member) and not name.startswith("_"):
             public[f"Results.{name}"] = member

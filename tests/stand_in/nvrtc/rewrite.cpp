@@ -76,10 +76,12 @@ void rewrite_kernel(SourceText& source, std::size_t at, Unit unit) {
     types.push_back(fmt::format("decltype({}){}", name.substr(0, dots), name.substr(dots)));
     from = to + 1;
   }
-  source.insert(body + 1, fmt::format("{}static constexpr ::stand_in::Kernel stand_in_kernel = "
-                                      "::stand_in::describe((void (*)({}))nullptr, \"{}\"{}); ",
-                                      kept, fmt::join(types, ", "),
-                                      source.word_before(source.before_arguments(list)), bounds));
+  std::size_t name_end = source.before_arguments(list);
+  if (source.code()[name_end - 1] == ')') --name_end;  // A name may stand in brackets.
+  source.insert(body + 1,
+                fmt::format("{}static constexpr ::stand_in::Kernel stand_in_kernel = "
+                            "::stand_in::describe((void (*)({}))nullptr, \"{}\"{}); ",
+                            kept, fmt::join(types, ", "), source.word_before(name_end), bounds));
   if (unit == Unit::program) {
     source.insert(body + 1, fmt::format("if (!stand_in_machine->is_running) "
                                         "return ::stand_in::launch(stand_in_kernel{}); ",
