@@ -31,6 +31,8 @@ def test_commands_are_told_from_their_output():
     "page", [page for page in PAGES if commands_in(page.read_text())], ids=lambda page: page.name
 )
 def test_the_commands_of_a_page_work(page, build, tmp_path):
+    if page.name == "README.md":
+        (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = [build / "bin", Path(sys.executable).parent, os.environ["PATH"]]
     done = subprocess.run(
         ["bash", "-exc", "\n".join(commands_in(page.read_text()))],

@@ -105,6 +105,8 @@ def test_gpu_check_runs_from_a_moved_bundle_and_goes_on_after_a_failure(
         for name, device in (("suite", "cuda:0"), ("vulkan-suite", "vulkan:0")):
             (case,) = json.load(archive.extractfile(f"{folder}/{name}.json"))["cases"]
             assert (case["device"], case["status"]) == (device, "ok")
+        written = json.load(archive.extractfile(f"{folder}/as-written.json"))
+        assert written["best"][0]["baseline"]
     outcomes = {line.split()[0]: line.split()[1] for line in summary.splitlines()}
     assert [outcomes[step] for step in ("tests", "probes", "figures", "suite", "vulkan-tests")] == [
         "FAILED",
