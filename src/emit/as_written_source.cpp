@@ -31,8 +31,11 @@ KernelSource as_written_source(const Problem& problem, const Variant& variant,
   KernelSource source{.alone = true,
                       .options = options_for(kernel, language.dialect),
                       .launched = renamed(kernel.entry, values)};
-  const Emission emission = timed_emission(
-      {.problem = problem, .variant = variant, .kernel_text = user.text}, plans, language);
+  Tuned timed;
+  timed.problem = problem;
+  timed.variant = variant;
+  timed.kernel_text = user.text;
+  const Emission emission = timed_emission(timed, plans, language);
   source.scopes = language.has_namespaces ? emission.variants[0].scopes : emission.input_scopes();
   const std::string text = language.timed_program(emission, source) + hash_of_files(user);
   source.entry =

@@ -207,7 +207,7 @@ def test_each_pattern_follows_the_size_of_its_data(patterns):
         assert_allclose(compiled(name)(flat), np.full(shape, 3, np.float32), 1e-5, strict=True)
     assert_allclose(compiled("patch")(np.stack([flat, flat])), 3, 1e-5)
     # A view whose matrix is (1 0 0, 0 0 1) gives voxel x the detector's texel x.
-    sinogram = {"image": {"type": "1d_array", "extent": [16], "layers": 8}}
+    sinogram = {"image": {"type": "2d", "extent": [16, 8]}}
     sinogram |= {"pattern": {"name": "backproject"}, "variant": {"storage": "global"}}
     views = np.tile([[1.0, 0, 0], [0, 0, 1]], (7, 1, 1))
     result = swept(sinogram).compile()(image[:7], projections=views)

@@ -84,5 +84,5 @@ TEXTUNE_FORWARD(ReleaseDevice) TEXTUNE_FORWARD(ReleaseEvent) TEXTUNE_FORWARD(Rel
 TEXTUNE_FORWARD(ReleaseMemObject) TEXTUNE_FORWARD(ReleaseProgram) TEXTUNE_FORWARD(ReleaseSampler)
 TEXTUNE_FORWARD(RetainCommandQueue) TEXTUNE_FORWARD(RetainContext) TEXTUNE_FORWARD(RetainDevice)
 TEXTUNE_FORWARD(RetainEvent) TEXTUNE_FORWARD(RetainKernel) TEXTUNE_FORWARD(RetainMemObject)
-TEXTUNE_FORWARD(RetainProgram) TEXTUNE_FORWARD(RetainSampler)
+TEXTUNE_FORWARD(RetainProgram) TEXTUNE_FORWARD(RetainSampler) TEXTUNE_FORWARD(GetMemObjectInfo)
     // clang-format on

@@ -37,6 +37,15 @@ double duration_ms(const cl::Event& event) {
   return static_cast<double>(ns) * 1e-6;
 }
 
+/// The buffer that this one is a part of, and where in it this one starts. PoCL crashes in a copy
+/// between an image and a part of a buffer.
+std::pair<cl::Buffer, std::size_t> whole_of(const Buffer& buffer) {
+  const cl::Buffer& part = memory_of(buffer);
+  const cl::Memory whole = part.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+  if (whole() == nullptr) return {part, 0};
+  return {cl::Buffer(whole(), /*retainObject=*/true), part.getInfo<CL_MEM_OFFSET>()};
+}
+
 class ClDevice final : public Device {
  public:
   explicit ClDevice(ListedDevice listed) : listed_(std::move(listed)) {
@@ -123,17 +132,17 @@ class ClDevice final : public Device {
     const auto [width, height, slices] = array.shape.box;
     const int texel = block_bytes(array.shape.format);
     const auto packed = pack(from, width * texel, height, slices, texel);
-    const Sizes origin{};
-    check(queue_.enqueueCopyBufferToImage(memory_of(packed ? *packed : *from.buffer), array.image,
-                                          packed ? 0 : from.offset_bytes, origin,
-                                          region_of(array.shape), nullptr, timed_event()),
+    const auto [whole, start] = whole_of(packed ? *packed : *from.buffer);
+    check(queue_.enqueueCopyBufferToImage(whole, array.image, start + (packed ? 0 : from.offset_bytes),
+                                          Sizes{}, region_of(array.shape), nullptr, timed_event()),
           "clEnqueueCopyBufferToImage");
   }
 
   void copy_from_array(const Array& from, const Buffer& to) override {
     const auto& array = static_cast<const ClArray&>(from);
-    check(queue_.enqueueCopyImageToBuffer(array.image, memory_of(to), Sizes{},
-                                          region_of(array.shape), 0, nullptr, timed_event()),
+    const auto [whole, start] = whole_of(to);
+    check(queue_.enqueueCopyImageToBuffer(array.image, whole, Sizes{},
+                                          region_of(array.shape), start, nullptr, timed_event()),
           "clEnqueueCopyImageToBuffer");
   }
 
