@@ -42,7 +42,9 @@ def codes_of(textune: str, spec: Path) -> dict[str, Code]:
     with tempfile.TemporaryDirectory() as folder:
         printed(textune, "check", spec, "--target", "sm_90", "--dump", folder)
         return {
-            next(kind for kind in ("untouched", "array", "global") if kind in ptx.name): code_of(ptx)
+            next(kind for kind in ("untouched", "array", "global") if kind in ptx.name): code_of(
+                ptx
+            )
             for ptx in Path(folder).glob("*.ptx")
         }
 

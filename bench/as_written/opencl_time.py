@@ -24,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--textune", default="build/bin/textune")
     parser.add_argument("--device", default="opencl:0")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=21)
     options = parser.parse_args()
     for name, twin in TWINS.items():
         with tempfile.TemporaryDirectory() as folder:

@@ -63,7 +63,12 @@ class Twin:
             "image": {"type": f"{len(self.extent)}d", "extent": self.extent, "format": self.format},
             "sampler": {"filter": self.filter, "normalized": self.normalized},
             "output": {"extent": self.extent[:2]},
-            "kernel": {"file": file.name, "entry": "k", "arguments": arguments, "blocks": [[32, 8]]},
+            "kernel": {
+                "file": file.name,
+                "entry": "k",
+                "arguments": arguments,
+                "blocks": [[32, 8]],
+            },
             "variant": {"storage": {"sweep": storages}},
         }
         (folder / "spec.json").write_text(json.dumps(spec))

@@ -50,7 +50,7 @@ def with_torch(image: Array, places: Array) -> Remap:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device")
-    parser.add_argument("--budget", default="15s")
+    parser.add_argument("--budget", default="30s")
     parser.add_argument("--rounds", type=int, default=21)
     options = parser.parse_args()
     texels, places = make_data(Job(2, 1, 2048))

@@ -94,8 +94,11 @@ std::string texture_wins(const Problem& problem, const Case& winner, const Case*
   const std::string outlook =
       launches > 1 ? fmt::format("from launch {}. Below that, use global loads.", launches)
                    : "from the first launch.";
-  return fmt::format("Use {}: {}; it pays {}", name,
-                     times_as_fast(problem, winner, *global, "global loads"), outlook);
+  // The verdict has said by now that the untouched kernel should be kept.
+  const bool is_kept = parse_variant(problem, winner.variant).is_untouched();
+  return fmt::format("{} {}; {} pays {}", is_kept ? "It is" : "Use " + name + ":",
+                     times_as_fast(problem, winner, *global, "global loads"),
+                     is_kept ? "its texture" : "it", outlook);
 }
 
 }  // namespace
@@ -103,17 +106,16 @@ std::string texture_wins(const Problem& problem, const Case& winner, const Case*
 std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
                              const Standings& standings) {
   const Case& winner = *standings.winner;
-  std::string verdict;
-  if (standings.baseline != nullptr) {
-    verdict = problem.has_kernel_as_written()
-                  ? against_untouched(problem, winner, *standings.baseline) + " "
-                  : against_baseline(problem, winner, *standings.baseline);
+  std::string verdict = "It reads no texture, so only its blocks and parameters were tried.";
+  if (!problem.kernel || problem.kernel->reads_inputs()) {
+    verdict = standings.global == &winner ? global_wins(problem, winner, standings.texture)
+                                          : texture_wins(problem, winner, standings.global);
   }
-  if (problem.kernel && !problem.kernel->reads_inputs()) {
-    verdict += "It reads no texture, so only its blocks and parameters were tried.";
-  } else {
-    verdict += standings.global == &winner ? global_wins(problem, winner, standings.texture)
-                                           : texture_wins(problem, winner, standings.global);
+  if (standings.baseline != nullptr && !problem.has_kernel_as_written()) {
+    verdict.insert(0, against_baseline(problem, winner, *standings.baseline));
+  } else if (standings.baseline != nullptr &&
+             verdict.find("as fast as your kernel") == std::string::npos) {
+    verdict.insert(0, against_untouched(problem, winner, *standings.baseline) + " ");
   }
   if (standings.lacks_hardware_filter) verdict += " The hardware filter could not run.";
   if (device.kind == DeviceKind::cpu) verdict += cpu_caveat;

@@ -272,7 +272,8 @@ Preprocessed preprocess(const std::string& preamble, const std::string& file,
       wave::support_cpp20 | wave::support_option_prefer_pp_numbers |
       wave::support_option_emit_pragma_directives | wave::support_option_no_character_validation));
   context.set_max_include_nesting_depth(200);
-  if (!is_cxx) context.remove_macro_definition(std::string("__cplusplus"), /*even_predefined=*/true);
+  if (!is_cxx)
+    context.remove_macro_definition(std::string("__cplusplus"), /*even_predefined=*/true);
   for (const std::string& folder : folders) context.add_sysinclude_path(folder.c_str());
   try {
     collect_tokens(context, reading);

@@ -249,7 +249,9 @@ def test_a_flag_may_sweep_and_may_replace_the_pattern(ids):
 
 
 def test_flags_go_to_the_first_input_and_set_reaches_the_others(ids, tmp_path):
-    (tmp_path / "shade.cu").write_text("KERNEL void shade(SOURCE(volume), SOURCE(table), GLOBAL float* out) {}")
+    (tmp_path / "shade.cu").write_text(
+        "KERNEL void shade(SOURCE(volume), SOURCE(table), GLOBAL float* out) {}"
+    )
     out = {"name": "out", "type": "f32", "kind": "out"}
     spec = {
         "inputs": {"volume": image(extent=[4, 4, 4]), "table": image(extent=[16])},

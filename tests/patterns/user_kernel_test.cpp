@@ -45,7 +45,8 @@ TEST(KernelId, SurvivesAMoveAndMoreValuesToTryButNotAnotherArgument) {
 TEST(KernelLaunch, FollowsTheUsersExpressions) {
   const Problem problem{.kernel = kernel_from(every_key), .output = {.box = {100, 40, 1}}};
   const auto broken_rule = [&](const std::array<int, 3>& shape, std::int64_t rows) {
-    const auto refusal = kernel_refusal(problem, {.block = shape, .parameters = {{"ROWS", {std::to_string(rows)}}}});
+    const auto refusal =
+        kernel_refusal(problem, {.block = shape, .parameters = {{"ROWS", {std::to_string(rows)}}}});
     return refusal ? refusal->rule : "none";
   };
   EXPECT_EQ(broken_rule({32, 8, 1}, 4), "none");

@@ -133,16 +133,17 @@ class ClDevice final : public Device {
     const int texel = block_bytes(array.shape.format);
     const auto packed = pack(from, width * texel, height, slices, texel);
     const auto [whole, start] = whole_of(packed ? *packed : *from.buffer);
-    check(queue_.enqueueCopyBufferToImage(whole, array.image, start + (packed ? 0 : from.offset_bytes),
-                                          Sizes{}, region_of(array.shape), nullptr, timed_event()),
+    check(queue_.enqueueCopyBufferToImage(whole, array.image,
+                                          start + (packed ? 0 : from.offset_bytes), Sizes{},
+                                          region_of(array.shape), nullptr, timed_event()),
           "clEnqueueCopyBufferToImage");
   }
 
   void copy_from_array(const Array& from, const Buffer& to) override {
     const auto& array = static_cast<const ClArray&>(from);
     const auto [whole, start] = whole_of(to);
-    check(queue_.enqueueCopyImageToBuffer(array.image, whole, Sizes{},
-                                          region_of(array.shape), start, nullptr, timed_event()),
+    check(queue_.enqueueCopyImageToBuffer(array.image, whole, Sizes{}, region_of(array.shape),
+                                          start, nullptr, timed_event()),
           "clEnqueueCopyImageToBuffer");
   }
 

@@ -57,7 +57,7 @@ void rewrite_kernel(SourceText& source, std::size_t at, Unit unit) {
   const auto body = source.find_outside("{;", at);
   const auto list = parameter_list(source, at, body);
   const bool is_definition = list != none && source.code().substr(body).starts_with('{');
-  source.replace(at, at + std::string_view("__global__").size(), is_definition ? kept : "");
+  source.replace(at, at + std::string_view("__global__").size(), kept);
   std::string bounds;
   for (const auto word : source.places_of("__launch_bounds__", source.statement_start(at), body)) {
     const auto open = source.code().find('(', word);
@@ -73,7 +73,8 @@ void rewrite_kernel(SourceText& source, std::size_t at, Unit unit) {
     const std::string name = parameter_name(source, from, to);
     const auto dots = std::min(name.find('.'), name.size());
     arguments += ", " + name;
-    types.push_back(fmt::format("decltype({}){}", name.substr(0, dots), name.substr(dots)));
+    types.push_back(fmt::format("decltype(::stand_in::by_value({})){}", name.substr(0, dots),
+                                name.substr(dots)));
     from = to + 1;
   }
   std::size_t name_end = source.before_arguments(list);

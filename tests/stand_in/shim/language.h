@@ -107,6 +107,10 @@ constexpr bool is_pointer = false;
 template <class T>
 constexpr bool is_pointer<T*> = true;
 
+// In a template, GCC keeps `restrict` in a function's type. Deduction by value drops it.
+template <class T>
+T by_value(T);
+
 template <class... Parameter>
 struct Unpacker {
   template <unsigned... position>
