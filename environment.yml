@@ -15,10 +15,13 @@ dependencies:
   - libjpeg-turbo
   - libpng
   - libtiff
+  - libzip
   - muparser
   - nlohmann_json
+  - openexr
   - simdjson
   - zlib
+  - zstd
   - cuda-version=13
   - cuda-cudart-dev
   - cuda-nvrtc-dev

@@ -8,6 +8,8 @@ file(CREATE_LINK ${package_source} ${PROJECT_BINARY_DIR}/share/textune/python SY
 # Libraries outside the system's folders, such as a conda environment's, must still be found.
 set_target_properties(textune PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS textune EXPORT textune-targets RUNTIME DESTINATION bin COMPONENT program)
+set_target_properties(textune-readers PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS textune-readers LIBRARY DESTINATION lib COMPONENT program)
 if(TARGET textune-python)
   set_target_properties(textune-python PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS textune-python LIBRARY DESTINATION lib COMPONENT program OPTIONAL)

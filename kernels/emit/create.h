@@ -27,8 +27,8 @@ static inline int textune_is_sane(const textune_source* source, const textune_in
   if ((input->dimensions == 1 && source->height > 1) || (!input->has_slices && source->slices > 1))
     return 0;
   const int strided = source->texel_pitch != 0 || source->row_pitch == 0;
-  return strided ||
-         llabs(source->row_pitch) >= (textune_int64)source->width * input->dense.piece_bytes;
+  const textune_int64 pieces = textune_pieces_along(&input->dense, 0, source->width);
+  return strided || llabs(source->row_pitch) >= pieces * input->dense.piece_bytes;
 }
 
 static inline textune_error textune_create_stage(textune_image* image, int slot, int variant,
@@ -46,6 +46,9 @@ static inline textune_error textune_create_stage(textune_image* image, int slot,
   if (source->levels <= 0 || !stage->input.has_levels)
     stage->source.levels = image->choice.levels[input];
   textune_place_levels(stage);
+  // There is no encoder to build compressed levels with.
+  if (stage->source.levels > 1 && stage->input.dense.piece_side > 1 && !source->upper_levels)
+    return TEXTUNE_INVALID;
   if (!textune_is_legal(stage)) return TEXTUNE_INVALID;
   return textune_create_storage(&image->context, stage);
 }

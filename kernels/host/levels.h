@@ -23,6 +23,11 @@ static inline textune_level textune_sized_level(const textune_stage* stage, int 
   return level;
 }
 
+// How many pieces hold `size` texels along an axis.
+static inline int textune_pieces_along(const textune_layout* layout, int axis, int size) {
+  return (int)textune_ceil_div(size, axis == 2 ? layout->slices : layout->piece_side);
+}
+
 // Places the level at `offset` in a copy, and returns where the next one may start.
 static inline textune_int64 textune_arrange(textune_level* level, const textune_layout* layout,
                                             textune_int64 offset) {
@@ -31,7 +36,7 @@ static inline textune_int64 textune_arrange(textune_level* level, const textune_
   for (int k = 0; k < 3; ++k) {
     const int a = layout->order[k];
     const int multiple = a == 0 ? layout->row_multiple : 1;
-    const textune_int64 size = textune_ceil_div(level->size[a], a == 2 ? layout->slices : 1);
+    const textune_int64 size = textune_pieces_along(layout, a, level->size[a]);
     level->stride[a] = bytes;
     bytes *= textune_ceil_div(textune_ceil_div(size, layout->block[a]), multiple) * multiple;
   }
@@ -57,7 +62,8 @@ static inline textune_int64 textune_end_of_source(const textune_stage* stage) {
   if (channel_pitch > 0) end += (input->channels - 1) * channel_pitch;
   for (int a = 0; a < 3; ++a) {
     const textune_int64 group = input->group[a] > 0 ? input->group[a] : 1;
-    if (base->stride[a] > 0) end += (base->size[a] - 1) / group * base->stride[a];
+    const int last = textune_pieces_along(&input->dense, a, base->size[a]) - 1;
+    if (base->stride[a] > 0) end += last / group * base->stride[a];
     if (input->pitch_in_group[a] > 0) end += (group - 1) * input->pitch_in_group[a];
   }
   return end;
@@ -66,9 +72,12 @@ static inline textune_int64 textune_end_of_source(const textune_stage* stage) {
 // Fills in the source's defaults, and places every level.
 static inline void textune_place_levels(textune_stage* stage) {
   textune_source* source = &stage->source;
-  if (source->texel_pitch == 0) source->texel_pitch = stage->input.dense.piece_bytes;
-  if (source->row_pitch == 0) source->row_pitch = source->texel_pitch * source->width;
-  if (source->slice_pitch == 0) source->slice_pitch = source->row_pitch * source->height;
+  const textune_layout* dense = &stage->input.dense;
+  if (source->texel_pitch == 0) source->texel_pitch = dense->piece_bytes;
+  if (source->row_pitch == 0)
+    source->row_pitch = source->texel_pitch * textune_pieces_along(dense, 0, source->width);
+  if (source->slice_pitch == 0)
+    source->slice_pitch = source->row_pitch * textune_pieces_along(dense, 1, source->height);
   int longest = source->width > source->height ? source->width : source->height;
   if (stage->input.dimensions == 3 && source->slices > longest) longest = source->slices;
   while (source->levels > 31 || longest >> (source->levels - 1) == 0) --source->levels;

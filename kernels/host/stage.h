@@ -7,9 +7,10 @@ typedef struct {
   int width, height;
   int slices;  // The depth or the layers. A cube has six.
   int levels;
-  textune_int64 offset, row_pitch, slice_pitch;  // In bytes.
+  textune_int64 offset, row_pitch, slice_pitch;  // In bytes. Compressed rows are rows of blocks.
   textune_int64 texel_pitch, channel_pitch;      // For a source that was tuned with such strides.
-  // Your own mip levels, from level 1 on, each dense. Null has them built.
+  // Your own mip levels, from level 1 on, each dense. Null has them built, unless they are
+  // compressed.
   const textune_pointer* upper_levels;
   // The range that narrowed storage spans while it holds your data. Equal: the data's own.
   float lowest, highest;
@@ -19,6 +20,8 @@ typedef struct {
 typedef struct {
   int piece_bytes, pieces, slices, unit_bytes;
   int block[3], order[3], row_multiple;
+  int piece_side;  // A piece holds this many texels along x and y: 4 if it is compressed, or
+                   // else 1.
 } textune_layout;
 
 typedef enum {

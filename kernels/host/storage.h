@@ -77,8 +77,9 @@ static inline textune_error textune_fill_storage(const textune_context* context,
   (void)context, (void)stage, (void)room, (void)stream;
 #if TEXTUNE_HAS_COPIES
   for (int number = 0; method->copies && number < stage->source.levels; ++number) {
-    textune_setup setup =
-        textune_setup_of(stage, number, stage->copy, stage->copied[number], &method->layout);
+    textune_level to = stage->copied[number];
+    for (int a = 0; a < 2; ++a) to.size[a] = textune_pieces_along(&method->layout, a, to.size[a]);
+    textune_setup setup = textune_setup_of(stage, number, stage->copy, to, &method->layout);
     if (method->narrows) setup.verdict = stage->verdict;
     setup.room = room;
     TEXTUNE_TRY(textune_run_setup(context, method->convert[number > 0], &setup, stream));

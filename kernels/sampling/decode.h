@@ -71,6 +71,14 @@ FUNCTION Real decode_channel(Code code, int c) {
 #endif
 }
 
+FUNCTION Real packed_float(u32 word, int c) {
+#if IN_ENCODING == SMALL_FLOATS
+  return small_float_at(word, c);
+#else
+  return shared_exponent_at(word, c);
+#endif
+}
+
 // Picks one of four slices that are packed into the channels of one texel. It uses selects, since
 // indexing an array would move the values out of registers.
 FUNCTION Real pick_slice(Real a, Real b, Real c, Real d, int slice) {
@@ -83,6 +91,8 @@ FUNCTION Value decode(Bits bits, int slice) {
   v.c[0] =
       pick_slice(decode_channel(code_of(bits, 0), 0), decode_channel(code_of(bits, 1), 0),
                  decode_channel(code_of(bits, 2), 0), decode_channel(code_of(bits, 3), 0), slice);
+#elif IN_ENCODING != CHANNEL_CODES
+  UNROLL for (int c = 0; c < CHANNELS; ++c) v.c[c] = packed_float(bits.word[0], c);
 #elif IN_BITS == 8 && CHANNELS == 4 && (IN_KIND == UNORM || IN_KIND == UNSIGNED)
   const float4 codes = bytes_to_floats(bits.word[0]);
   v.c[0] = codes.x, v.c[1] = codes.y, v.c[2] = codes.z, v.c[3] = codes.w;

@@ -1,5 +1,6 @@
 // Reads texels from a buffer: global or constant memory, or what a linear texture covers. A texel
 // is one or more pieces, such as planes, and a piece is one or more Units, each of one load.
+// In a compressed format a piece is a block, and x and y count blocks.
 
 FUNCTION Index index_of(Level level, int x, int y, int slice) {
   Index at = along(x, IN_STRIDE_X ? IN_STRIDE_X : (Index)level.stride[0], IN_GROUP_X, IN_INNER_X,
@@ -48,7 +49,9 @@ FUNCTION Bits load_bits(SOURCE(image), Level level, int x, int y, int slice) {
   return bits;
 }
 
+#if !READS_BLOCKS
 FUNCTION Value texel(SOURCE(image), Level level, int x, int y, int slice) {
   return decode(load_bits(PASS(image), level, x, y, slice), slice);
 }
+#endif
 #endif

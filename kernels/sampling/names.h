@@ -19,6 +19,17 @@
 #define SRGB 4
 #define FLOATING 5
 
+#define CHANNEL_CODES 0
+#define SMALL_FLOATS 1
+#define SHARED_EXPONENT 2
+#define BC1 3
+#define BC2 4
+#define BC3 5
+#define BC4 6
+#define BC5 7
+#define BC6H 8
+#define BC7 9
+
 #define TYPE_1D 0
 #define TYPE_1D_BUFFER 1
 #define TYPE_1D_ARRAY 2

@@ -39,8 +39,7 @@ FUNCTION Addresses addresses_of(Level level, Footprint f, bool filtered) {
   return a;
 }
 
-FUNCTION Value addressed_texel(SOURCE(image), Level level, Addresses a, int i, int j, int k) {
-  Value v = texel(PASS(image), level, a.x.index[i], a.y.index[j], a.z.index[k]);
+FUNCTION Value or_border(SOURCE(image), Value v, Addresses a, int i, int j, int k) {
 #if ANY_BORDER
   const Value border = border_texel(PASS(image));
   const bool outside = a.x.outside[i] | a.y.outside[j] | a.z.outside[k];
@@ -48,6 +47,17 @@ FUNCTION Value addressed_texel(SOURCE(image), Level level, Addresses a, int i, i
 #endif
   return v;
 }
+
+FUNCTION Value addressed_texel(SOURCE(image), Level level, Addresses a, int i, int j, int k) {
+  const Value v = texel(PASS(image), level, a.x.index[i], a.y.index[j], a.z.index[k]);
+  return or_border(PASS(image), v, a, i, j, k);
+}
+
+#if READS_BLOCKS
+FUNCTION bool leaves_block(Taps taps, int i) {
+  return i == 0 || taps.index[i] >> 2 != taps.index[max(i - 1, 0)] >> 2;
+}
+#endif
 
 #if TILE
 FUNCTION bool tile_holds(SOURCE(image), Footprint f, bool filtered) {
@@ -65,12 +75,26 @@ FUNCTION Value tile_texel(SOURCE(image), Footprint f, int i, int j, int k) {
 FUNCTION Value blend(SOURCE(image), Level level, Footprint f, bool filtered, bool in_tile) {
   const Addresses a = addresses_of(level, f, filtered);
   Value sum = value_zero(), plane = sum, row = sum;
+#if READS_BLOCKS && !TILE
+  // A tap takes the block of the tap above it or before it, unless it lies in another.
+  Block opened[TAPS_X];
+#endif
   UNROLL for (int k = 0; k < TAPS_Z; ++k) {
     UNROLL for (int j = 0; j < TAPS_Y; ++j) {
       UNROLL for (int i = 0; i < TAPS_X; ++i) {
 #if TILE
         const Value v = in_tile ? tile_texel(PASS(image), f, i, j, k)
                                 : addressed_texel(PASS(image), level, a, i, j, k);
+#elif READS_BLOCKS
+        const int x = a.x.index[i], y = a.y.index[j];
+        if (leaves_block(a.y, j)) {
+          if (leaves_block(a.x, i)) {
+            opened[i] = block_at(PASS(image), level, x, y, a.z.index[k]);
+          } else {
+            opened[i] = opened[max(i - 1, 0)];
+          }
+        }
+        const Value v = or_border(PASS(image), texel_in(opened[i], x, y), a, i, j, k);
 #else
         const Value v = addressed_texel(PASS(image), level, a, i, j, k);
 #endif

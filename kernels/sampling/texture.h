@@ -13,6 +13,8 @@ typedef uint4 Lanes;
 FUNCTION Real lane_value(Lanes lanes, int k, int c) {
 #if FLOAT_LANES
   return LANE(lanes, k);
+#elif IN_ENCODING != CHANNEL_CODES
+  return packed_float(lanes.x, k);
 #elif IN_BITS == 64
   return decode_channel((u64)LANE(lanes, 2 * k + 1) << 32 | LANE(lanes, 2 * k), c);
 #elif IN_BITS == 10

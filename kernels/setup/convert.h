@@ -40,6 +40,14 @@ KERNEL void convert_kernel(SOURCE(image), GLOBAL OutUnit* out, Level to CHECK_PA
   const Cell cell = cell_in_block(to, block_x());
   if (cell.x >= to.size[0] || cell.y >= to.size[1]) return;
   OutBits converted = no_out_bits();
+#if OUT_ENCODING != CHANNEL_CODES
+  // A cell is a whole word or block here, which is moved as it is.
+  const Bits bits = load_bits(PASS(image), from, cell.x, cell.y, cell.slice);
+  UNROLL for (int k = 0; k < OUT_WORDS; ++k) converted.word[k] = bits.word[k];
+#elif IN_ENCODING != CHANNEL_CODES
+  const Value v = texel(PASS(image), from, cell.x, cell.y, cell.slice);
+  converted = encode(value_scale(v, (Real)1 / TEXEL_RANGE));
+#else
   UNROLL for (int k = 0; k < OUT_SLICES; ++k) {
     const int slice = min(cell.slice * OUT_SLICES + k, from.size[2] - 1);
     const Bits bits = load_bits(PASS(image), from, cell.x, cell.y, slice);
@@ -56,5 +64,6 @@ KERNEL void convert_kernel(SOURCE(image), GLOBAL OutUnit* out, Level to CHECK_PA
       converted = with_code(converted, k + c, stored);
     }
   }
+#endif
   store_cell(out, to, cell, converted);
 }

@@ -57,7 +57,13 @@ FUNCTION OutCode encode_channel(Real v, int c) {
 
 FUNCTION OutBits encode(Value v) {
   OutBits bits = no_out_bits();
+#if OUT_ENCODING == SMALL_FLOATS
+  UNROLL for (int c = 0; c < CHANNELS; ++c) bits.word[0] |= small_float_bits((float)v.c[c], c);
+#elif OUT_ENCODING == SHARED_EXPONENT
+  bits.word[0] = shared_exponent_bits((float)v.c[0], (float)v.c[1], (float)v.c[2]);
+#else
   UNROLL for (int c = 0; c < CHANNELS; ++c) bits = with_code(bits, c, encode_channel(v.c[c], c));
+#endif
   return bits;
 }
 

@@ -1,8 +1,5 @@
 #include "backends/search_paths.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <algorithm>
 #include <cstdlib>
 
@@ -21,20 +18,6 @@ Paths starting_with(const std::filesystem::path& folder, std::string_view prefix
   }
   std::ranges::sort(found, std::greater{});
   return found;
-}
-
-std::filesystem::path own_prefix() {
-  Dl_info symbol{};
-  link_map* object = nullptr;
-  dladdr1(reinterpret_cast<void*>(&own_prefix), &symbol, reinterpret_cast<void**>(&object),
-          RTLD_DL_LINKMAP);
-  // A shared object has a name here, and the main program has none.
-  const bool is_module = object != nullptr && *object->l_name != '\0';
-  std::error_code ignored;
-  const std::filesystem::path file = is_module
-                                         ? std::filesystem::canonical(object->l_name, ignored)
-                                         : std::filesystem::read_symlink("/proc/self/exe", ignored);
-  return file.parent_path().parent_path();
 }
 
 std::filesystem::path checkout_environment() { return own_prefix().parent_path() / ".venv"; }

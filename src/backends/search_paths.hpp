@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "data/own_prefix.hpp"
+
 // The places in which textune looks for the compilers and drivers that it loads at run time.
 namespace textune {
 
@@ -14,8 +16,6 @@ std::filesystem::path path_in(const char* variable);
 /// The children of `folder` whose names start with `prefix`, last name first.
 Paths starting_with(const std::filesystem::path& folder, std::string_view prefix);
 
-/// The folder above the one that holds this program, or this Python module.
-std::filesystem::path own_prefix();
 /// The environment that scripts/setup makes, if this program was built in a checkout.
 std::filesystem::path checkout_environment();
 

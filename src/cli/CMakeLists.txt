@@ -15,4 +15,5 @@ ${declarations}std::vector<Command> all_commands() { return {${calls}}; }
 ")
 
 add_executable(textune ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
+add_dependencies(textune textune-readers)
 target_link_libraries(textune PRIVATE textune_run CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,3 +1,3 @@
 textune_library(codegen PUBLIC textune_source textune_reference)
 textune_embed(textune_codegen embedded_kernels "${TEXTUNE_KERNEL_FOLDERS}"
-  prelude/* sampling/* patterns/* entry/* setup/* host/* emit/* user/*)
+  prelude/* formats/* sampling/* patterns/* entry/* setup/* host/* emit/* user/*)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "reference/channel_bound.hpp"
+#include "reference/decoding_error.hpp"
 #include "reference/image_view.hpp"
 
 namespace textune {
@@ -12,8 +13,8 @@ namespace {
 constexpr int float_weight_bits = 23;
 
 int result_bits_of(const TexturePlan& texture, const DeviceInfo& device) {
-  const auto coarse =
-      device.filter_result_bits.find(std::string(name_of(texture.shape.format.scalar)));
+  const auto coarse = device.filter_result_bits.find(
+      std::string(name_of(filtered_scalar(texture.shape.format.scalar))));
   return coarse == device.filter_result_bits.end() ? Arithmetic{}.result_bits : coarse->second;
 }
 
@@ -28,7 +29,7 @@ FilterError judged_filter_error(const Input& input, const StoragePlan& plan,
                               .weight_bits = device.weight_bits,
                               .result_bits = result_bits_of(texture, device),
                               .hardware_decode = true,
-                              .stored = texture.shape.format.scalar,
+                              .stored = filtered_scalar(texture.shape.format.scalar),
                               .scale = texture.scale};
   const auto allowed = [&](double spread, double magnitude) {
     const ChannelBound bound{
@@ -106,11 +107,17 @@ DataCheck data_check(const Input& input, const StoragePlan& plan, const DeviceIn
   // Catmull-Rom's negative weights bring the sum of their sizes to 1.25 on each axis.
   check.gain =
       std::pow(1.25, static_cast<double>(std::ranges::count(filters, Filter::catmull_rom)));
-  const bool blends = plan.texture && (plan.texture->state.linear || plan.texture->hardware_levels);
-  if (!blends || !plan.max_error) return check;
-  if (device.weight_bits >= float_weight_bits && result_bits_of(*plan.texture, device) >= 16)
-    return check;
-  const FilterError error = judged_filter_error(input, plan, device, check.gain);
+  if (!plan.texture || !plan.max_error) return check;
+  const bool blends_coarsely =
+      (plan.texture->state.linear || plan.texture->hardware_levels) &&
+      (device.weight_bits < float_weight_bits || result_bits_of(*plan.texture, device) < 16);
+  const double palette_error = most_palette_error(plan.texel.piece.scalar);
+  if (!blends_coarsely && palette_error == 0) return check;
+  FilterError error =
+      blends_coarsely ? judged_filter_error(input, plan, device, check.gain) : FilterError{};
+  const bool is_decoded = plan.method.packing == Packing::decoded;
+  error.per_scale +=
+      check.gain * (is_decoded ? decoded_copy_error(input.image.format.scalar) : palette_error);
   if (!holds_for_any_data(input, plan, error)) check.filter = error;
   return check;
 }

@@ -13,6 +13,10 @@ bool has_split_levels(const Input& input, const StoragePlan& plan) {
   return input.image.levels > 1 && plan.reads_buffer() && !plan.copy;
 }
 
+bool reads_blocks(const StoragePlan& plan) {
+  return plan.reads_buffer() && traits(plan.memory().texel.piece.scalar).is_compressed();
+}
+
 // Whether the texture unit takes the coordinate as it comes, and does all the rest.
 bool takes_one_fetch(const Input& input, const StoragePlan& plan) {
   if (plan.method.fetch != Fetch::hardware || input.image.levels > 1 || is_cube(input.image.type))
@@ -92,6 +96,7 @@ void define_method(Defines& defines, const Input& input, const StoragePlan& plan
   defines.set("TEXEL_RANGE", decodes ? decoded_range(plan.texel.piece.scalar) : 1);
   defines.set("RANGED", plan.ranged());
   defines.set("READS_BUFFER", plan.reads_buffer());
+  defines.set("READS_BLOCKS", reads_blocks(plan));
   defines.set("READ_ONLY", fetch == Fetch::readonly || fetch == Fetch::hybrid);
   defines.set("SPLIT_LEVELS", has_split_levels(input, plan));
   defines.set("CONSTANT_POINTER",
@@ -179,6 +184,10 @@ std::vector<std::string> sampler_files(const Input& input, const StoragePlan& pl
   const bool has_texture = plan.texture.has_value();
   const std::string intrinsics = fmt::format("texture_{}", dialect.name);
   std::vector<std::string> files;
+  if (traits(input.image.format.scalar).is_encoded()) {
+    for (const char* name : {"block", "bc1_to_5", "bc6h", "bc7", "packed_floats"})
+      files.push_back(fmt::format("formats/{}.h", name));
+  }
   for (const auto& [name, wanted] : {std::pair<std::string_view, bool>{"value", true},
                                      {"descriptor", true},
                                      {"tile", fetch == Fetch::tile},
@@ -187,6 +196,7 @@ std::vector<std::string> sampler_files(const Input& input, const StoragePlan& pl
                                      {"shake", plan.shaken},
                                      {"decode", true},
                                      {"memory", true},
+                                     {"blocks", reads_blocks(plan)},
                                      {"texture", has_texture},
                                      {"taps", true},
                                      {"software_filter", true},

@@ -7,7 +7,7 @@ namespace {
 
 const char* kind_name(Scalar scalar) {
   const ScalarTraits& t = traits(scalar);
-  if (scalar == Scalar::srgb8) return "SRGB";
+  if (is_srgb(scalar)) return "SRGB";
   if (t.kind == ChannelKind::floating) return "FLOATING";
   if (t.kind == ChannelKind::signed_integer) return t.normalized ? "SNORM" : "SIGNED";
   return t.normalized ? "UNORM" : "UNSIGNED";
@@ -25,6 +25,7 @@ void define_side(Defines& defines, const std::string& side, const MemoryPlan& me
   const Scalar scalar = memory.texel.piece.scalar;
   const int piece_bytes = block_bytes(memory.texel.piece);
   defines.set(side + "_KIND", kind_name(scalar));
+  defines.set(side + "_ENCODING", in_capitals(name_of(traits(scalar).encoding)));
   defines.set(side + "_BITS", traits(scalar).bits[0]);
   defines.set(side + "_WORDS", ceil_div(std::int64_t{piece_bytes} * memory.texel.pieces, 4));
   defines.set(side + "_SLICES", memory.texel.slices);
@@ -63,7 +64,10 @@ void define_reading(Defines& defines, const MemoryPlan& memory) {
   define_side(defines, "IN", memory);
   defines.alias("Unit", unit_type(memory.unit_bytes));
   defines.set("IN_STRIDE_X", compiled_stride_x_bytes(memory) / memory.unit_bytes);
-  if (memory.texel.piece.scalar != Scalar::srgb8) return;
+  const Scalar scalar = memory.texel.piece.scalar;
+  defines.set("SIGNED_BLOCKS", has_sign(scalar));
+  defines.set("PALETTE_STEPS", traits(scalar).palette_steps);
+  if (!is_srgb(scalar)) return;
   std::string table;
   for (int code = 0; code < 256; ++code) {
     table += fmt::format("{}{},", code % 8 == 0 ? " \\\n  " : " ",
@@ -78,8 +82,8 @@ void define_writing(Defines& defines, const MemoryPlan& memory) {
 }
 
 int decoded_range(Scalar scalar) {
-  return traits(scalar).normalized && scalar != Scalar::srgb8
-             ? static_cast<int>(traits(scalar).max_code())
+  return traits(scalar).normalized && !is_srgb(scalar)
+             ? static_cast<int>(traits(scalar).max_code()) * traits(scalar).palette_steps
              : 1;
 }
 

@@ -53,6 +53,7 @@ std::string npy_contents(const FileArray& array) {
 }
 
 FileArray picture_codes(const FileArray& floats, Scalar sampled, std::int64_t& clamped) {
+  sampled = decoded_scalar(sampled);
   const ScalarTraits& source = traits(sampled);
   const bool is_small = source.kind != ChannelKind::floating && source.bytes <= 2;
   const double white = is_small && !source.normalized ? source.max_code() : 1;

@@ -22,11 +22,16 @@ double file_divisor(const FileArray& array, const ScalarTraits& target) {
 
 bool holds_same_codes(const FileArray& array, Format format) {
   const ScalarTraits& target = traits(format.scalar);
+  // Whole words of 32 bits are taken for packed floats.
+  if (target.is_encoded())
+    return array.kind == ChannelKind::unsigned_integer && array.element_bytes == target.bytes &&
+           !target.is_compressed();
   return array.kind == target.kind && array.element_bytes == target.bytes &&
          file_divisor(array, target) == (target.normalized ? target.max_code() : 1);
 }
 
 std::pair<double, double> value_range(const ScalarTraits& type) {
+  if (type.is_encoded()) return {0, type.encoding == Encoding::small_floats ? 64512 : 65408};
   if (type.kind == ChannelKind::floating) {
     const double wide = type.bytes == 4 ? FLT_MAX : DBL_MAX;
     return type.bytes == 2 ? std::pair(-65504.0, 65504.0) : std::pair(-wide, wide);
@@ -68,6 +73,25 @@ std::vector<int> channel_sources(const FileArray& array, int channels, Format fo
   return sources;
 }
 
+/// Whether the texture's codes would lose their meaning if they were converted as a picture's are.
+bool must_be_decoded(Format held, Format wanted) {
+  return traits(held.scalar).is_packed() ||
+         (is_srgb(held.scalar) && traits(wanted.scalar).kind == ChannelKind::floating);
+}
+
+void decode_to_floats(FileArray& array, const std::filesystem::path& file) {
+  HostImage image{array.texture.value()};
+  image.levels.push_back(std::move(array.elements));
+  array.kind = ChannelKind::floating;
+  array.element_bytes = 4;
+  array.white = 0;
+  check_host_memory(array_bytes(array, file), file.string());
+  array.elements.assign(image.levels[0].empty() ? 0 : array_bytes(array, file), {});
+  const Format floats{Scalar::f32, image.image.format.channels};
+  for (std::int64_t n = 0; n * block_bytes(floats) < std::ssize(array.elements); ++n)
+    encode(floats, image.texel(0, n), &array.elements[n * block_bytes(floats)]);
+}
+
 }  // namespace
 
 Scalar natural_scalar(const FileArray& array) {
@@ -84,8 +108,21 @@ Scalar natural_scalar(const FileArray& array) {
 
 Bytes convert_texels(FileArray array, int channels, Format format,
                      const std::filesystem::path& file) {
+  if (array.texture) {
+    const Format held = array.texture->format;
+    if (format == Format{with_srgb(held.scalar, is_srgb(format.scalar)), held.channels})
+      return std::move(array.elements);
+    if (must_be_decoded(held, format) && !traits(format.scalar).is_compressed())
+      decode_to_floats(array, file);
+  }
   if (channels == stored_words(format) && holds_same_codes(array, format)) {
     return std::move(array.elements);
+  }
+  if (traits(format.scalar).is_compressed()) {
+    throw file_error(file,
+                     "holds no {} blocks, and textune is not an encoder; compress it to a DDS or "
+                     "KTX2 file with a tool such as texconv, or leave image.format out",
+                     to_string(format));
   }
   const std::vector<int> sources = channel_sources(array, channels, format, file);
   // Integers are sRGB codes already. Floats are linear light, and are encoded.
@@ -102,7 +139,9 @@ Bytes convert_texels(FileArray array, int channels, Format format,
     for (int c = 0; c < format.channels; ++c) divisors[c] = target.max_code(c);
   }
   const auto [lowest, highest] = value_range(target);
-  const double rounding = target.normalized ? 0.5 / target.max_code() : 0.5;
+  const double rounding = target.is_encoded() ? 0
+                          : target.normalized ? 0.5 / target.max_code()
+                                              : 0.5;
 
   const std::size_t count = array.elements.size() / array.element_bytes / channels;
   const auto size = static_cast<std::size_t>(block_bytes(format));
@@ -113,7 +152,9 @@ Bytes convert_texels(FileArray array, int channels, Format format,
       texel[c] =
           sources[c] < 0 ? opaque : element_at(array, i * channels + sources[c]) / divisors[c];
       if (texel[c] >= lowest - rounding && texel[c] <= highest + rounding) continue;
-      if (target.kind == ChannelKind::floating && !std::isfinite(texel[c])) continue;
+      const bool is_hole = !std::isfinite(texel[c]) && (has_sign(format.scalar) || !(texel[c] < 0));
+      if (is_hole && target.kind == ChannelKind::floating && format.scalar != Scalar::rgb9e5)
+        continue;
       throw file_error(file,
                        "texel {} holds {:g}, outside the range of image.format {}, {:g} to "
                        "{:g}; use the format {}, or rescale the data",

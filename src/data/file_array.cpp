@@ -80,6 +80,31 @@ std::int64_t file_bytes(const std::filesystem::path& file) {
   return static_cast<std::int64_t>(std::filesystem::file_size(file));
 }
 
+Bytes read_claimed(const ReadBytes& read, std::int64_t size_bytes,
+                   const std::filesystem::path& file) {
+  check_host_memory(size_bytes, file.string());
+  constexpr std::int64_t step_bytes = 1 << 20;
+  Bytes bytes;
+  bytes.reserve(size_bytes);
+  while (std::ssize(bytes) < size_bytes) {
+    const std::size_t start = bytes.size();
+    const std::size_t wanted = std::min(step_bytes, size_bytes - std::ssize(bytes));
+    bytes.resize(start + wanted);
+    if (const std::size_t got = read(&bytes[start], wanted); got != wanted) {
+      throw file_error(
+          file,
+          "is truncated: its header claims {} bytes of data, and they end after {}; write it again",
+          size_bytes, start + got);
+    }
+  }
+  return bytes;
+}
+
+ReadBytes bytes_from(std::FILE* stream) {
+  return
+      [stream](std::byte* into, std::size_t count) { return std::fread(into, 1, count, stream); };
+}
+
 std::string element_name(const FileArray& array) {
   const int bits = 8 * array.element_bytes;
   if (array.is_boolean) return "bool";

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +29,12 @@ struct FileArray {
   /// The parts of the file that were not taken as data, in words for a message.
   std::string left_out;
   Bytes elements;
+  /// Only reading all of the file shows whether its elements are there, as they are compressed.
+  bool is_deflated = false;
+  /// A DDS or KTX2 file says what image it holds. `elements` is then level 0 in that image's
+  /// format, of which `shape` counts the texels.
+  std::optional<Image> texture;
+  std::vector<Bytes> upper_levels;
 };
 
 /// What is known of an array before it is read, which can settle how a CSV file is meant.
@@ -50,7 +58,21 @@ FileArray read_png(const std::filesystem::path& file, ReadPart part);
 FileArray read_jpeg(const std::filesystem::path& file, ReadPart part);
 FileArray read_netpbm(const std::filesystem::path& file, ReadPart part);
 FileArray read_tiff(const std::filesystem::path& file, ReadPart part);
+FileArray read_dds(const std::filesystem::path& file, ReadPart part);
+FileArray read_ktx2(const std::filesystem::path& file, ReadPart part);
 FileArray read_csv_array(const std::filesystem::path& file, const ArrayUse& use);
+
+/// Puts a stream's next bytes at an address, and returns how many it had, up to the count asked
+/// for.
+using ReadBytes = std::function<std::size_t(std::byte*, std::size_t)>;
+/// Reads a .npy file of `size_bytes` that may lie inside another.
+FileArray read_npy_stream(const ReadBytes& read, std::int64_t size_bytes,
+                          const std::filesystem::path& file, ReadPart part);
+/// Takes memory only as the bytes arrive, so a false claim in a header costs nothing. Throws
+/// InputError if the stream ends early.
+Bytes read_claimed(const ReadBytes& read, std::int64_t size_bytes,
+                   const std::filesystem::path& file);
+ReadBytes bytes_from(std::FILE* stream);
 
 /// Describes a picture with `bits` unsigned bits in each channel. The caller fills in `elements`.
 FileArray picture_array(std::int64_t height, std::int64_t width, int channels, int bits);

@@ -5,6 +5,7 @@
 
 #include "data/file_array.hpp"
 #include "data/input_file.hpp"
+#include "data/library_readers.hpp"
 
 namespace textune {
 namespace {
@@ -23,18 +24,16 @@ struct ForeignKind {
 constexpr std::string_view as_png = "save the picture as PNG";
 constexpr std::string_view as_npy = "load its array in Python, and write that with numpy.save";
 constexpr std::string_view unpack = "unpack it first";
-constexpr std::string_view as_decoded =
-    "block compression (BC, ETC, ASTC) is not supported either, so decode the texture, and save "
-    "its texels as PNG or .npy";
+constexpr std::string_view as_blocks =
+    "of the compressed formats only BC1 to BC7 are supported, so convert it to a DDS or KTX2 file "
+    "of those, or save its texels as PNG";
 
 // clang-format off
 constexpr auto foreign_kinds = std::to_array<ForeignKind>({
-    {"a DDS texture", as_decoded, ".dds ", {"DDS |\0\0\0"sv}},
-    {"a KTX texture", as_decoded, ".ktx .ktx2 ", {"\xabKTX "}},
-    {"an ASTC, PVR, PKM or Basis texture", as_decoded, ".astc .pvr .pkm .basis ",
-     {"\x13\xab\xa1\x5c", "PVR\x03", "PKM "}},
-    {"an OpenEXR picture", as_npy, ".exr ", {"v/1\x01"}},
-    {"a Radiance HDR picture", as_npy, "", {"#?RADIANCE", "#?RGBE"}},
+    {"a KTX 1 texture", "convert it to KTX2", ".ktx ", {"\xabKTX 11"}},
+    {"an ASTC texture", as_blocks, ".astc ", {"\x13\xab\xa1\x5c"}},
+    {"an ETC or PVR texture", as_blocks, ".pvr .pkm ", {"PVR\x03", "PKM "}},
+    {"a Basis texture", as_blocks, ".basis ", {}},
     {"a PFM picture", as_npy, ".pfm ", {"PF\n", "Pf\n"}},
     {"a PAM picture", as_png, ".pam ", {"P7\nWIDTH", "P7\nHEIGHT", "P7\n#"}},
     {"a GIF picture", as_png, ".gif ", {"GIF87a", "GIF89a"}},
@@ -47,9 +46,6 @@ constexpr auto foreign_kinds = std::to_array<ForeignKind>({
     {"a JPEG XL picture", as_png, ".jxl ", {"\0\0\0\x0cJXL "sv}},
     {"a HEIF or AVIF picture, or a video", as_png, ".heic .avif .mp4 ", {"ftyp"}, 4},
     {"a DICOM file", as_npy, ".dcm ", {"DICM"}, 128},
-    {"a NIfTI volume", as_npy, ".nii ", {"n+1\0"sv, "ni1\0"sv}, 344},
-    {"a NIfTI volume", as_npy, "", {"n+2\0\r\n"sv, "ni2\0\r\n"sv}, 4},
-    {"an NRRD volume", as_npy, ".nrrd .nhdr ", {"NRRD000"}},
     {"a MetaImage volume", as_npy, ".mha .mhd ", {"ObjectType =", "NDims ="}},
     {"an MRC volume", as_npy, ".mrc ", {"MAP D", "MAP \x11\x11"}, 208},
     {"a VTK file", as_npy, ".vtk .vti ", {"# vtk DataFile", "<VTKFile"}},
@@ -61,9 +57,7 @@ constexpr auto foreign_kinds = std::to_array<ForeignKind>({
     {"a Python pickle", as_npy, ".pkl .pickle ",
      {"\x80\x02\x8a\x0a\x6c\xfc", "\x80\x02" "cnumpy", "\x80\x03" "cnumpy"}},
     {"a Python pickle", as_npy, "", {"\x8c\x15numpy.core", "\x8c\x16numpy._core", "\x8c\x13numpy._core"}, 11},
-    {"a zip archive, as .npz and .pt files are",
-     "convert it: load the one array that you mean, and write that with numpy.save",
-     ".npz .zip .pt .pth ", {"PK\x03\x04"}},
+    {"a zip archive", as_npy, ".zip .pt .pth ", {}},
     {"a compressed file", unpack, ".gz .xz .zst .7z ",
      {"\xfd" "7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf\x27\x1c"}},
     {"a compressed file", unpack, ".bz2 ", {"1AY&SY"}, 4},
@@ -102,6 +96,10 @@ std::string extension_by_short_signature(std::string_view start, std::int64_t by
   return deflated ? ".gz" : "";
 }
 
+bool has_at(std::string_view start, std::size_t at, std::string_view signature) {
+  return start.substr(std::min(at, start.size())).starts_with(signature);
+}
+
 void refuse_foreign(const std::filesystem::path& file, std::string_view start) {
   const auto refuse_if = [&](const auto& matches) {
     const auto* kind = std::ranges::find_if(foreign_kinds, matches);
@@ -109,15 +107,33 @@ void refuse_foreign(const std::filesystem::path& file, std::string_view start) {
     throw file_error(file, "is {}, which can't be read; {}", kind->name, kind->way_out);
   };
   refuse_if([&](const ForeignKind& kind) {
-    const std::string_view rest = start.substr(std::min(kind.signature_at, start.size()));
     return std::ranges::any_of(kind.signatures, [&](std::string_view signature) {
-      return !signature.empty() && rest.starts_with(signature);
+      return !signature.empty() && has_at(start, kind.signature_at, signature);
     });
   });
   for (const std::string& extension :
        {extension_by_short_signature(start, file_bytes(file)), lower_extension(file)}) {
     refuse_if([&](const ForeignKind& kind) { return is_listed(extension, kind.extensions); });
   }
+}
+
+/// Reads the kinds that have a long signature, or one inside gzip.
+std::optional<FileArray> read_signed_kind(const std::filesystem::path& file, std::string_view start,
+                                          ReadPart part) {
+  if (start.starts_with("\x93NUMPY")) return read_npy(file, part);
+  if (start.starts_with("\x89PNG\r\n")) return read_png(file, part);
+  if (start.starts_with("DDS |\0\0\0"sv)) return read_dds(file, part);
+  if (start.starts_with("\xabKTX 20\xbb")) return read_ktx2(file, part);
+  if (start.starts_with("v/1\x01")) return read_by_library("exr", "OpenEXR", file, part);
+  if (start.starts_with("PK\x03\x04")) return read_by_library("npz", "libzip", file, part);
+  if (start.starts_with("NRRD000")) return read_by_library("nrrd", "Teem", file, part);
+  if (start.starts_with("#?RADIANCE") || start.starts_with("#?RGBE"))
+    return read_by_library("radiance", "stb_image", file, part);
+  const bool is_nifti = has_at(start, 344, "n+1\0"sv) || has_at(start, 344, "ni1\0"sv) ||
+                        has_at(start, 4, "n+2\0\r\n"sv) || has_at(start, 4, "ni2\0\r\n"sv) ||
+                        (lower_extension(file) == ".gz" && lower_extension(file.stem()) == ".nii");
+  if (is_nifti) return read_by_library("nifti", "nifti_clib", file, part);
+  return std::nullopt;
 }
 
 using ArrayReader = FileArray (*)(const std::filesystem::path&, ReadPart);
@@ -164,18 +180,20 @@ std::optional<FileArray> read_array(const std::filesystem::path& file, ReadPart 
   if (file_bytes(file) == 0) throw file_error(file, "is empty; write it again");
   const std::string extension = lower_extension(file);
   const std::string start = first_bytes(file);
-  if (start.starts_with("\x93NUMPY")) return read_npy(file, part);
-  if (start.starts_with("\x89PNG\r\n")) return read_png(file, part);
+  if (auto array = read_signed_kind(file, start, part)) return array;
   if (const ArrayReader reader = picture_reader(start)) {
     const bool named_raw = is_listed(extension, ".raw .bin .dat ");
     if (!named_raw || goes_on_as_picture(file, start)) return reader(file, part);
   }
   refuse_foreign(file, start);
-  if (is_listed(extension, ".npy .png .jpg .jpeg .pbm .pgm .ppm .pnm .tif .tiff .btf ")) {
-    throw file_error(file,
-                     "does not start as a {} file does; write it again, or name it .raw if "
-                     "it holds bare texels",
-                     extension);
+  if (is_listed(extension,
+                ".npy .png .jpg .jpeg .pbm .pgm .ppm .pnm .tif .tiff .btf .dds "
+                ".ktx2 .exr .nii .nrrd .nhdr .npz ")) {
+    throw file_error(
+        file,
+        "is truncated, or does not start as a {} file does; write it again, or name it .raw if "
+        "it holds bare texels",
+        extension);
   }
   if (extension != ".raw" && is_text_of_numbers(start)) {
     throw file_error(file,

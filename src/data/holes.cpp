@@ -1,5 +1,6 @@
 #include "data/holes.hpp"
 
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -30,21 +31,28 @@ bool holds_non_finite(const Bytes& floats, int bytes_each) {
   return any_has_all_bits<std::uint64_t>(floats, 0x7ff0'0000'0000'0000);
 }
 
-/// Nothing for raw bytes and CSV, which it may take the image to make sense of.
+/// Nothing for raw bytes, CSV and textures, which it may take the image to make sense of.
 std::optional<bool> array_has_holes(const std::string& file) {
   if (is_csv_name(file)) return std::nullopt;
   const std::optional<FileArray> header = read_array(file, ReadPart::header);
-  if (!header) return std::nullopt;
+  if (!header || header->texture) return std::nullopt;
   if (header->kind != ChannelKind::floating) return false;
   const std::optional<FileArray> array = read_array(file, ReadPart::all);
   return array && holds_non_finite(array->elements, array->element_bytes);
 }
 
 bool texels_have_holes(const Input& input) {
-  const int bytes_each = traits(input.image.format.scalar).bytes;
-  return std::ranges::any_of(load_input(input, 0).levels, [&](const Bytes& level) {
-    return holds_non_finite(level, bytes_each);
-  });
+  const HostImage image = load_input(input, 0);
+  const ScalarTraits& type = traits(input.image.format.scalar);
+  for (int level = 0; level < std::ssize(image.levels); ++level) {
+    if (!type.is_encoded() && holds_non_finite(image.levels[level], type.bytes)) return true;
+    const std::int64_t texels = type.is_encoded() ? volume(level_box(image.image, level)) : 0;
+    for (std::int64_t n = 0; n < texels; ++n) {
+      const Texel texel = image.texel(level, n);
+      if (!std::isfinite(texel[0] + texel[1] + texel[2])) return true;
+    }
+  }
+  return false;
 }
 
 /// What has been found, by a fingerprint of what was read.
@@ -71,8 +79,12 @@ class HoleFindings {
 bool data_has_holes(const Input& input) {
   static HoleFindings findings;
   const Image& image = input.image;
-  if (traits(image.format.scalar).kind != ChannelKind::floating) return false;
-  bool any_raw = false;
+  const Scalar scalar = image.format.scalar;
+  // The last two have no bits for NaN or an infinity.
+  if (traits(scalar).kind != ChannelKind::floating || scalar == Scalar::rgb9e5 ||
+      scalar == Scalar::bc6h)
+    return false;
+  bool any_raw = scalar == Scalar::rg11b10f && !input.data.empty();
   for (const std::string& file : input.data) {
     const auto found =
         findings.find(Fingerprint().add(file), [&] { return array_has_holes(file); });

@@ -77,11 +77,14 @@ struct NpyHeader {
 
   const std::filesystem::path& file;
   std::string text;
+  std::int64_t size_bytes;
 };
 
-NpyHeader read_npy_header(std::FILE* stream, const std::filesystem::path& file) {
+NpyHeader read_npy_header(const ReadBytes& stream, const std::filesystem::path& file) {
+  std::int64_t size_bytes = 0;
   const auto read = [&](void* into, std::size_t bytes) {
-    if (std::fread(into, 1, bytes, stream) == bytes) return;
+    size_bytes += static_cast<std::int64_t>(bytes);
+    if (stream(static_cast<std::byte*>(into), bytes) == bytes) return;
     throw file_error(file, "is truncated within its header; save it again");
   };
   std::array<unsigned char, 8> magic{};
@@ -99,7 +102,7 @@ NpyHeader read_npy_header(std::FILE* stream, const std::filesystem::path& file) 
   std::string text(length, '\0');
   read(text.data(), length);
   std::ranges::replace(text, '"', '\'');
-  return {file, text};
+  return {file, text, size_bytes};
 }
 
 void fortran_to_c_order(FileArray& array) {
@@ -147,14 +150,18 @@ void narrow_long_doubles(FileArray& array, const std::filesystem::path& file) {
 }  // namespace
 
 FileArray read_npy(const std::filesystem::path& file, ReadPart part) {
-  const InputStream stream = open_input(file);
-  const NpyHeader header = read_npy_header(stream.get(), file);
+  return read_npy_stream(bytes_from(open_input(file).get()), file_bytes(file), file, part);
+}
+
+FileArray read_npy_stream(const ReadBytes& read, std::int64_t size_bytes,
+                          const std::filesystem::path& file, ReadPart part) {
+  const NpyHeader header = read_npy_header(read, file);
   FileArray array{.shape = header.shape()};
   const bool big_endian = header.read_type(array);
   if (array.is_complex) array.shape.push_back(2);
   const bool fortran_order = header.fortran_order();
   const std::int64_t needed = array_bytes(array, file);
-  const std::int64_t held = file_bytes(file) - std::ftell(stream.get());
+  const std::int64_t held = size_bytes - header.size_bytes;
   if (held != needed) {
     throw file_error(file, "{}: its shape {} needs {} bytes of data, and it has {}; {}",
                      held < needed ? "is truncated" : "goes on past its array",
@@ -163,10 +170,7 @@ FileArray read_npy(const std::filesystem::path& file, ReadPart part) {
   }
   check_host_memory(needed, file.string());
   if (part == ReadPart::all) {
-    array.elements.resize(static_cast<std::size_t>(needed));
-    if (std::fread(array.elements.data(), array.elements.size(), 1, stream.get()) != 1) {
-      throw file_error(file, "can't be read to its end; save it again");
-    }
+    array.elements = read_claimed(read, needed, file);
     if (big_endian) swap_byte_order(array);
     if (fortran_order) fortran_to_c_order(array);
   }

@@ -87,6 +87,45 @@ Bytes texels_of(FileArray array, const Input& input, const FilePart& part) {
   return convert_texels(std::move(array), channels, input.image.format, part.file);
 }
 
+/// Takes the texels of one of the upper levels that a texture file holds.
+Bytes upper_level_of(FileArray& array, const Input& input, int level) {
+  const Extent box = level_box(array.texture.value(), level);
+  Bytes elements = std::move(array.upper_levels.at(level - 1));
+  FileArray one{
+      .shape = {box[2], box[1], box[0], array.shape.back()},
+      .kind = array.kind,
+      .element_bytes = array.element_bytes,
+      .is_picture = true,
+      .white = array.white,
+      .elements = std::move(elements),
+      .texture = Image{.type = ImageType::d3, .extent = box, .format = array.texture->format}};
+  const auto channels = static_cast<int>(one.shape.back());
+  return convert_texels(std::move(one), channels, input.image.format, input.data.front());
+}
+
+/// Refuses mip levels that the files lack, where the device can't build them.
+void check_levels_held(const Input& input, const std::optional<FileArray>& first) {
+  const Image& image = input.image;
+  const bool is_chain = input.file_per == FilePer::chain;
+  const std::int64_t held = is_chain && first && first->texture ? first->texture->levels
+                            : input.file_per == FilePer::level  ? std::ssize(input.data)
+                                                                : 1;
+  if (is_chain && first && first->texture &&
+      dimensions(first->texture->type) != dimensions(image.type) && image.levels > 1) {
+    throw file_error(
+        input.data.front(),
+        "holds the mip levels of a {} image; leave image.type out, or set image.levels to 1",
+        name_of(first->texture->type));
+  }
+  if (input.builds_levels() || image.levels <= held) return;
+  throw file_error(input.data.front(),
+                   "holds {} mip level{}, but the image has {}; set image.levels to {}, or {}",
+                   held, held == 1 ? "" : "s", image.levels, held,
+                   traits(image.format.scalar).is_compressed()
+                       ? "write the file with all its levels, since textune is not an encoder"
+                       : "set image.file_per to \"level\" to have them built");
+}
+
 void check_file_count(const Input& input) {
   const std::int64_t files = std::ssize(input.data);
   if (input.file_per == FilePer::slice) {
@@ -97,6 +136,9 @@ void check_file_count(const Input& input) {
         image_in_words(input.image.type, input.image.extent, input.image.layers), slices,
         is_cube(input.image.type) ? " face" : ", or leave the depth and the layers out"));
   }
+  if (files > 1 && input.file_per == FilePer::chain)
+    throw InputError(
+        "image.file_per: a chain is one file, and data lists several; leave the key out");
   if (files <= 1 || files == input.image.levels) return;
   throw InputError(
       fmt::format("data: {} files are given for {} mip levels; give one for each level, or leave "
@@ -106,6 +148,7 @@ void check_file_count(const Input& input) {
 
 std::string kind_of_numbers(const std::optional<FileArray>& array) {
   if (!array) return "raw bytes";
+  if (array->texture) return to_string(array->texture->format);
   return array->white != 0 ? fmt::format("codes up to {}", array->white) : element_name(*array);
 }
 
@@ -124,6 +167,8 @@ std::string input_reading(const Input& input) {
   }
   std::string held = kind_of_numbers(array);
   if (array && !array->is_picture) held += " " + numpy_shape(numpy_view_shape(*array));
+  if (input.file_per == FilePer::chain && array && array->texture)
+    held += fmt::format(" with {} mip levels", array->texture->levels);
   if (input.channel_axis) held += fmt::format(" with the channels on axis {}", *input.channel_axis);
   const std::string line =
       fmt::format("read {}, {}, as {} in {}{}", files, held,
@@ -182,6 +227,13 @@ std::optional<DataDescription> describe_data(const std::filesystem::path& file,
   const std::optional<FileArray> array =
       read_array(file, ReadPart::header, {true, squeezed(shape)});
   if (!array) return std::nullopt;
+  if (const auto& own = array->texture; own && hints.type.value_or(own->type) == own->type)
+    return DataDescription{own->type, own->extent, own->layers, own->format, {}, own->levels};
+  if (const auto& own = array->texture) {
+    const ImageShape image =
+        choose_reading(*array, {.type = hints.type, .channel_axis = -1}, file).image;
+    return DataDescription{image.type, image.extent, image.layers, own->format, {}, own->levels};
+  }
   const auto [image, channel_axis] = choose_reading(*array, hints, file);
   return DataDescription{image.type, image.extent, image.layers,
                          Format{natural_scalar(*array), image.channels}, channel_axis};
@@ -224,8 +276,11 @@ void check_data(const Input& input) {
   for (int index = 0; index < std::ssize(input.data); ++index) {
     const FilePart part = file_part(input, index);
     std::optional<FileArray> array = read_part(part, ReadPart::header);
+    // A file that is cut short must be refused now, and not by a worker.
+    if (array && array->is_deflated) read_part(part, ReadPart::all);
     const std::string kind = kind_of_numbers(array);
     if (index == 0) first_kind = kind;
+    if (index == 0) check_levels_held(input, array);
     if (input.file_per == FilePer::slice && kind != first_kind) {
       throw file_error(part.file,
                        "holds {}, but the first slice holds {}; save all slices in one type", kind,
@@ -262,16 +317,24 @@ HostImage load_input(const Input& input, std::uint64_t seed) {
   check_host_memory(source_layout(input.image).size_bytes, "image.extent");
   check_file_count(input);
   HostImage host{.image = input.image};
-  if (input.data.empty()) {
-    host.levels.push_back(random_texels(input.image.format, volume(level_box(input.image)), seed));
+  const Format format = input.image.format;
+  for (int level = 0;
+       input.data.empty() && level < (input.builds_levels() ? 1 : input.image.levels); ++level) {
+    const std::int64_t blocks = volume(box_of_blocks(format, level_box(input.image, level)));
+    host.levels.push_back(random_texels(format, blocks, seed + (std::uint64_t{1} << 56) * level));
   }
   for (int index = 0; index < std::ssize(input.data); ++index) {
     const FilePart part = file_part(input, index);
     std::optional<FileArray> array = read_part(part, ReadPart::all);
+    if (index == 0) check_levels_held(input, array);
+    std::vector<Bytes> upper_levels;
+    for (int level = 1; input.file_per == FilePer::chain && level < input.image.levels; ++level)
+      upper_levels.push_back(upper_level_of(array.value(), input, level));
     Bytes texels =
         array ? texels_of(std::move(*array), input, part) : read_raw_texels(part.file, part.image);
     if (index == 0 || part.level > 0) {
       host.levels.push_back(std::move(texels));
+      std::ranges::move(upper_levels, std::back_inserter(host.levels));
     } else {
       host.levels[0].reserve(texels.size() * input.data.size());
       host.levels[0].insert(host.levels[0].end(), texels.begin(), texels.end());

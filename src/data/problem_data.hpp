@@ -16,6 +16,7 @@ struct DataDescription {
   std::int64_t layers = 1;
   Format format;
   std::optional<int> channel_axis;
+  int levels = 1;
 };
 /// Reads a file's header, and returns nothing for raw bytes. Throws InputError for a bad file, and
 /// for an array that the hints leave open to two readings.

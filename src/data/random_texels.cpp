@@ -1,5 +1,6 @@
 #include <array>
 #include <cstring>
+#include <functional>
 
 #include "data/texels.hpp"
 
@@ -45,6 +46,21 @@ void fill_random_floats(Bytes& bytes, int float_bytes, std::uint64_t seed) {
                              [&](std::uint64_t bits) { return halves[bits % halves.size()]; });
 }
 
+/// Each channel lies in (0, 1), and the exponents differ.
+std::uint32_t random_packed_floats(Encoding encoding, std::uint64_t bits) {
+  std::uint32_t word = 0;
+  for (int c = 0; c < 3; ++c) {
+    const auto own = static_cast<std::uint32_t>(bits >> (16 * c));
+    const int fraction_bits = c == 2 ? 5 : 6;
+    word |= encoding == Encoding::shared_exponent
+                ? random_code(bits << (16 * c), 511) << (9 * c)
+                : ((11U << fraction_bits) + own % (4U << fraction_bits)) << (11 * c);
+  }
+  return encoding == Encoding::shared_exponent
+             ? word | static_cast<std::uint32_t>(14 + bits % 2) << 27
+             : word;
+}
+
 }  // namespace
 
 Bytes random_texels(Format format, std::int64_t count, std::uint64_t seed) {
@@ -56,7 +72,13 @@ Bytes random_texels(Format format, std::int64_t count, std::uint64_t seed) {
     const std::uint32_t negate = -(static_cast<std::uint32_t>(bits) & sign_bit);
     return (random_code(bits, highest) ^ negate) - negate;
   };
-  if (const ScalarTraits& packed = traits(format.scalar); packed.is_packed()) {
+  if (type.is_compressed()) {
+    fill_random<std::uint64_t>(bytes, seed, std::identity());
+    make_blocks_valid(format, bytes);
+  } else if (type.is_encoded()) {
+    fill_random<std::uint32_t>(
+        bytes, seed, [&](std::uint64_t bits) { return random_packed_floats(type.encoding, bits); });
+  } else if (const ScalarTraits& packed = traits(format.scalar); packed.is_packed()) {
     fill_random<std::uint32_t>(bytes, seed, [&](std::uint64_t bits) {
       std::uint32_t word = 0;
       for (int c = format.channels; c-- > 0;) {

@@ -17,7 +17,7 @@ constexpr std::byte gap_filling{0xff};
 /// Calls `visit(dense offset, offset in the buffer, bytes)` for the pieces that are contiguous in
 /// both: rows, texels or channels.
 void for_each_piece(const Image& image, const SourceLayout& layout, const auto& visit) {
-  const Extent box = level_box(image);
+  const Extent box = box_of_blocks(image.format, level_box(image));
   const int texel = block_bytes(image.format);
   const int scalar = traits(image.format.scalar).bytes;
   const bool whole_texels = layout.channel_stride_bytes == scalar;
@@ -36,7 +36,7 @@ void for_each_piece(const Image& image, const SourceLayout& layout, const auto& 
 
 /// One past the last byte of a texel. Every axis runs one way, so that is at a corner.
 std::int64_t used_bytes(const Image& image, const SourceLayout& layout) {
-  const Extent box = level_box(image);
+  const Extent box = box_of_blocks(image.format, level_box(image));
   const int scalar = traits(image.format.scalar).bytes;
   const int last_channel = block_bytes(image.format) / scalar - 1;
   Extent corner{};

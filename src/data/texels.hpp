@@ -10,7 +10,10 @@ namespace textune {
 
 /// Makes texels that are the same on every host. No channel is zero, since devices compress zeros.
 /// Floats are uniform in (0, 1], and integers over their codes, or over 24 bits where they have 32.
+/// For a compressed format, `count` counts blocks, and a texel may be zero.
 Bytes random_texels(Format format, std::int64_t count, std::uint64_t seed);
+/// Turns random bytes into valid blocks, in which every mode is about as frequent as the others.
+void make_blocks_valid(Format format, Bytes& blocks);
 
 /// The channel type that matches the array's numbers. 64-bit integers get a 32-bit type, and
 /// `convert_texels` checks that they fit.

@@ -137,6 +137,7 @@ SetupSteps header_steps(const EmittedVariant& variant, std::size_t input) {
   Input built = variant.tuned.problem.inputs[input];
   if (built.image.levels > 1) built.image.levels = std::max(built.image.levels, 3);
   built.data.clear();
+  built.file_per = FilePer::level;
   return setup_steps(built, variant.plans[input], variant.checks[input], variant.tuned.target);
 }
 

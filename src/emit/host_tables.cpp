@@ -32,9 +32,9 @@ struct Assignments {
   }
   void set_layout(std::string_view field, const host::textune_layout& l) {
     code += fmt::format(
-        "    const textune_layout {0} = {{{1}, {2}, {3}, {4}, {{{5}}}, {{{6}}}, {7}}};\n", field,
-        l.piece_bytes, l.pieces, l.slices, l.unit_bytes, fmt::join(l.block, ", "),
-        fmt::join(l.order, ", "), l.row_multiple);
+        "    const textune_layout {0} = {{{1}, {2}, {3}, {4}, {{{5}}}, {{{6}}}, {7}, {8}}};\n",
+        field, l.piece_bytes, l.pieces, l.slices, l.unit_bytes, fmt::join(l.block, ", "),
+        fmt::join(l.order, ", "), l.row_multiple, l.piece_side);
     set(field, field);
   }
 };

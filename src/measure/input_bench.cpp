@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "codegen/setup_kernels.hpp"
+#include "measure/palette_probe.hpp"
 #include "measure/probe.hpp"
+#include "reference/decoding_error.hpp"
 #include "reference/hard_fetches.hpp"
 #include "reference/mip_chain.hpp"
 #include "setup/stopwatch.hpp"
@@ -130,20 +132,28 @@ SetupCost InputBench::setup_cost(StagedInput& staged, Source where) {
 Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
   const NarrowedRange& range = range_of(plan);
   Arithmetic arithmetic{.double_precision = plan.double_precision,
-                        .stored = plan.texel.piece.scalar,
+                        .stored = decoded_scalar(plan.texel.piece.scalar),
                         .scale = range.scale,
                         .bias = range.bias,
                         .storage_error = range.error};
+  const Format format = image_.image.format;
+  if (plan.method.packing == Packing::decoded)
+    arithmetic.storage_error = decoded_copy_error(format.scalar);
   if (!plan.texture) return arithmetic;
   const TexturePlan& texture = *plan.texture;
+  const Scalar filtered = filtered_scalar(texture.shape.format.scalar);
+  if (traits(texture.shape.format.scalar).is_encoded()) arithmetic.stored = filtered;
+  if (most_palette_error(texture.shape.format.scalar) > 0) {
+    if (!palette_error_) palette_error_ = palette_error(source_.device(), kernels_, format);
+    arithmetic.storage_error = *palette_error_;
+  }
   arithmetic.hardware_filter = filters_in_hardware(plan.method.fetch);
   const DeviceInfo& device = source_.device().info();
   if (arithmetic.hardware_filter) arithmetic.weight_bits = device.weight_bits;
-  const auto bits =
-      device.filter_result_bits.find(std::string(name_of(texture.shape.format.scalar)));
+  const auto bits = device.filter_result_bits.find(std::string(name_of(filtered)));
   if (texture.state.linear && bits != device.filter_result_bits.end())
     arithmetic.result_bits = bits->second;
-  arithmetic.hardware_decode = texture.shape.format.scalar == Scalar::srgb8;
+  arithmetic.hardware_decode = filtered == Scalar::srgb8;
   arithmetic.hardware_levels = texture.hardware_levels;
   arithmetic.hardware_gradients = texture.hardware_gradients;
   arithmetic.level_bits = device.level_bits;
@@ -229,6 +239,7 @@ const Accuracy& InputBench::accuracy(const StagedInput& staged, LevelFrom level_
     const auto worst = reference_.steepest.expected->worst(how, steepest, centres);
     take_in(checked(fetches_around(image().image, reference_.sampler, worst, !own.regular)), true);
   }
+  all.error_beyond_rounding = std::max(all.error_beyond_rounding, how.storage_error);
   all.max_error = error_of_any_fetch(all.max_error, how, reference_.gain);
   return accuracy.emplace(result);
 }

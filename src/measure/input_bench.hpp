@@ -90,6 +90,7 @@ class InputBench {
   HostImage& image_;
   std::optional<std::string> wrong_levels_;
   std::optional<double> upload_ms_;
+  std::optional<double> palette_error_;
   std::map<Narrowing, NarrowedRange> ranges_;
   std::deque<Known> known_;
   std::deque<std::shared_ptr<StagedInput>> kept_;

@@ -32,8 +32,8 @@ TEXTUNE_NAMED_ENUM(
     chosen_pitch,  ///< A pitched texture views a buffer. Otherwise it is an array in linear tiling.
     texel_coordinates,  ///< Layers, volumes and gathers take coordinates that aren't normalised.
     lone_gradients,  ///< Anisotropic taps follow a fetch's own gradients, and not other threads'.
-    long_loops       ///< A kernel's loops may run any number of times.
-);
+    long_loops,      ///< A kernel's loops may run any number of times.
+    block_compression, packed_floats);
 
 /// In `DeviceInfo::lacks_formats`, this use of a format stands beside the storages' names.
 constexpr std::string_view filtered_use = "filtered";
@@ -111,6 +111,10 @@ struct DeviceInfo {
   /// Why textures can't hold the format at all, or for the given use. It is nothing if they can.
   [[nodiscard]] std::optional<std::string> format_lack(Format format,
                                                        std::string_view use = "") const {
+    const ScalarTraits& type = traits(format.scalar);
+    const auto encoded =
+        lacks.find(type.is_compressed() ? Feature::block_compression : Feature::packed_floats);
+    if (type.is_encoded() && encoded != lacks.end()) return encoded->second;
     const std::string spelt = to_string(format);
     for (const std::string& key : {spelt, spelt + ":" + std::string(use)}) {
       if (const auto lack = lacks_formats.find(key); lack != lacks_formats.end())

@@ -7,6 +7,8 @@
 #include <limits>
 #include <numeric>
 
+#include "model/encodings.hpp"
+
 namespace textune {
 namespace {
 
@@ -72,21 +74,36 @@ int stored_words(Format format) { return traits(format.scalar).is_packed() ? 1 :
 
 int block_bytes(Format format) { return traits(format.scalar).bytes * stored_words(format); }
 
+std::array<std::int64_t, 3> box_of_blocks(Format format, const std::array<std::int64_t, 3>& box) {
+  const int side = traits(format.scalar).block_side();
+  return {(box[0] + side - 1) / side, (box[1] + side - 1) / side, box[2]};
+}
+
 std::int64_t dense_bytes(Format format, const std::array<std::int64_t, 3>& box) {
-  const auto [width, height] = traits(format.scalar).block_extent;
-  return (box[0] + width - 1) / width * ((box[1] + height - 1) / height) * box[2] *
-         block_bytes(format);
+  const auto [columns, rows, slices] = box_of_blocks(format, box);
+  return columns * rows * slices * block_bytes(format);
 }
 
 std::vector<Format> texture_formats() {
   std::vector<Format> formats;
   for (const Scalar scalar : all_of<Scalar>()) {
+    if (scalar == Scalar::f64 || traits(scalar).is_compressed()) continue;
     for (const int channels : {1, 2, 4}) {
-      const Format format{scalar, channels};
-      if (scalar != Scalar::f64 && format == format_of(scalar, channels)) formats.push_back(format);
+      if (channels == 1 || !traits(scalar).is_packed())
+        formats.push_back(format_of(scalar, channels));
     }
   }
   return formats;
+}
+
+Scalar with_srgb(Scalar scalar, bool srgb) {
+  const Scalar wanted = srgb ? Scalar::srgb8 : Scalar::unorm8;
+  if (!is_srgb(scalar) && decoded_scalar(scalar) != Scalar::unorm8) return scalar;
+  for (const Scalar other : all_of<Scalar>()) {
+    if (traits(other).encoding == traits(scalar).encoding && decoded_scalar(other) == wanted)
+      return other;
+  }
+  return scalar;
 }
 
 std::string to_string(Format format) {
@@ -108,7 +125,7 @@ std::optional<Format> parse_format(std::string_view name) {
 }
 
 bool is_srgb_channel(Format format, int channel) {
-  return format.scalar == Scalar::srgb8 && channel < (format.channels == 2 ? 1 : 3);
+  return is_srgb(format.scalar) && channel < (format.channels == 2 ? 1 : 3);
 }
 
 double srgb_to_linear(double encoded) {
@@ -142,14 +159,15 @@ std::uint16_t double_to_half(double value) {
   return static_cast<std::uint16_t>(sign | (((exponent + 14) << 10) + steps));
 }
 
-Texel decode(Format format, const std::byte* texel) {
-  Texel value{};
+Texel decode(Format format, const std::byte* block, int within) {
   const ScalarTraits& type = traits(format.scalar);
+  if (type.is_encoded()) return decode_encoded(format, block, within);
+  Texel value{};
   for (int c = 0; c < format.channels; ++c) {
     value[c] =
         type.is_packed()
-            ? (read_as<std::uint32_t>(texel) >> packed_shift(type, c)) & ((1U << type.bits[c]) - 1)
-            : read_code(type, texel + static_cast<std::ptrdiff_t>(c) * type.bytes);
+            ? (read_as<std::uint32_t>(block) >> packed_shift(type, c)) & ((1U << type.bits[c]) - 1)
+            : read_code(type, block + static_cast<std::ptrdiff_t>(c) * type.bytes);
     if (type.normalized) value[c] = std::max(value[c] / type.max_code(c), -1.0);
     if (is_srgb_channel(format, c)) value[c] = srgb_to_linear(value[c]);
   }
@@ -158,6 +176,7 @@ Texel decode(Format format, const std::byte* texel) {
 
 void encode(Format format, const Texel& value, std::byte* texel) {
   const ScalarTraits& type = traits(format.scalar);
+  if (type.is_encoded()) return write_as(packed_floats(type.encoding, value), texel);
   if (type.is_packed()) {
     std::int64_t word = 0;
     for (int c = 0; c < format.channels; ++c)

@@ -13,8 +13,9 @@
 
 namespace textune {
 
-/// What each of an input's several data files holds. A slice is a step in depth, a layer or a face.
-TEXTUNE_NAMED_ENUM(FilePer, level, slice);
+/// What each of an input's data files holds. A slice is a step in depth, a layer or a face. A chain
+/// is every level, in the one file.
+TEXTUNE_NAMED_ENUM(FilePer, level, slice, chain);
 
 /// One image that the kernel reads, with its sampler and its data.
 struct Input {
@@ -22,7 +23,8 @@ struct Input {
   Image image;
   Sampler sampler;
   /// The absolute paths of the data files. With none, the data is seeded random. A single file
-  /// holds level 0, and the device builds the other levels. Several hold a level or a slice each.
+  /// holds a chain, or else level 0, from which the device builds the rest. Several hold a level or
+  /// a slice each.
   std::vector<std::string> data;
   FilePer file_per = FilePer::level;
   /// Which axis of the files' arrays holds the channels. It is unset where they come last, or where
@@ -31,6 +33,7 @@ struct Input {
   bool has_holes = false;  ///< Whether the files hold NaN or an infinity.
 
   [[nodiscard]] bool builds_levels() const {
+    if (file_per == FilePer::chain || traits(image.format.scalar).is_compressed()) return false;
     return image.levels > 1 && (data.size() <= 1 || file_per == FilePer::slice);
   }
   bool operator==(const Input&) const = default;

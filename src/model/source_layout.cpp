@@ -31,7 +31,8 @@ SourceLayout pitched_layout(const Image& image, const Extent& box) {
                                  image.slice_pitch, name_of(image.type)));
   }
   const std::int64_t texel = block_bytes(image.format);
-  const auto row = pitch_or_dense("image.row_pitch", image.row_pitch, box[0], "texels", texel);
+  const char* unit = traits(image.format.scalar).is_compressed() ? "blocks" : "texels";
+  const auto row = pitch_or_dense("image.row_pitch", image.row_pitch, box[0], unit, texel);
   const auto slice = pitch_or_dense("image.slice_pitch", image.slice_pitch, box[1], "rows", row);
   return {.offset_bytes = image.offset,
           .axes = {{{texel}, {row}, {slice}}},
@@ -196,7 +197,13 @@ SourceLayout source_layout(const Image& image) {
   if (!image.layout.empty() && !image.strides.empty()) {
     throw InputError("image.layout: image.strides also says how the source lies; keep one");
   }
-  if (image.layout.empty() && image.strides.empty()) return pitched_layout(image, level_box(image));
+  if (image.layout.empty() && image.strides.empty())
+    return pitched_layout(image, box_of_blocks(image.format, level_box(image)));
+  if (traits(image.format.scalar).is_compressed()) {
+    throw InputError(fmt::format(
+        "image.{}: {} lies in rows of whole blocks; give row_pitch and slice_pitch instead",
+        image.layout.empty() ? "strides" : "layout", to_string(image.format)));
+  }
   if (pitched) {
     throw InputError(fmt::format("image.{}: a pitch also says how the source lies; keep one",
                                  image.layout.empty() ? "strides" : "layout"));

@@ -18,6 +18,7 @@ struct AxisStride {
 
 /// Where level 0 of the user's source lies in its buffer. Pitches, NumPy strides and FreeForm
 /// layouts all reduce to this. An axis of length 1 has the stride that dense packing would give it.
+/// In a compressed format, a position counts blocks.
 struct SourceLayout {
   std::int64_t offset_bytes = 0;   ///< This is where channel 0 of texel (0, 0, 0) lies.
   std::array<AxisStride, 3> axes;  ///< The axes are x, y and slice.

@@ -24,7 +24,8 @@ TEXTUNE_NAMED_ENUM(Layout, source, row_major, pitched, tiled, morton, planar, yx
 
 /// How channels map to stored texels. `padded` rounds up to whole four-channel texels, `planes`
 /// gives each channel a texture, and `slices` puts neighbouring layers in one texel's channels.
-TEXTUNE_NAMED_ENUM(Packing, given, padded, planes, slices);
+/// `decoded` turns compressed blocks or packed floats into plain texels.
+TEXTUNE_NAMED_ENUM(Packing, given, padded, planes, slices, decoded);
 
 /// A smaller type to store the texels in, at some loss of precision. The unorm choices span the
 /// data's range with a scale and an offset.

@@ -24,7 +24,7 @@ struct Arithmetic {
   Scalar stored = Scalar::f32;  ///< The device holds this type: sampled = stored * scale + bias.
   double scale = 1;
   double bias = 0;
-  double storage_error = 0;  ///< The largest change that narrowing made to any texel.
+  double storage_error = 0;  ///< The largest change that narrowing or decoding makes to any texel.
 };
 
 }  // namespace textune

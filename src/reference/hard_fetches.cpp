@@ -174,11 +174,10 @@ bool has_hole(const Texel& texel) {
 std::vector<Extent> some_holes(const HostImage& image) {
   constexpr std::int64_t stretches = 64;
   const Extent box = level_box(image.image);
-  const Format format = image.image.format;
   const std::int64_t stretch = ceil_div(volume(box), stretches);
   std::vector<Extent> holes;
   for (std::int64_t n = 0; n < volume(box); ++n) {
-    if (!has_hole(decode(format, &image.levels[0][n * block_bytes(format)]))) continue;
+    if (!has_hole(image.texel(0, n))) continue;
     holes.push_back({n % box[0], n / box[0] % box[1], n / box[0] / box[1]});
     n = round_up(n + 1, stretch) - 1;
   }

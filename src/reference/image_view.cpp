@@ -39,7 +39,8 @@ LevelReader::LevelReader(const ImageView& view, const Sampler& sampler, int leve
       slice_(slice),
       texels_(view.pitched != nullptr ? view.pitched : view.levels[level].data()),
       texel_bytes_(block_bytes(format_)),
-      row_pitch_bytes_(view.pitched != nullptr ? view.row_pitch_bytes : size_[0] * texel_bytes_) {
+      row_pitch_bytes_(view.pitched != nullptr ? view.row_pitch_bytes
+                                               : dense_bytes(format_, {size_[0], 1, 1})) {
   if (view.image->type != ImageType::d3) size_[2] = 1;
 }
 
@@ -70,7 +71,11 @@ Texel LevelReader::read(const Extent& index) const {
 }
 
 Texel LevelReader::stored(std::int64_t x, std::int64_t y, std::int64_t slice) const {
-  return decode(format_, texels_ + (slice * size_[1] + y) * row_pitch_bytes_ + x * texel_bytes_);
+  if (!traits(format_.scalar).is_compressed())
+    return decode(format_, texels_ + (slice * size_[1] + y) * row_pitch_bytes_ + x * texel_bytes_);
+  const std::int64_t row = slice * ceil_div(size_[1], 4) + y / 4;
+  return decode(format_, texels_ + row * row_pitch_bytes_ + x / 4 * texel_bytes_,
+                static_cast<int>(y % 4 * 4 + x % 4));
 }
 
 Texel LevelReader::across_edge(std::int64_t x, std::int64_t y) const {

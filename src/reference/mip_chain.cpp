@@ -84,9 +84,11 @@ std::optional<std::string> judge_level_texel(const HostImage& image, int level,
   // Up to 27 float32 products, and for sRGB a power on the way in and on the way out. The shares
   // are float32 even for f64 texels.
   const double relative = format.scalar == Scalar::srgb8 ? 0x1p-17 : 0x1p-19;
+  // Channels that share an exponent are all rounded to a step of the largest.
+  const double shared_step = format.scalar == Scalar::rgb9e5 ? std::ranges::max(got) / 256 : 0;
   for (int c = 0; c < format.channels; ++c) {
     if (!std::isfinite(expected.mean[c])) continue;
-    const double margin = expected.largest[c] * relative + smallest_normal_float;
+    const double margin = expected.largest[c] * relative + smallest_normal_float + shared_step / 2;
     const ValueRange range{expected.mean[c] - margin, expected.mean[c] + margin};
     if (as_stored(range, format, c).contains(got[c])) continue;
     const std::int64_t height = reduction.box()[1];

@@ -53,7 +53,8 @@ double truncated_to_half(double value) {
 
 }  // namespace
 
-NvidiaFormat::NvidiaFormat(Format format) : format_(format), type_(traits(format.scalar)) {
+NvidiaFormat::NvidiaFormat(Format format)
+    : format_{decoded_scalar(format.scalar), format.channels}, type_(traits(format_.scalar)) {
   const bool is_signed = type_.kind == ChannelKind::signed_integer;
   if (type_.normalized) {
     if (is_signed) codes_ = 32767;

@@ -40,10 +40,10 @@ double ValueScale::typical() const {
 
 ValueScale scale_of(const HostImage& image) {
   const Format format = image.image.format;
-  const Bytes& texels = image.levels.front();
+  const std::int64_t texels = volume(level_box(image.image));
   ValueScale scale;
-  for (std::size_t at = 0; at < texels.size(); at += block_bytes(format)) {
-    const Texel value = decode(format, &texels[at]);
+  for (std::int64_t n = 0; n < texels; ++n) {
+    const Texel value = image.texel(0, n);
     for (int c = 0; c < format.channels; ++c) scale.add(value[c]);
   }
   return scale;

@@ -15,8 +15,12 @@ std::string ElementType::name() const {
 }
 
 ElementType element_type_of(Format format) {
-  return {traits(format.scalar).kind, traits(format.scalar).bytes};
+  const ScalarTraits& type = traits(format.scalar);
+  if (!type.is_encoded()) return {type.kind, type.bytes};
+  return {ChannelKind::unsigned_integer, type.is_compressed() ? 1 : type.bytes};
 }
+
+int elements_in_block(Format format) { return block_bytes(format) / element_type_of(format).bytes; }
 
 std::int64_t ArrayView::elements() const {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
@@ -48,13 +52,15 @@ ArrayView dense_host_view(std::byte* data, ElementType type, const ArraySides& s
 
 ArrayView level_view(HostImage& image, int level) {
   const Format format = image.image.format;
-  const Extent box = level_box(image.image, level);
+  const Extent texels = level_box(image.image, level);
+  const Extent box = box_of_blocks(format, texels);
   ArraySides shape{box[0]};
   if (dimensions(image.image.type) > 1) shape.insert(shape.begin(), box[1]);
   if (has_slices(image.image.type)) shape.insert(shape.begin(), box[2]);
-  if (stored_words(format) > 1) shape.push_back(stored_words(format));
+  if (elements_in_block(format) > 1) shape.push_back(elements_in_block(format));
   ArrayView view = dense_host_view(image.levels[level].data(), element_type_of(format), shape);
   view.has_channels_last = true;
+  view.texels = {texels[0], texels[1]};
   return view;
 }
 

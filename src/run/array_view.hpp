@@ -26,8 +26,11 @@ struct ElementType {
 
   [[nodiscard]] std::string name() const;  ///< The name is NumPy's, such as "float32".
 };
-/// The numbers that hold the format's channels. A normalised format is held as its codes.
+/// The numbers that hold the format's channels. A normalised format is held as its codes, packed
+/// floats as words, and compressed blocks as bytes.
 ElementType element_type_of(Format format);
+/// How many of those numbers a texel has, or a compressed block.
+int elements_in_block(Format format);
 
 using ArraySides = std::vector<std::int64_t>;
 
@@ -40,6 +43,8 @@ struct ArrayView {
   std::string device;  ///< This is an id such as "cuda:0", or empty for the host's memory.
   /// Whether an image's channels come last, even if they had another axis in the tuned data.
   bool has_channels_last = false;
+  /// The width and height of an array of compressed blocks in texels, where a file has told them.
+  std::array<std::int64_t, 2> texels{};
 
   [[nodiscard]] bool on_device() const { return !device.empty(); }
   [[nodiscard]] std::int64_t elements() const;

@@ -25,6 +25,8 @@ Input input_from_files(const Input& tuned, const std::vector<std::string>& files
   }
   JsonMembers image;
   image.text("type", name_of(tuned.image.type)).text("format", to_string(tuned.image.format));
+  if (first && first->texture && files.size() == 1 && tuned.image.levels == 1)
+    image.plain("levels", 1);
   if (const auto axis = tuned.channel_axis; axis && first && !first->is_picture &&
                                             *axis < std::ssize(first->shape) &&
                                             first->shape[*axis] == tuned.image.format.channels)

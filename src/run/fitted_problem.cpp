@@ -19,7 +19,7 @@ constexpr std::int64_t longest_side = 1 << 29;
 
 /// The array with just the axes that an image of its type has, and then one for several channels.
 ArrayView in_image_order(const Input& tuned, ArrayView array) {
-  const int channels = stored_words(tuned.image.format);
+  const int channels = elements_in_block(tuned.image.format);
   const auto axis = tuned.channel_axis.value_or(std::ssize(array.shape));
   const bool moves =
       !array.has_channels_last && axis < std::ssize(array.shape) && array.shape[axis] == channels;
@@ -47,12 +47,23 @@ ArrayView in_image_order(const Input& tuned, ArrayView array) {
   if (!is_cube(type) && has_slices(type)) axes.emplace_back(has_layers(type) ? "layers" : "depth");
   if (dimensions(type) > 1) axes.emplace_back(is_cube(type) ? "side" : "height");
   axes.emplace_back(is_cube(type) ? "side" : "width");
-  if (const int channels = stored_words(tuned.image.format); channels > 1)
+  if (const int channels = elements_in_block(tuned.image.format); channels > 1)
     axes.push_back(std::to_string(channels));
   throw InputError(fmt::format(
       "{}: has shape {}, but it was tuned as a {} image of {}; give ({}), with sides up to 2^29",
       tuned.name, numpy_shape(array.shape), name_of(type), to_string(tuned.image.format),
       fmt::join(axes, ", ")));
+}
+
+/// Blocks are taken to be full, unless a file says otherwise or they are as many as were tuned.
+Extent extent_of_blocks(const Image& tuned, const ArrayView& array, Extent blocks) {
+  const Extent tuned_blocks = box_of_blocks(tuned.format, tuned.extent);
+  const bool is_as_tuned = blocks[0] == tuned_blocks[0] && blocks[1] == tuned_blocks[1];
+  for (int axis = 0; axis < 2; ++axis)
+    blocks[axis] = array.texels[axis] != 0 ? array.texels[axis]
+                   : is_as_tuned           ? tuned.extent[axis]
+                                           : 4 * blocks[axis];
+  return blocks;
 }
 
 void fit_levels(const Input& tuned, const NamedArrays& arrays, Input& input) {
@@ -68,12 +79,17 @@ void fit_levels(const Input& tuned, const NamedArrays& arrays, Input& input) {
                                    given >= most ? "the level before it is a single texel"
                                                  : "the image was tuned with one level"));
     }
-    const Extent box = level_box(input.image, given);
-    const ArraySides wanted = squeezed({box[2], box[1], box[0], stored_words(input.image.format)});
+    const Extent box = box_of_blocks(input.image.format, level_box(input.image, given));
+    const ArraySides wanted =
+        squeezed({box[2], box[1], box[0], elements_in_block(input.image.format)});
     if (squeezed(arrays.at(name).shape) == wanted) continue;
     throw InputError(fmt::format("{}: has shape {}; give {}, since each mip level halves", name,
                                  numpy_shape(arrays.at(name).shape), numpy_shape(wanted)));
   }
+  if (given == 1 && input.image.levels > 1 && traits(input.image.format.scalar).is_compressed())
+    throw InputError(
+        input.name +
+        ": it was tuned with mip levels, and compressed ones can't be built; give them all");
   if (given == 1) return;
   input.image.levels = given;
   input.data.resize(given);  // An input with a file for each level has none built.
@@ -144,7 +160,7 @@ Input fitted_input(const Input& tuned, const NamedArrays& arrays) {
   const ArrayView array = in_image_order(tuned, given);
   const ImageType type = tuned.image.type;
   const auto shape = image_shape(type, array.shape, array_axes(type, array.shape));
-  if (!shape || std::max(shape->channels, 1) != stored_words(tuned.image.format) ||
+  if (!shape || std::max(shape->channels, 1) != elements_in_block(tuned.image.format) ||
       (is_cube(type) && shape->extent[0] != shape->extent[1]) ||
       std::ranges::max(array.shape) > longest_side)
     refuse_image_shape(tuned, given);
@@ -153,6 +169,8 @@ Input fitted_input(const Input& tuned, const NamedArrays& arrays) {
               .image = {type, shape->extent, shape->layers, 1, tuned.image.format},
               .sampler = tuned.sampler,
               .has_holes = tuned.has_holes};
+  if (traits(tuned.image.format.scalar).is_compressed())
+    input.image.extent = extent_of_blocks(tuned.image, given, shape->extent);
   input.image.offset = lead_bytes(array) + (array.data - array.memory().data());
   if (!array.is_dense()) input.image.strides = array.strides_bytes;
   with_error_prefix(input.name, [&] { return source_layout(input.image); });

@@ -17,7 +17,7 @@ bool is_read_as_floats(Format format) {
 std::optional<InputFault> format_fault(const UserKernel& kernel, Format format) {
   const std::string_view owner =
       kernel.language == cuda_language ? "a CUDA texture" : "an OpenCL image";
-  if (format.channels == 3 || format.channels > 4) {
+  if ((format.channels == 3 && !traits(format.scalar).is_compressed()) || format.channels > 4) {
     return InputFault{"image.format",
                       fmt::format("{} has 1, 2 or 4 channels, not {}; use {}", owner,
                                   format.channels, to_string({format.scalar, 4}))};

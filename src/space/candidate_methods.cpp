@@ -31,6 +31,7 @@ std::vector<Layout> useful_layouts(const Image& image, Storage storage) {
 
 std::vector<Packing> useful_packings(const Image& image, Storage storage,
                                      const DeviceInfo& device) {
+  if (traits(image.format.scalar).is_encoded()) return {Packing::given, Packing::decoded};
   const bool textured = is_texture(storage);
   const int channels = image.format.channels;
   const bool ragged = channels > 2 && channels % 4 != 0;

@@ -58,7 +58,9 @@ Ruling device_has_format(const RuleSubject& s) {
   if (!lack && s.plan.texture->state.linear) lack = s.device.format_lack(format, filtered_use);
   if (!lack) return std::nullopt;
   return Refusal{"device-format", "image.format", fmt::format("{}: {}", to_string(format), *lack),
-                 "use another packing, texel fetches or global loads"};
+                 traits(format.scalar).is_encoded()
+                     ? "use the packing decoded, or global loads"
+                     : "use another packing, texel fetches or global loads"};
 }
 
 Ruling anisotropy_fits(const RuleSubject& s) {

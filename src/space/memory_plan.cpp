@@ -104,7 +104,8 @@ host::textune_layout layout_table(const MemoryPlan& plan) {
                               .pieces = plan.texel.pieces,
                               .slices = plan.texel.slices,
                               .unit_bytes = plan.unit_bytes,
-                              .row_multiple = plan.arrangement.row_multiple};
+                              .row_multiple = plan.arrangement.row_multiple,
+                              .piece_side = traits(plan.texel.piece.scalar).block_side()};
   std::ranges::copy(plan.arrangement.block, std::begin(layout.block));
   std::ranges::copy(plan.arrangement.order, std::begin(layout.order));
   return layout;

@@ -58,6 +58,11 @@ Ruling packing_applies(const RuleSubject& s) {
                                name_of(s.image.type), to_string(format)),
                    "leave it out"};
   };
+  const bool is_encoded = traits(format.scalar).is_encoded();
+  if (packing == Packing::decoded && !is_encoded)
+    return refuse("compressed blocks or packed floats");
+  if (packing != Packing::decoded && packing != Packing::given && is_encoded)
+    return refuse("separate channels");
   if (packing == Packing::padded && format.channels % 4 == 0) return refuse("a part-filled texel");
   if (packing == Packing::planes && s.plan.texel.pieces == 1)
     return refuse("several separate channels");
@@ -73,7 +78,9 @@ Ruling texel_exists(const RuleSubject& s) {
   const int channels = s.image.format.channels;
   const StoredTexel& texel = s.plan.texel;
   const bool whole = texel.piece.channels != 3 && texel.pieces * texel.piece.channels == channels;
-  if (!s.plan.texture || s.method.packing != Packing::given || whole) return std::nullopt;
+  if (!s.plan.texture || s.method.packing != Packing::given || whole ||
+      traits(texel.piece.scalar).is_packed())
+    return std::nullopt;
   return Refusal{"texel-channels", "image.format",
                  fmt::format("there is no {}-channel texel: a texture has 1, 2 or 4", channels),
                  "set variant.packing to padded or planes, or use global loads"};
@@ -99,6 +106,12 @@ Ruling storage_holds_image(const RuleSubject& s) {
                    fmt::format("{} storage holds 1 level, and the image has {}", name_of(storage),
                                s.image.levels),
                    "use mipmapped storage or global loads"};
+  }
+  if (traits(s.plan.texel.piece.scalar).is_compressed() &&
+      (storage == Storage::linear || storage == Storage::pitch2d || storage == Storage::surface)) {
+    return Refusal{"compressed-storage", "variant.storage",
+                   fmt::format("{} storage can't hold compressed blocks", name_of(storage)),
+                   "use array, layered or mipmapped storage, or the packing decoded"};
   }
   if (storage == Storage::pitch2d && dimensions(s.image.type) > 1 &&
       s.image.type != ImageType::d2) {
@@ -187,12 +200,12 @@ Ruling tile_applies(const RuleSubject& s) {
 Ruling hybrid_applies(const RuleSubject& s) {
   if (s.method.fetch != Fetch::hybrid) return std::nullopt;
   if (s.method.narrow == Narrowing::none && s.method.packing != Packing::slices &&
-      !is_cube(s.image.type))
+      s.method.packing != Packing::decoded && !is_cube(s.image.type))
     return std::nullopt;
-  return Refusal{
-      "hybrid", "variant.fetch",
-      "a hybrid reads the source in place too, so it can't narrow, pack slices or read a cube",
-      "use the hardware fetch"};
+  return Refusal{"hybrid", "variant.fetch",
+                 "a hybrid reads the source in place too, so it can't narrow, decode, pack slices "
+                 "or read a cube",
+                 "use the hardware fetch"};
 }
 
 Ruling level_settings_apply(const RuleSubject& s) {

@@ -36,7 +36,9 @@ double texel_count(const Image& image) {
   return texels;
 }
 
-double texel_bytes_of(const Image& image) { return block_bytes(image.format); }
+double texel_bytes_of(const Image& image) {
+  return block_bytes(image.format) / std::pow(traits(image.format.scalar).block_side(), 2);
+}
 double dense_bytes_of(const Image& image) { return texel_count(image) * texel_bytes_of(image); }
 
 double known_bytes(std::int64_t bytes) { return bytes > 0 ? static_cast<double>(bytes) : absent; }

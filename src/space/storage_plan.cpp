@@ -17,6 +17,8 @@ bool is_buffer_storage(Storage storage) {
 StoredTexel stored_texel(const Image& image, const Method& method, const MemoryPlan& source) {
   const Scalar scalar = stored_scalar(image.format.scalar, method.narrow);
   const int channels = image.format.channels;
+  if (method.packing == Packing::decoded)
+    return {{decoded_scalar(scalar), channels == 3 ? 4 : channels}};
   if (traits(scalar).is_packed()) return {image.format};
   if (method.packing == Packing::slices) return {{scalar, 4}, 1, 4};
   if (method.packing == Packing::planes || method.layout == Layout::planar) {
@@ -107,7 +109,7 @@ std::vector<Refusal> binding_obstacles(const Image& image, const StoragePlan& pl
   if (!plan.in_array()) {
     note(pitch_is_aligned(image, row_pitch, device.limits.pitch_alignment_for(piece_bytes)));
   }
-  const Extent box = plan.texture->shape.box;
+  const Extent box = box_of_blocks(plan.texel.piece, plan.texture->shape.box);
   const std::int64_t slice_pitch = layout.axes[2].stride_bytes;
   const bool nested =
       row_pitch >= box[0] * piece_bytes &&
@@ -124,7 +126,7 @@ bool binds_source(const Image& image, StoragePlan& plan, const DeviceInfo& devic
   const Method& method = plan.method;
   const bool same_codes =
       method.narrow == Narrowing::none && !(plan.texture && plan.texture->bias != 0);
-  if (method.layout != Layout::source) return false;
+  if (method.layout != Layout::source || method.packing == Packing::decoded) return false;
   if (!plan.texture) {
     if (!same_codes || plan.texel != plan.source.texel) return false;
     // The other levels are dense, and are read by the same code.

@@ -18,7 +18,7 @@ Format code_format(Format piece) {
 bool alpha_stays_in_place(Format format, const StoredTexel& texel) {
   return is_srgb_channel(format, format.channels - 1)
              ? texel.piece.channels != 2 && texel.slices == 1
-             : texel.piece == format;
+             : texel.piece.channels == format.channels;
 }
 
 void choose_format(const Input& input, const Method& method, const StoredTexel& texel,
@@ -35,14 +35,15 @@ void choose_format(const Input& input, const Method& method, const StoredTexel& 
   }
   // A gather does not return snorm8 and sRGB exactly, and exactness is its purpose.
   const bool inexact_gather =
-      method.fetch == Fetch::gather && (scalar == Scalar::snorm8 || scalar == Scalar::srgb8);
-  const bool lacked =
-      !plan.state.linear && device.format_lack(texel.piece, name_of(method.storage));
+      method.fetch == Fetch::gather && (scalar == Scalar::snorm8 || is_srgb(scalar));
+  // A format that the device lacks is fetched as integers, but only a whole texel can be.
+  const bool lacked = !plan.state.linear && !stored.is_compressed() &&
+                      device.format_lack(texel.piece, name_of(method.storage));
   plan.returns_floats =
       !is_integer && scalar != Scalar::f64 && !inexact_gather && !lacked &&
       method.storage != Storage::surface &&
       (scalar != Scalar::srgb8 || alpha_stays_in_place(input.image.format, texel));
-  if (!plan.returns_floats) plan.shape.format = code_format(texel.piece);
+  if (!plan.returns_floats && !stored.is_compressed()) plan.shape.format = code_format(texel.piece);
 }
 
 // Hardware rounds a border colour to the texel's format, so only some survive.

@@ -17,6 +17,8 @@ void note_texture(const Input& input, const StoragePlan& plan, std::vector<std::
     notes.push_back(
         fmt::format("split into {} planes of {}", plan.texel.pieces, to_string(plan.texel.piece)));
   }
+  if (plan.method.packing == Packing::decoded)
+    notes.push_back(fmt::format("decoded once, to {}", to_string(plan.texel.piece)));
   if (texture.scale != 1) {
     notes.push_back(fmt::format("filtered as {} and scaled by {}{}",
                                 name_of(texture.shape.format.scalar), texture.scale,

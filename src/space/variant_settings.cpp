@@ -169,8 +169,9 @@ std::string describe_method(const Problem& problem, const Input& input, const Me
                                                 blends ? "texel fetches + lerp" : "texel fetches",
                                                 "gather + lerp",
                                                 "hybrid"};
-  const Format stored{stored_scalar(input.image.format.scalar, method.narrow),
-                      input.image.format.channels};
+  Format stored{stored_scalar(input.image.format.scalar, method.narrow),
+                input.image.format.channels};
+  if (method.packing == Packing::decoded) stored.scalar = decoded_scalar(stored.scalar);
   // In a spec, "linear" and "point" also name filters, so people are shown other words.
   const std::string_view storage =
       method.storage == Storage::linear ? "texel buffer" : name_of(method.storage);

@@ -123,14 +123,20 @@ std::vector<Pins> covering_pins(const Problem& problem) {
     pins.push_back({{"storage", storage}});
   const Input& input = problem.inputs[0];
   const Access access = access_of(problem);
+  const bool is_encoded = traits(input.image.format.scalar).is_encoded();
+  if (is_encoded) {
+    std::erase(pins, method("array", "point"));
+    for (const char* storage : {"global", input.image.levels > 1 ? "mipmapped" : "array"})
+      pins.push_back({{"storage", storage}, {"packing", "decoded"}});
+  }
   if (input.image.levels > 1) {
-    pins.push_back(method("mipmapped", "point"));
+    if (!is_encoded) pins.push_back(method("mipmapped", "point"));
     // Both choices are listed, so that a device which can't choose the level has to say why.
     if (access >= Access::gradients) {
       for (const char* choice : {"software", "hardware"})
         pins.push_back({{"storage", "mipmapped"}, {"fetch", "hardware"}, {"level_choice", choice}});
     }
-  } else if (input.image.format.channels == 3) {
+  } else if (input.image.format.channels == 3 && !is_encoded) {
     pins.push_back({{"storage", "array"}, {"packing", "planes"}});
   } else if (input.image.type == ImageType::d2 &&
              effective_filters(input, access)[0] == Filter::linear) {

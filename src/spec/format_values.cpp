@@ -26,7 +26,9 @@ std::optional<Scalar> scalar_named(std::string_view name) {
       {"float16", f16}, {"half", f16}, {"halffloat", f16}, {"fp16", f16},
       {"float32", f32}, {"float", f32}, {"single", f32}, {"fp32", f32},
       {"float64", f64}, {"double", f64}, {"fp64", f64},
-      {"unormint1010102", rgb10a2}});
+      {"unormint1010102", rgb10a2},
+      {"r11g11b10f", rg11b10f}, {"r11g11b10float", rg11b10f}, {"r11fg11fb10f", rg11b10f},
+      {"r9g9b9e5", rgb9e5}});
   // clang-format on
 }
 
@@ -53,9 +55,30 @@ std::optional<Format> graphics_format_named(std::string_view name) {
   return scalar ? std::optional(Format{*scalar, static_cast<int>(channels.size())}) : std::nullopt;
 }
 
+/// bc7_srgb, BC4_SNORM, DXT5, UnsignedBlockCompressed6H. The name is in small letters, without its
+/// underscores.
+std::optional<Scalar> compressed_named(std::string name) {
+  const auto takes = [&](std::string_view word) {
+    const std::size_t at = name.find(word);
+    if (at != std::string::npos) name.erase(at, word.size());
+    return at != std::string::npos;
+  };
+  for (const char* silent : {"unsigned", "unorm", "uf16", "ufloat", "rgba"}) takes(silent);
+  const bool is_signed = takes("signed") || takes("snorm") || takes("sf16") || takes("sfloat");
+  const bool srgb = takes("srgb");
+  if (takes("blockcompressed")) name.insert(0, "bc");
+  takes("block");
+  if (name == "dxt1" || name == "dxt3" || name == "dxt5")
+    name = name == "dxt1" ? "bc1" : name == "dxt3" ? "bc2" : "bc3";
+  if (!name.starts_with("bc")) return std::nullopt;
+  return from_name<Scalar>(name + (is_signed ? "_signed" : "") + (srgb ? "_srgb" : ""));
+}
+
 Format format_named(const Field& field) {
   const std::string name =
-      without_prefix(field.text(), {"cuadformat", "cl", "gl", "np.", "numpy.", "torch."});
+      without_prefix(field.text(), {"cuadformat", "cudachannelformatkind", "dxgiformat", "vkformat",
+                                    "cl", "gl", "np.", "numpy.", "torch."});
+  if (const auto scalar = compressed_named(name)) return format_of(*scalar, 1);
   const std::string element = name.substr(0, name.find('x'));
   const std::string count = name.substr(element.size());
   if (const auto scalar = scalar_named(element)) {
@@ -67,12 +90,10 @@ Format format_named(const Field& field) {
   }
   if (const auto format = vector_type_named(name)) return *format;
   if (const auto format = graphics_format_named(name)) return *format;
-  for (const std::string_view block : {"bc", "dxt", "etc", "astc", "unsignedbc"}) {
+  for (const std::string_view block : {"etc", "eac", "astc"}) {
     if (!name.starts_with(block)) continue;
-    field.fail(
-        fmt::format("block compression such as {} is not supported; decode the texture, and "
-                    "use a format such as unorm8x4",
-                    field.shown()));
+    field.fail(fmt::format("{} is not supported; of the compressed formats, use bc1 to bc7",
+                           field.shown()));
   }
   std::vector<std::string> near;
   for (const std::string_view scalar : names_of(Scalar{}))
@@ -114,7 +135,8 @@ Format format_described(const Field& field) {
       kind == DescriptorKind::unsigned_integer || kind == DescriptorKind::unorm;
   for (const Scalar scalar : all_of<Scalar>()) {
     const ScalarTraits& type = traits(scalar);
-    if (type.is_packed() && std::ranges::equal(type.bits, bits) &&
+    if (type.is_packed() && !type.is_compressed() && scalar != Scalar::rgb9e5 &&
+        std::ranges::equal(type.bits, bits) &&
         is_unsigned == (type.kind == ChannelKind::unsigned_integer))
       return format_of(scalar, 1);
   }

@@ -49,8 +49,10 @@ ImageHints hints_from(const Settings& given, const PatternKind* pattern,
 }
 
 FilePer files_per(const Settings& given, const std::vector<std::string>& data, SpecFiles* files) {
-  if (data.size() <= 1) return FilePer::level;
-  if (given["image.file_per"]) return given["image.file_per"]->as<FilePer>();
+  const Setting* named = given["image.file_per"];
+  const bool is_chain = named != nullptr && named->as<FilePer>() == FilePer::chain;
+  if (data.size() <= 1) return is_chain && !data.empty() ? FilePer::chain : FilePer::level;
+  if (named != nullptr) return named->as<FilePer>();
   const bool is_flat = given["image.type"] && !has_slices(given["image.type"]->as<ImageType>());
   return files == nullptr || is_flat ? FilePer::level : files->file_per(data);
 }
@@ -117,8 +119,8 @@ Scalar read_as(Scalar scalar, const Settings& given) {
       }
     }
   }
-  if (given.get("sampler.srgb", false) && (scalar == u8 || scalar == unorm8)) return srgb8;
-  return scalar == srgb8 && !given.get("sampler.srgb", true) ? unorm8 : scalar;
+  if (given.get("sampler.srgb", false) && scalar == u8) return srgb8;
+  return with_srgb(scalar, given.get("sampler.srgb", is_srgb(scalar)));
 }
 
 }  // namespace
@@ -159,6 +161,8 @@ bool outline_image(const Settings& given, const PatternKind* pattern,
   const ImageType usual = pattern != nullptr ? pattern->image_types.front() : ImageType::d2;
   image.type = described ? described->type : type.value_or(usual);
   image.layers = given.get("image.layers", described ? described->layers : 0);
+  image.levels = described && input.data.size() == 1 ? described->levels : 1;
+  if (image.levels > 1 && !given["image.file_per"]) input.file_per = FilePer::chain;
   image.format = given.get("image.format", described ? described->format : Format{});
   image.format.scalar = read_as(image.format.scalar, given);
   given.fill_members(image);

@@ -37,7 +37,10 @@ void for_each_nested(const Field& field, const Take& take) {
 Format read_argument_type(const Field& field) {
   const Field& type = field.require("type");
   if (type.kind == Field::Kind::text && type.content == "bool") return {Scalar::u8};
-  return std::get<Format>(read_format(type));
+  const Format format = std::get<Format>(read_format(type));
+  if (traits(format.scalar).is_encoded())
+    type.fail(fmt::format("only an image can be {}; give its words as u32", to_string(format)));
+  return format;
 }
 
 void read_contents(const Field& field, KernelArgument& argument) {

@@ -13,7 +13,9 @@
 namespace textune {
 namespace {
 
+/// How many levels the files hold. `outline_image` leaves a chain's count in the image.
 std::int64_t level_files(const Input& input) {
+  if (input.file_per == FilePer::chain) return input.image.levels;
   return input.file_per == FilePer::level ? std::ssize(input.data) : 1;
 }
 

@@ -57,6 +57,13 @@ void check_unused_fields(const Blame& blame, const Image& image) {
                       "out, or use 1d_array, 2d_array or cube_array",
                       type, image.layers));
   }
+  if (traits(image.format.scalar).is_compressed() && dimensions(image.type) == 1) {
+    blame(
+        "image.format",
+        fmt::format("a block of {} is 4x4 texels, so no API has a {} image of it; use a 2d image, "
+                    "or a format such as unorm8x4",
+                    to_string(image.format), type));
+  }
   if (image.row_pitch != 0 && dimensions(image.type) == 1 && !has_layers(image.type)) {
     blame("image.row_pitch",
           fmt::format("{} is not used by a {} image, which has no rows; leave it out",
@@ -81,7 +88,7 @@ void check_levels(const Blame& blame, const Image& image) {
 void check_read_flags(const Blame& blame, Format format) {
   const ScalarTraits& type = traits(format.scalar);
   const Settings& given = blame.given;
-  if (given.get("sampler.srgb", false) && format.scalar != Scalar::srgb8) {
+  if (given.get("sampler.srgb", false) && !is_srgb(format.scalar)) {
     blame("sampler.srgb",
           fmt::format("only unsigned 8-bit channels are sRGB, not {}; leave it out, or "
                       "use unorm8",
@@ -124,6 +131,7 @@ void check_sampler(const Blame& blame, const Input& input) {
 double box_bytes(const Extent& box, Format format) {
   double bytes = block_bytes(format);
   for (const std::int64_t side : box) bytes *= static_cast<double>(side);
+  bytes /= traits(format.scalar).block_side() * traits(format.scalar).block_side();
   return bytes;
 }
 
@@ -179,6 +187,11 @@ void check_work(const Blame& blame, const Draft& draft, const Problem& problem) 
 void check_sizes(const Blame& blame, const Problem& problem, const DeviceInfo* device) {
   const Output& output = problem.output;
   const Image& first = problem.inputs.front().image;
+  if (traits(output.format.scalar).is_encoded()) {
+    blame("output.format",
+          fmt::format("{} can only be read; use a type such as {}", to_string(output.format),
+                      name_of(decoded_scalar(output.format.scalar))));
+  }
   const int channels = format_of(output.format.scalar, output.format.channels).channels;
   if (channels != first.format.channels) {
     blame(

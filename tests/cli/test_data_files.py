@@ -217,8 +217,8 @@ def test_truncated_files_are_refused(tmp_path, expect_refusal, name):
 def test_foreign_files_are_refused(tmp_path, expect_refusal):
     (tmp_path / "a.png").write_text("<html>Not Found</html>")
     expect_refusal("a.png", "does not start as a .png file does")
-    np.savez(tmp_path / "a.npz", GREY)
-    expect_refusal("a.npz", "convert it")
+    np.savez(tmp_path / "a.npz", left=GREY, right=GREY)
+    expect_refusal("a.npz", "holds 2 arrays (left, right)")
     np.save(tmp_path / "a.npy", np.zeros((2, 2), "U3"))
     expect_refusal("a.npy", "dtype")
     np.save(tmp_path / "a.npy", np.zeros((0, 2)))

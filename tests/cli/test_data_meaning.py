@@ -217,10 +217,10 @@ def test_a_row_of_totals_is_no_coordinate(textune, tmp_path, label):
 @pytest.mark.parametrize(
     ("start", "kind"),
     [
-        (b"DDS " + struct.pack("<I", 124), "block compression"),
-        (b"\xabKTX 20\xbb\r\n\x1a\n", "KTX"),
+        (b"DDS " + struct.pack("<I", 124), "DX10 header"),
+        (b"\xabKTX 11\xbb\r\n\x1a\n", "KTX 1"),
         (b"v/1\x01", "OpenEXR"),
-        (b"NRRD0004\n", "NRRD"),
+        (b"NRRD0004\n", "damaged"),
         (bytes(128) + b"DICM", "DICOM"),
         (bytes(344) + b"n+1\0", "NIfTI"),
         (b"\x1f\x8b\x08\0\0\0\0\0\0\x03", "compressed"),

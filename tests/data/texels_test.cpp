@@ -14,6 +14,7 @@ namespace {
 TEST(RandomTexels, AreFiniteVariedAndNeverZero) {
   constexpr int count = 3000;
   for (const Scalar scalar : all_of<Scalar>()) {
+    if (traits(scalar).is_encoded()) continue;
     const Format format{scalar, 4};
     const Bytes texels = random_texels(format, count, 7);
     ASSERT_EQ(std::ssize(texels), count * block_bytes(format));
@@ -27,6 +28,24 @@ TEST(RandomTexels, AreFiniteVariedAndNeverZero) {
     EXPECT_FALSE(seen.contains(0));
     EXPECT_TRUE(std::isfinite(*seen.begin() + *seen.rbegin()));
     EXPECT_EQ(*seen.begin() < 0, traits(scalar).kind == ChannelKind::signed_integer);
+  }
+}
+
+/// The low bytes of many seeded blocks, with `mask` applied.
+std::set<int> first_bytes(Scalar scalar, int (*mask)(int)) {
+  const Bytes blocks = random_texels(format_of(scalar, 1), 500, 7);
+  std::set<int> seen;
+  for (std::size_t at = 0; at < blocks.size(); at += 16)
+    seen.insert(mask(static_cast<int>(blocks[at])));
+  return seen;
+}
+
+TEST(RandomBlocks, HaveEveryModeAndNoReservedOne) {
+  EXPECT_THAT(first_bytes(Scalar::bc7, [](int byte) { return byte & -byte; }),
+              testing::ElementsAre(1, 2, 4, 8, 16, 32, 64, 128));
+  for (const Scalar scalar : {Scalar::bc6h, Scalar::bc6h_signed}) {
+    EXPECT_THAT(first_bytes(scalar, [](int byte) { return byte & ((byte & 2) == 0 ? 3 : 31); }),
+                testing::ElementsAre(0, 1, 2, 3, 6, 7, 10, 11, 14, 15, 18, 22, 26, 30));
   }
 }
 

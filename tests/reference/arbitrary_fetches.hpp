@@ -30,8 +30,11 @@ inline Image any_image(bool small = false) {
   if (image.type != ImageType::d1_buffer && any_below(2) == 1) {
     image.levels = full_levels(image.extent) - any_below(full_levels(image.extent)) / 2;
   }
-  image.format.scalar = any_below(4) == 0 ? Scalar::f32 : one_of(all_of<Scalar>());
-  image.format.channels = image.format.scalar == Scalar::rgb10a2 ? 4 : 1 + any_below(4);
+  std::vector<Scalar> scalars = all_of<Scalar>();
+  if (dimensions(image.type) == 1)
+    std::erase_if(scalars, [](Scalar scalar) { return traits(scalar).is_compressed(); });
+  const Scalar scalar = any_below(4) == 0 ? Scalar::f32 : one_of(scalars);
+  image.format = format_of(scalar, 1 + any_below(4));
   return image;
 }
 

@@ -80,9 +80,9 @@ TEST(Defaults, AProblemPastTheDevicesMemoryIsRefusedWithBothSizes) {
 TEST(Suites, FitEveryKindOfDevice) {
   const DeviceInfo small = invented_gpu(5, 2, 1);
   const DeviceInfo large = invented_gpu(132, 80, 50);
-  EXPECT_THAT(suite_names(),
-              testing::UnorderedElementsAre("quick", "formats", "address", "filter", "mipmap",
-                                            "anisotropy", "layouts", "working-set", "standard"));
+  EXPECT_THAT(suite_names(), testing::UnorderedElementsAre(
+                                 "quick", "formats", "address", "filter", "mipmap", "anisotropy",
+                                 "layouts", "working-set", "compression", "standard"));
   for (const std::string& name : suite_names()) {
     for (const DeviceInfo* device : {&small, &large}) {
       EXPECT_GT(Spec::load(name).problems(device).size(), 1) << name;

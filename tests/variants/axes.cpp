@@ -37,8 +37,8 @@ class RowReader {
     const PatternKind& pattern = *find_pattern(pattern_name());
     image_.type = from_name<ImageType>(value("type", "")).value_or(pattern.image_types.front());
     image_.format.scalar = from_name<Scalar>(value("scalar", "")).value_or(Scalar::f32);
-    const bool packed = image_.format.scalar == Scalar::rgb10a2;
-    image_.format.channels = std::stoi(value("channels", packed ? "4" : "1"));
+    const int own_channels = format_of(image_.format.scalar, 1).channels;
+    image_.format.channels = std::stoi(value("channels", std::to_string(own_channels)));
     const bool odd = value("extent", "odd") == "odd";
     const Extent sides = odd ? Extent{19, is_cube(image_.type) ? 19 : 11, 5} : Extent{16, 16, 4};
     std::copy_n(sides.begin(), dimensions(image_.type), image_.extent.begin());
@@ -91,7 +91,7 @@ class RowReader {
 
   [[nodiscard]] std::string format_name(Scalar scalar) const {
     const int channels = image_.format.channels;
-    const bool whole = channels == (scalar == Scalar::rgb10a2 ? 4 : 1);
+    const bool whole = channels == format_of(scalar, 1).channels;
     return fmt::format("{}{}", name_of(scalar), whole ? "" : fmt::format("x{}", channels));
   }
 

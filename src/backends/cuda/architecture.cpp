@@ -8,6 +8,7 @@
 
 #include "backends/cuda/backend.hpp"
 #include "backends/cuda/compiler.hpp"
+#include "backends/cuda/descriptors.hpp"
 #include "model/error.hpp"
 
 // Figures from the CUDA C++ Programming Guide's tables of compute capabilities.
@@ -90,6 +91,7 @@ DeviceInfo target(const std::string& architecture) {
   info.limits.memory_bytes = info.limits.max_allocation_bytes = std::int64_t{1} << 39;
   info.limits.shared_bytes = 48 << 10;
   info.limits.constant_bytes = 64 << 10;
+  info.lacks[Feature::packed_floats] = no_packed_floats;
   return info;
 }
 

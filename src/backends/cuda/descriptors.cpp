@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "setup/device.hpp"
 
@@ -27,8 +28,31 @@ float border_word(Format format, float value) {
 
 }  // namespace
 
+BlockFormat block_format(Scalar scalar) {
+  using enum Scalar;
+  static const std::map<Scalar, BlockFormat> spellings{
+      {bc1, {CU_AD_FORMAT_BC1_UNORM, "UnsignedBlockCompressed1"}},
+      {bc1_srgb, {CU_AD_FORMAT_BC1_UNORM_SRGB, "UnsignedBlockCompressed1SRGB"}},
+      {bc2, {CU_AD_FORMAT_BC2_UNORM, "UnsignedBlockCompressed2"}},
+      {bc2_srgb, {CU_AD_FORMAT_BC2_UNORM_SRGB, "UnsignedBlockCompressed2SRGB"}},
+      {bc3, {CU_AD_FORMAT_BC3_UNORM, "UnsignedBlockCompressed3"}},
+      {bc3_srgb, {CU_AD_FORMAT_BC3_UNORM_SRGB, "UnsignedBlockCompressed3SRGB"}},
+      {bc4, {CU_AD_FORMAT_BC4_UNORM, "UnsignedBlockCompressed4"}},
+      {bc4_signed, {CU_AD_FORMAT_BC4_SNORM, "SignedBlockCompressed4"}},
+      {bc5, {CU_AD_FORMAT_BC5_UNORM, "UnsignedBlockCompressed5"}},
+      {bc5_signed, {CU_AD_FORMAT_BC5_SNORM, "SignedBlockCompressed5"}},
+      {bc6h, {CU_AD_FORMAT_BC6H_UF16, "UnsignedBlockCompressed6H"}},
+      {bc6h_signed, {CU_AD_FORMAT_BC6H_SF16, "SignedBlockCompressed6H"}},
+      {bc7, {CU_AD_FORMAT_BC7_UNORM, "UnsignedBlockCompressed7"}},
+      {bc7_srgb, {CU_AD_FORMAT_BC7_UNORM_SRGB, "UnsignedBlockCompressed7SRGB"}},
+  };
+  return spellings.at(scalar);
+}
+
 CUarray_format array_format(Format format) {
   const ScalarTraits& type = traits(format.scalar);
+  if (type.is_compressed()) return block_format(format.scalar).driver;
+  if (type.is_encoded()) refuse_call(no_packed_floats);
   if (format.scalar == Scalar::f64) refuse_call("no texture holds f64");
   if (format.scalar == Scalar::rgb10a2) return packed_1010102;
   if (type.kind == ChannelKind::floating)
@@ -81,7 +105,7 @@ CUDA_TEXTURE_DESC texture_descriptor(ImageType type, Format format, const Textur
   for (int c = 0; c < 4; ++c) descriptor.borderColor[c] = border_word(format, state.border[c]);
   if (reads_integers(format)) descriptor.flags |= CU_TRSF_READ_AS_INTEGER;
   if (state.normalized) descriptor.flags |= CU_TRSF_NORMALIZED_COORDINATES;
-  if (format.scalar == Scalar::srgb8) descriptor.flags |= CU_TRSF_SRGB;
+  if (is_srgb(format.scalar)) descriptor.flags |= CU_TRSF_SRGB;
   if (!state.trilinear_optimisation) descriptor.flags |= CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION;
   if (state.seamless && is_cube(type)) descriptor.flags |= CU_TRSF_SEAMLESS_CUBEMAP;
   return descriptor;

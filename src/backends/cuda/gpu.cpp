@@ -4,6 +4,7 @@
 
 #include "backends/cuda/architecture.hpp"
 #include "backends/cuda/backend.hpp"
+#include "backends/cuda/descriptors.hpp"
 #include "backends/cuda/monitor.hpp"
 #include "model/error.hpp"
 
@@ -118,6 +119,7 @@ DeviceInfo queried_info(CUdevice device, int sm) {
   info.l1_bytes = l1_bytes_of(sm);
   info.l2_bytes = TEXTUNE_ASK(L2_CACHE_SIZE);
   info.limits = queried_limits(device);
+  info.lacks[Feature::packed_floats] = no_packed_floats;
   if (cu().version < packed_format_since) {
     info.lacks_formats["rgb10a2"] =
         "it needs a driver for CUDA " + version_text(packed_format_since);

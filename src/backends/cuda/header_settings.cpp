@@ -14,7 +14,9 @@ std::string runtime_channels(Format format) {
   for (int c = 0; c < format.channels; ++c) bits[c] = traits(format.scalar).bits_of(c);
   constexpr std::array kinds{"Unsigned", "Signed", "Float"};
   return fmt::format("cudaCreateChannelDesc({}, cudaChannelFormatKind{})", fmt::join(bits, ", "),
-                     array_format(format) == packed_1010102
+                     traits(format.scalar).is_compressed()
+                         ? block_format(format.scalar).runtime_kind
+                     : array_format(format) == packed_1010102
                          ? "UnsignedNormalized1010102"
                          : kinds[static_cast<std::size_t>(traits(format.scalar).kind)]);
 }

@@ -81,8 +81,9 @@ void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) c
   CUDA_MEMCPY3D copy{};
   copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
   copy.dstArray = this->level(level);
-  const auto [width, height, slices] = box_at_level(shape_, level);
-  const std::int64_t row_bytes = dense_bytes(shape_.format, {width, 1, 1});
+  // A compressed array is sized in texels, but copied in rows of blocks.
+  const auto [width, height, slices] = box_of_blocks(shape_.format, box_at_level(shape_, level));
+  const std::int64_t row_bytes = width * block_bytes(shape_.format);
   const auto [row_pitch, slice_pitch] = pitches_of(from, row_bytes, height, slices);
   if (row_pitch < row_bytes || slice_pitch % row_pitch != 0) {
     refuse_call(fmt::format("pitches of {} and {} bytes can't describe rows of {}", row_pitch,

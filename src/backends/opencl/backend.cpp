@@ -21,6 +21,7 @@ DeviceInfo modest_device() {
   info.lacks = lacks_of_every_device();
   info.lacks[Feature::texture_offset] = "some runtimes misread an image over part of a buffer";
   for (const Format format : texture_formats()) {
+    if (info.format_lack(format)) continue;
     if (!has_image_format(format) || format.scalar == Scalar::srgb8)
       info.lacks_formats[to_string(format)] = "OpenCL 1.2 has no such images";
   }

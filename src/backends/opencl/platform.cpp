@@ -187,6 +187,8 @@ std::map<Feature, std::string> lacks_of_every_device() {
           {Feature::cubemaps, "OpenCL has no cube maps"},
           {Feature::gather, "OpenCL has no gather fetch"},
           {Feature::surfaces, "OpenCL has no surface loads"},
+          {Feature::block_compression, "OpenCL has no compressed images"},
+          {Feature::packed_floats, "OpenCL has no images of packed floats"},
           {Feature::border_colour, "OpenCL's border colour is always 0"},
           {Feature::address_per_axis, "an OpenCL sampler has one address mode for all axes"}};
 }

@@ -10,8 +10,8 @@ namespace {
 vk::Format spelling_of(Format format) {
   using enum Scalar;
   using enum vk::Format;
-  // The columns are for 1, 2 and 4 channels. Vulkan would decode the second of two sRGB channels,
-  // which in textune is alpha.
+  // The columns are for 1, 2 and 4 channels, and a packed format has only its own. Vulkan would
+  // decode the second of two sRGB channels, which in textune is alpha.
   static const std::map<Scalar, std::array<vk::Format, 3>> spellings{
       {u8, {eR8Uint, eR8G8Uint, eR8G8B8A8Uint}},
       {i8, {eR8Sint, eR8G8Sint, eR8G8B8A8Sint}},
@@ -26,9 +26,26 @@ vk::Format spelling_of(Format format) {
       {srgb8, {eR8Srgb, eUndefined, eR8G8B8A8Srgb}},
       {f16, {eR16Sfloat, eR16G16Sfloat, eR16G16B16A16Sfloat}},
       {f32, {eR32Sfloat, eR32G32Sfloat, eR32G32B32A32Sfloat}},
-      {rgb10a2, {eUndefined, eUndefined, eA2B10G10R10UnormPack32}},
+      {rgb10a2, {eA2B10G10R10UnormPack32}},
+      {rg11b10f, {eB10G11R11UfloatPack32}},
+      {rgb9e5, {eE5B9G9R9UfloatPack32}},
+      {bc1, {eBc1RgbaUnormBlock}},
+      {bc1_srgb, {eBc1RgbaSrgbBlock}},
+      {bc2, {eBc2UnormBlock}},
+      {bc2_srgb, {eBc2SrgbBlock}},
+      {bc3, {eBc3UnormBlock}},
+      {bc3_srgb, {eBc3SrgbBlock}},
+      {bc4, {eBc4UnormBlock}},
+      {bc4_signed, {eBc4SnormBlock}},
+      {bc5, {eBc5UnormBlock}},
+      {bc5_signed, {eBc5SnormBlock}},
+      {bc6h, {eBc6HUfloatBlock}},
+      {bc6h_signed, {eBc6HSfloatBlock}},
+      {bc7, {eBc7UnormBlock}},
+      {bc7_srgb, {eBc7SrgbBlock}},
   };
   const auto row = spellings.find(format.scalar);
+  if (traits(format.scalar).is_packed()) return row->second[0];
   const bool exists = row != spellings.end() && format.channels <= 4 && format.channels != 3;
   return exists ? row->second[format.channels / 2] : eUndefined;
 }

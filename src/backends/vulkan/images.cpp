@@ -161,24 +161,28 @@ void fill_level(Queue& queue, const BufferView& from, const Array& to, int level
   const auto& array = static_cast<const VulkanArray&>(to);
   const vk::Extent3D extent = extent_of(array.shape, level);
   const std::uint32_t layers = layers_of(array.shape);
-  const std::int64_t texel_bytes = block_bytes(array.shape.format);
-  const std::int64_t row_bytes = texel_bytes * extent.width;
-  const std::int64_t slices = std::int64_t{extent.depth} * layers;
-  const Pitches pitches = pitches_of(from, row_bytes, extent.height, slices);
-  // A copy to an image counts its offset and pitches in whole texels, and in words on some queues.
-  if (from.offset_bytes % std::max<std::int64_t>(texel_bytes, 4) != 0 ||
-      pitches.row_bytes % texel_bytes != 0) {
-    const auto packed = packed_rows(queue, from, pitches, row_bytes, extent.height, slices);
+  const Format format = array.shape.format;
+  const std::int64_t bytes_each = block_bytes(format);
+  const auto [columns, rows, slices] =
+      box_of_blocks(format, {extent.width, extent.height, std::int64_t{extent.depth} * layers});
+  const std::int64_t row_bytes = bytes_each * columns;
+  const Pitches pitches = pitches_of(from, row_bytes, rows, slices);
+  // A copy to an image counts its offset and pitches in whole blocks, and in words on some queues.
+  if (from.offset_bytes % std::max<std::int64_t>(bytes_each, 4) != 0 ||
+      pitches.row_bytes % bytes_each != 0) {
+    const auto packed = packed_rows(queue, from, pitches, row_bytes, rows, slices);
     return fill_level(queue, {packed.get()}, to, level);
   }
+  const int side = traits(format.scalar).block_side();
   const VulkanBuffer& source = buffer_of(*from.buffer);
   const auto number = static_cast<std::uint32_t>(level);
   const vk::BufferImageCopy region{
-      .bufferOffset = source.start_of(
-          from.offset_bytes,
-          (slices - 1) * pitches.slice_bytes + (extent.height - 1) * pitches.row_bytes + row_bytes),
-      .bufferRowLength = static_cast<std::uint32_t>(pitches.row_bytes / texel_bytes),
-      .bufferImageHeight = static_cast<std::uint32_t>(pitches.slice_bytes / pitches.row_bytes),
+      .bufferOffset =
+          source.start_of(from.offset_bytes, (slices - 1) * pitches.slice_bytes +
+                                                 (rows - 1) * pitches.row_bytes + row_bytes),
+      .bufferRowLength = static_cast<std::uint32_t>(pitches.row_bytes / bytes_each * side),
+      .bufferImageHeight =
+          static_cast<std::uint32_t>(pitches.slice_bytes / pitches.row_bytes * side),
       .imageSubresource = {colour, number, 0, layers},
       .imageExtent = extent};
   const auto& commands = queue.next_command({source.allocation, array.allocation});

@@ -60,6 +60,7 @@ std::map<Feature, std::string> declared_lacks(const Features& features) {
        {std::tuple{Feature::f64, core.shaderFloat64, "shaderFloat64"},
         {Feature::anisotropy, core.samplerAnisotropy, "samplerAnisotropy"},
         {Feature::cubemaps, core.imageCubeArray, "imageCubeArray"},
+        {Feature::block_compression, core.textureCompressionBC, "textureCompressionBC"},
         {Feature::border_colour, features.get<CustomBorders>().customBorderColors,
          VK_EXT_CUSTOM_BORDER_COLOR_EXTENSION_NAME},
         {Feature::cube_seams, features.get<CubeSeams>().nonSeamlessCubeMap,
@@ -264,6 +265,7 @@ vk::raii::Device open_logical_device(const ListedDevice& listed) {
   for (const auto optional :
        {&vk::PhysicalDeviceFeatures::shaderFloat64, &vk::PhysicalDeviceFeatures::samplerAnisotropy,
         &vk::PhysicalDeviceFeatures::imageCubeArray,
+        &vk::PhysicalDeviceFeatures::textureCompressionBC,
         &vk::PhysicalDeviceFeatures::shaderStorageImageExtendedFormats}) {
     wanted.get().features.*optional = offered.get().features.*optional;
   }

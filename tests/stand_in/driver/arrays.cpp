@@ -77,12 +77,17 @@ std::shared_ptr<ArrayStore> make_store(Context& context, const CUDA_ARRAY3D_DESC
   require(std::ranges::equal(box, largest, std::less_equal{}),
           "the array is past the limits of its kind");
   image.format = checked_format(shape.Format, shape.NumChannels);
+  if (traits(image.format.scalar).is_compressed()) {
+    require(dimensions(image.type) > 1, "a compressed array can't be 1D");
+    require((shape.Flags & CUDA_ARRAY3D_SURFACE_LDST) == 0, "a compressed array can't be a surface",
+            CUDA_ERROR_NOT_SUPPORTED);
+  }
   image.extent = {box[0], box[1], image.type == ImageType::d3 ? box[2] : 1};
   image.layers = image.type == ImageType::d3 ? 1 : box[2] / (is_cube(image.type) ? 6 : 1);
   image.levels = std::clamp(static_cast<int>(levels), 1, textune::full_levels(image.extent));
   store->flags = shape.Flags;
   const auto level_bytes = [&](int level) {
-    return textune::volume(level_box(image, level)) * block_bytes(image.format);
+    return dense_bytes(image.format, level_box(image, level));
   };
   std::size_t total_bytes = 0;
   for (int level = 0; level < image.levels; ++level) total_bytes += level_bytes(level);
@@ -136,7 +141,7 @@ struct CopyEnd {
 
   void resolve_array(const Array& target, const CUDA_MEMCPY3D& copy) {
     textune::HostImage& texels = target.store->texels;
-    const Extent box = level_box(texels.image, target.level);
+    const Extent box = box_of_blocks(texels.image.format, level_box(texels.image, target.level));
     const std::size_t texel = block_bytes(texels.image.format);
     pitch = box[0] * texel;
     height = box[1];
@@ -163,6 +168,15 @@ textune::Format checked_format(CUarray_format format, unsigned channels) {
       {CU_AD_FORMAT_SIGNED_INT16, i16},   {CU_AD_FORMAT_SIGNED_INT32, i32},
       {CU_AD_FORMAT_HALF, f16},           {CU_AD_FORMAT_FLOAT, f32},
       {unorm_int_101010_2, rgb10a2}};
+  // The driver numbers these in the order of their names, each with its second form.
+  if (format >= CU_AD_FORMAT_BC1_UNORM && format <= CU_AD_FORMAT_BC7_UNORM_SRGB) {
+    const std::array blocks{bc1, bc1_srgb,   bc2,  bc2_srgb,    bc3, bc3_srgb, bc4, bc4_signed,
+                            bc5, bc5_signed, bc6h, bc6h_signed, bc7, bc7_srgb};
+    const std::array counts{4U, 4U, 4U, 1U, 2U, 3U, 4U};
+    const int place = format - CU_AD_FORMAT_BC1_UNORM;
+    require(channels == counts[place / 2], "a compressed format has its own count of channels");
+    return {blocks[place], static_cast<int>(channels)};
+  }
   require(scalars.contains(format), "the stand-in doesn't know this format");
   require(channels == 1 || channels == 2 || channels == 4, "a texel has 1, 2 or 4 channels");
   if (scalars.at(format) == rgb10a2) {

@@ -81,7 +81,8 @@ Texel fetch_values(const Texture& texture, const Fetch& fetch) {
 
 Words fetch_texture(const Context& context, CUtexObject handle, const Fetch& fetch) {
   const Texture& texture = live_object(context, handle, fetch.geometry, false);
-  const Texel value = fetch_values(texture, fetch);
+  Texel value = fetch_values(texture, fetch);
+  if (texture.image.format.channels == 3 && fetch.form != Form::gather) value[3] = 1;
   const textune::ScalarTraits& type = traits(texture.image.format.scalar);
   const bool floats = type.normalized || type.kind == textune::ChannelKind::floating;
   Words words{};

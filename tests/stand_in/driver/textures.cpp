@@ -32,6 +32,7 @@ void view_memory(Texture& texture, const Context& context, CUdeviceptr start,
 void view_linear(Texture& texture, const Context& context, const CUDA_RESOURCE_DESC& resource) {
   const auto& linear = resource.res.linear;
   const textune::Format format = checked_format(linear.format, linear.numChannels);
+  require(!traits(format.scalar).is_compressed(), "only an array can be compressed");
   const std::size_t texels = linear.sizeInBytes / block_bytes(format);
   require(texels > 0 && texels <= limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH),
           "a linear texture is empty or too long");
@@ -44,6 +45,7 @@ void view_linear(Texture& texture, const Context& context, const CUDA_RESOURCE_D
 void view_pitched(Texture& texture, const Context& context, const CUDA_RESOURCE_DESC& resource) {
   const auto& plane = resource.res.pitch2D;
   const textune::Format format = checked_format(plane.format, plane.numChannels);
+  require(!traits(format.scalar).is_compressed(), "only an array can be compressed");
   const std::size_t row_bytes = plane.width * block_bytes(format);
   require(plane.width > 0 &&
               plane.width <= limit(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH) &&
@@ -107,6 +109,8 @@ void apply_descriptor(Texture& texture, const CUDA_TEXTURE_DESC& state, unsigned
   require((flags & ~known_flags) == 0, "unknown texture flags");
   require(std::ranges::all_of(state.reserved, std::logical_not{}), "reserved fields must be 0");
   textune::Format& format = texture.image.format;
+  require(!is_srgb(format.scalar) || (flags & CU_TRSF_SRGB) != 0,
+          "an sRGB format needs the sRGB flag");
   format.scalar = read_as(format.scalar, flags);
   if (texture.geometry == Geometry::linear) {
     texture.sampler.filter.fill(Filter::point);

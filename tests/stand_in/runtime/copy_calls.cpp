@@ -8,14 +8,13 @@ CUarray driver_array(cudaArray_const_t array) {
   return reinterpret_cast<CUarray>(const_cast<cudaArray_t>(array));
 }
 
-/// The bytes of an array's texel, or 1 for no array. The copy itself reports a bad handle.
-std::size_t element_bytes(cudaArray_const_t array) {
-  std::size_t bytes = 1;
-  if (array == nullptr) return bytes;
-  with_context([&](Context& context) {
-    bytes = block_bytes(context.find<Array>(array)->store->texels.image.format);
-  });
-  return bytes;
+/// The format of an array, or single bytes for no array. The copy itself reports a bad handle.
+textune::Format element_format(cudaArray_const_t array) {
+  textune::Format format{textune::Scalar::u8};
+  if (array == nullptr) return format;
+  with_context(
+      [&](Context& context) { format = context.find<Array>(array)->store->texels.image.format; });
+  return format;
 }
 
 /// Queues a copy whose positions and width are all in bytes.
@@ -65,9 +64,12 @@ using namespace stand_in;
 // With an array at either end, the extent counts texels rather than bytes.
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
   cudaMemcpy3DParms box = *p;
-  box.srcPos.x *= element_bytes(p->srcArray);
-  box.dstPos.x *= element_bytes(p->dstArray);
-  box.extent.width *= element_bytes(p->srcArray != nullptr ? p->srcArray : p->dstArray);
+  box.srcPos.x *= block_bytes(element_format(p->srcArray));
+  box.dstPos.x *= block_bytes(element_format(p->dstArray));
+  const textune::Format format = element_format(p->srcArray != nullptr ? p->srcArray : p->dstArray);
+  const std::size_t side = traits(format.scalar).block_side();
+  box.extent.width = (box.extent.width + side - 1) / side * block_bytes(format);
+  box.extent.height = (box.extent.height + side - 1) / side;
   return copy_box(box, stream);
 }
 

@@ -20,6 +20,14 @@ CUDA_ARRAY3D_DESCRIPTOR driver_shape(const cudaChannelFormatDesc& bits, cudaExte
       {{cudaChannelFormatKindFloat, 16}, CU_AD_FORMAT_HALF},
       {{cudaChannelFormatKindFloat, 32}, CU_AD_FORMAT_FLOAT},
       {{packed_kind, 10}, 0x50}};
+  if (const int place = bits.f - cudaChannelFormatKindUnsignedBlockCompressed1;
+      place >= 0 && place < 14) {
+    const unsigned count = bits.y == 0 ? 1 : bits.z == 0 ? 2 : bits.w == 0 ? 3 : 4;
+    require(bits.x == (count == 3 ? 16 : 8), "no such channel format", invalid);
+    return {extent.width, extent.height,
+            extent.depth, static_cast<CUarray_format>(CU_AD_FORMAT_BC1_UNORM + place),
+            count,        flags};
+  }
   require(formats.contains({bits.f, bits.x}), "no such channel format", invalid);
   const unsigned channels = bits.y == 0 ? 1 : bits.z == 0 ? 2 : 4;
   const int last_bits = bits.f == packed_kind ? 2 : bits.x;

@@ -6,6 +6,7 @@ from textune._report.canvas import Plot
 from textune._report.contest import Contest
 from textune._report.plots import (
     break_even,
+    compression,
     crossover,
     devices,
     error_front,
@@ -21,6 +22,7 @@ IN_PAGE_ORDER = (
     versus.draw,
     variants.draw,
     heat_map.draw,
+    compression.draw,
     working_set.draw,
     crossover.draw,
     filtering.draw,

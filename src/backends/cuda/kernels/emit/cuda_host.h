@@ -125,10 +125,12 @@ static inline textune_error textune_fill_array(const textune_context* context, t
   if (!copy.dstArray)
     TEXTUNE_TRY(
         cudaGetMipmappedArrayLevel(&copy.dstArray, stage->textures.mipmapped[plane], level));
-  const size_t rows =
-      texels.box[2] > 1 ? (size_t)(texels.slice_pitch / texels.row_pitch) : texels.box[1];
+  // For a compressed array, the source counts blocks and the extent counts texels.
+  const textune_layout* layout = &stage->method.layout;
+  const size_t rows = texels.box[2] > 1 ? (size_t)(texels.slice_pitch / texels.row_pitch)
+                                        : textune_pieces_along(layout, 1, texels.box[1]);
   copy.srcPtr = make_cudaPitchedPtr((char*)texels.data + texels.offset, (size_t)texels.row_pitch,
-                                    texels.box[0], rows);
+                                    textune_pieces_along(layout, 0, texels.box[0]), rows);
   copy.extent = make_cudaExtent(texels.box[0], texels.box[1], texels.box[2]);
   copy.kind = cudaMemcpyDeviceToDevice;
   return cudaMemcpy3DAsync(&copy, stream);

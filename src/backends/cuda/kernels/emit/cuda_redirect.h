@@ -14,10 +14,11 @@ __device__ auto channel_of(T* vector, int) -> decltype(vector->x);
 template <class T>
 __device__ T channel_of(T* number, long);
 
-// A channel that the texture lacks reads 0. Narrowed storage holds an integer only roughly.
+// A channel that the texture lacks reads 0, except for BC6H's alpha. Narrowed storage holds an
+// integer only roughly.
 template <class Channel, class Input, class Value>
 FUNCTION Channel channel_at(const Value& v, int c) {
-  if (c >= Input::channels) return 0;
+  if (c >= Input::channels) return Input::channels == 3 ? 1 : 0;
   if (Channel(0.5f) != 0) return (Channel)v.c[c];
   const auto whole = Input::is_narrowed ? rint(v.c[c]) : v.c[c];
   return Input::is_signed ? (Channel)(int)whole : (Channel)(u32)whole;

@@ -1,0 +1,7 @@
+#include "file_harness.hpp"
+
+namespace textune {
+
+void parse_fuzzed(std::string_view bytes) { read_as_file(read_ktx2, bytes); }
+
+}  // namespace textune
