@@ -18,7 +18,9 @@ double most_palette_error(Scalar scalar) {
 }
 
 double decoded_copy_error(Scalar scalar) {
-  if (traits(scalar).palette_steps == 1 || is_srgb(scalar)) return 0;
+  // The colours of an sRGB format are codes already, so only BC3's alpha lies between two.
+  const ScalarTraits& type = traits(scalar);
+  if (type.palette_steps == 1 || (is_srgb(scalar) && type.encoding != Encoding::bc3)) return 0;
   // The copy is made in float32, which may take a value near a tie the other way.
   return 0.5 / traits(decoded_scalar(scalar)).max_code() + 0x1p-22;
 }

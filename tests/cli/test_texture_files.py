@@ -45,13 +45,21 @@ def blocks_of_every_mode(name):
     return blocks
 
 
+def with_four_colours(blocks):
+    """Where BC3's colours ascend, texture2ddecoder takes BC1's palette of three, wrongly."""
+    ordered = blocks.copy()
+    ordered[..., 9] |= 128
+    ordered[..., 11] &= 127
+    return ordered
+
+
 # Pillow and texture2ddecoder round the palettes of BC1 to BC5 to codes, and textune does not.
 @pytest.mark.parametrize(
     ("name", "decode", "allowance"),
     [
         ("bc1", None, 1),
         ("bc2", None, 1),
-        ("bc3", texture2ddecoder.decode_bc3, 1),
+        ("bc3", None, 1),
         ("bc4", texture2ddecoder.decode_bc4, 1),
         ("bc5", texture2ddecoder.decode_bc5, 1),
         ("bc7", texture2ddecoder.decode_bc7, 1e-4),
@@ -73,10 +81,16 @@ def test_the_reference_decodes_bc6h_as_others_do(tmp_path):
     """Both give only bytes. test_compression.py holds every bit to lavapipe's decoder."""
     blocks = blocks_of_every_mode("bc6h")
     (tmp_path / "a.dds").write_bytes(dds(95, 128, 128, [blocks]))
-    ours = np.clip(texels("a.dds", (128, 128)).astype("f2").astype("f4"), 0, 1) * 255
+    halves = np.clip(texels("a.dds", (128, 128)), 0, 2).astype("f2")
+    ours, below = (np.minimum(h, 1).astype("f4") * 255 for h in (halves, np.nextafter(halves, 0)))
+    # Pillow interpolates without rounding, and so may get the half before ours.
+    pillow = np.asarray(Image.open("a.dds"))
+    assert np.all((pillow == np.floor(ours)) | (pillow == np.floor(below)))
+    # In four modes, texture2ddecoder disagrees with Pillow and with lavapipe.
+    first = blocks[0, ..., 0].repeat(4, 0).repeat(4, 1)
+    sound = ~np.isin(first & np.where(first & 2, 31, 3), [1, 18, 26, 30])
     other = second_opinion(texture2ddecoder.decode_bc6, blocks.tobytes(), 128, 128)
-    np.testing.assert_array_equal(np.floor(ours + 0.5), other[..., :3])
-    np.testing.assert_array_equal(np.floor(ours), Image.open("a.dds"))
+    np.testing.assert_array_equal(np.floor(ours + 0.5)[sound], other[sound, :3])
 
 
 @pytest.mark.parametrize(
@@ -106,7 +120,7 @@ def test_blocks_that_etcpak_encoded(tmp_path, scheme):
 @pytest.mark.parametrize("container", ["dds", "ktx2"])
 def test_each_layer_and_level_is_the_files_own(tmp_path, container):
     sizes = [(10, 6), (5, 3), (2, 1), (1, 1)]
-    levels = [random_blocks("bc3", *size, 3, seed) for seed, size in enumerate(sizes)]
+    levels = [with_four_colours(random_blocks("bc3", *size, 3, n)) for n, size in enumerate(sizes)]
     write, number = (dds, 77) if container == "dds" else (ktx2, 137)
     (tmp_path / f"a.{container}").write_bytes(write(number, 10, 6, levels, layers=3))
     spec = {"data": f"a.{container}", "sampler": {"filter": "point", "normalized": True}}
