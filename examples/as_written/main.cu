@@ -38,7 +38,8 @@ static cudaTextureObject_t real_texture(float* texels, int width, int height) {
 int main() {
   const int width = 96, height = 50, count = width * height;
   std::vector<float> host(2 * count);
-  for (int i = 0; i < count; ++i) host[i] = std::sin(0.2f * (i % width)) * std::cos(0.3f * (i / width));
+  for (int i = 0; i < count; ++i)
+    host[i] = std::sin(0.2f * (i % width)) * std::cos(0.3f * (i / width));
   float *photo = nullptr, *out = nullptr;
   check(cudaMalloc((void**)&photo, count * sizeof(float)));
   check(cudaMalloc((void**)&out, 2 * count * sizeof(float)));

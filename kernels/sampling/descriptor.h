@@ -7,7 +7,7 @@ typedef struct {
   float coordinates;  // Coordinates move by up to this share of their own size plus the image's.
   int spares_zeros;
   int moves_points;  // Only the coordinates of point fetches move, which otherwise never do.
-  u32 seed;  // With a seed of 0, every value moves by the whole of `absolute`.
+  u32 seed;          // With a seed of 0, every value moves by the whole of `absolute`.
 } Shake;
 #endif
 

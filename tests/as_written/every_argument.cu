@@ -24,7 +24,8 @@ static __global__ void __launch_bounds__(64)
   row[threadIdx.y * blockDim.x + threadIdx.x] = sum / TAPS;
   __syncthreads();
   float value = row[threadIdx.y * blockDim.x + (scene.flip ? threadIdx.x ^ 1 : threadIdx.x)];
-  if (tint.enabled) value = value * scene.gain.z * SCALE + tint.rows[1].y + tint.table[1] + scene.bias;
+  if (tint.enabled)
+    value = value * scene.gain.z * SCALE + tint.rows[1].y + tint.table[1] + scene.bias;
 #if NEGATES
   value = -(-value);
 #endif

@@ -6,7 +6,8 @@ __device__ T at_level(cudaTextureObject_t texture, float u, float v, float lod) 
   return tex2DLod<T>(texture, u, v, lod);
 }
 
-__device__ __noinline__ float from_either(bool first, cudaTextureObject_t a, CUtexObject b, float u) {
+__device__ __noinline__ float from_either(bool first, cudaTextureObject_t a, CUtexObject b,
+                                          float u) {
   return tex1D<float>(first ? a : b, u);
 }
 
@@ -21,8 +22,17 @@ __global__ void flat(cudaTextureObject_t buffer, float* out, const cudaTextureOb
   const float4 four = tex2Dgather<float4>(plane, 1.3f * x - 1.0f, 0.9f * y, 1);
   float4 all;
   tex2D(&all, plane, 1.3f * x, 0.9f * y);
-  const float values[] = {(float)pair.x, (float)pair.y, four.x, four.y, four.z, four.w,
-                          all.x,         all.y,         all.z,  all.w,  from_either(y % 2, row, other_row, u),
+  const float values[] = {(float)pair.x,
+                          (float)pair.y,
+                          four.x,
+                          four.y,
+                          four.z,
+                          four.w,
+                          all.x,
+                          all.y,
+                          all.z,
+                          all.w,
+                          from_either(y % 2, row, other_row, u),
                           plane ? tex1D<float>(row, v) : -1.0f};
   for (int k = 0; k < 12; ++k) to[k] = values[k];
 }
@@ -41,7 +51,8 @@ __global__ void deep(float* out, int width, cudaTextureObject_t rows, cudaTextur
   to[5] = tex2DLayered<int>(planes, x, y, 0);
 }
 
-__global__ void levels(float* out, int width, cudaTextureObject_t plane, cudaTextureObject_t volume) {
+__global__ void levels(float* out, int width, cudaTextureObject_t plane,
+                       cudaTextureObject_t volume) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   float* to = out + 4 * (y * width + x);
   const float u = 0.071f * x - 0.1f, v = 0.093f * y + 0.013f * x;

@@ -1,5 +1,7 @@
 """Block compression and packed floats, on each back end and through to the user's program."""
 
+import shutil
+
 import numpy as np
 import pytest
 from sweeps import QUICK, read
@@ -106,3 +108,10 @@ def test_a_winner_runs_on_other_blocks_from_python_and_from_a_file(textune, tmp_
 def test_what_no_api_has_is_refused(textune, setting, cause):
     flags = ["--set", "image.format=bc1"] * (not setting.startswith("image.format"))
     assert cause in textune("check", "warp", *flags, "--set", setting, status=2).stderr
+
+
+def test_a_kernel_as_written_reads_blocks(sweep, root, tmp_path):
+    shutil.copytree(root / "examples/as_written", tmp_path, dirs_exist_ok=True)
+    spec = read(tmp_path / "cuda.json") | {"image": {"extent": [22, 19], "format": "bc4"}}
+    ran = {way[1:] for way in ways_that_ran(sweep(spec, "cuda"))}
+    assert ran >= {("array", "given"), ("global", "given"), ("global", "decoded")}

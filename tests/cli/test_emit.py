@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 from sweeps import QUICK
+from texture_files import BLOCKS, random_blocks
 
 SHIFT = 0.3
 DTYPES = {"f32": "f4", "f16": "f2", "unorm8": "u1", "u16": "u2", "i8": "i1", "f64": "f8"}
@@ -80,9 +81,14 @@ class User:
         scalar, _, count = self.spec["image"]["format"].partition("x")
         channels = int(count or 1)
         random = np.random.default_rng(1)
-        top = 1 if scalar[0] == "f" else 120
-        texels = (top * random.uniform(0.1, 0.9, (*box[::-1], channels))).astype(DTYPES[scalar])
-        rows = np.pad(texels.view("u1").reshape(box[2] * box[1], -1), ((0, 0), (0, padding)))
+        if scalar in BLOCKS:
+            texels, channels = random_blocks(scalar, *box), 4
+        else:
+            top = 1 if scalar[0] == "f" else 120
+            texels = (top * random.uniform(0.1, 0.9, (*box[::-1], channels))).astype(DTYPES[scalar])
+        rows = np.pad(
+            texels.view("u1").reshape(box[2] * texels.shape[1], -1), ((0, 0), (0, padding))
+        )
         (self.tmp_path / "source.raw").write_bytes(bytes(offset) + rows.tobytes())
 
         probes = random.uniform(-0.5, 1.5, (200, 5)) * [*box, box[2], 4]
@@ -127,6 +133,9 @@ STACK = {"kind": "2d_array", "box": (16, 8, 6)}
     [
         ("opencl", spec_of(stored("array"), texel="f32x3", sampler=MIXED), (21, 13, 1), EXACT),
         ("opencl", spec_of(stored("global", layout="morton"), levels="full"), (70, 9, 1), EXACT),
+        ("opencl", spec_of(stored("global"), texel="bc1"), (21, 13, 1), EXACT),
+        ("cuda", spec_of(stored("global", packing="decoded"), texel="bc7"), (21, 13, 1), EXACT),
+        ("cuda", spec_of(stored("layered"), texel="bc7", **STACK), (21, 13, 3), HARDWARE),
         (
             "cuda",
             spec_of(stored("array", packing="planes"), texel="f32x3", sampler=MIXED),

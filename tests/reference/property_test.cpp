@@ -1,4 +1,5 @@
 #include "reference/arbitrary_fetches.hpp"
+#include "reference/decoding_error.hpp"
 #include "reference/sampler.hpp"
 #include "reference/test_images.hpp"
 
@@ -14,7 +15,8 @@ Arithmetic nvidia_arithmetic(Scalar scalar) {
           .hardware_decode = true,
           .hardware_levels = true,
           .hardware_gradients = true,
-          .stored = scalar};
+          .stored = filtered_scalar(scalar),
+          .storage_error = decoded_copy_error(scalar)};
 }
 
 TEST(SamplerProperties, TheJudgeAcceptsTheNvidiaModelForAnyDescriptor) {

@@ -32,11 +32,12 @@ Image any_image() {
   if (is_cube(image.type)) image.extent[1] = image.extent[0];
   if (has_layers(image.type)) image.layers = any_of_these<std::int64_t>({1, 5});
   if (image.type != ImageType::d1_buffer && either()) image.levels = full_levels(image.extent);
-  image.format = {any_enum<Scalar>(), any_of_these<int>({1, 2, 3, 4, 9})};
-  if (image.format.scalar == Scalar::rgb10a2) image.format.channels = 4;
+  image.format = format_of(any_enum<Scalar>(), any_of_these<int>({1, 2, 3, 4, 9}));
+  if (dimensions(image.type) == 1 && traits(image.format.scalar).is_compressed()) image.format = {};
   image.offset = any_of_these<std::int64_t>({0, 0, 24});
   if (dimensions(image.type) > 1 && either()) image.row_pitch = 16384;
   if (image.type == ImageType::d3 && either()) image.slice_pitch = 1 << 22;
+  if (traits(image.format.scalar).is_compressed()) return image;
   if (image.type == ImageType::d2 && image.row_pitch == 0 && either()) image.strides = {72, 16384};
   return image;
 }
@@ -72,7 +73,9 @@ Problem any_problem() {
   if (either()) problem.pattern.parameters["shift"] = std::vector{0.25, -1e-9};
   const Image& first = problem.inputs[0].image;
   problem.output = {either() ? level_box(first) : Extent{3, either() ? 1 : 2, either() ? 1 : 4},
-                    either() ? default_output_format(first.format) : first.format};
+                    either() || traits(first.format.scalar).is_encoded()
+                        ? default_output_format(first.format)
+                        : first.format};
   if (either()) problem.max_error = any_of_these<double>({0, 0.004});
   if (either()) problem.reuse = 20;
   if (either()) problem.max_extra_bytes = 0;

@@ -5,7 +5,8 @@ static inline textune_error textune_create_kernel(const textune_image* image, cl
   const cl_mem none = NULL;
   cl_uint index = TEXTUNE_OWN_PARAMETERS;
   cl_program program = NULL;
-  cl_int error = textune_build(image, "\n", "-D TEXTUNE_WITH_KERNEL " TEXTUNE_KERNEL_OPTIONS, &program);
+  cl_int error =
+      textune_build(image, "\n", "-D TEXTUNE_WITH_KERNEL " TEXTUNE_KERNEL_OPTIONS, &program);
   *kernel = error == CL_SUCCESS ? clCreateKernel(program, TEXTUNE_KERNEL_NAME, &error) : NULL;
   if (program) clReleaseProgram(program);
   for (size_t k = 0; error == CL_SUCCESS && k < sizeof unused / sizeof unused[0]; ++k)

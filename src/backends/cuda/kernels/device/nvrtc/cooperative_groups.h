@@ -21,7 +21,9 @@ struct thread_block {
 template <unsigned count, class Parent = void>
 class thread_block_tile {
   static_assert(count <= 32 && (count & (count - 1)) == 0, "a tile is a power of two, up to 32");
-  __device__ static unsigned first_lane() { return thread_block::thread_rank() % 32 / count * count; }
+  __device__ static unsigned first_lane() {
+    return thread_block::thread_rank() % 32 / count * count;
+  }
   __device__ static unsigned lanes() { return ~0u >> (32 - count) << first_lane(); }
 
  public:
@@ -30,7 +32,9 @@ class thread_block_tile {
   __device__ static constexpr unsigned size() { return count; }
   __device__ static unsigned thread_rank() { return thread_block::thread_rank() % count; }
   __device__ static unsigned meta_group_rank() { return thread_block::thread_rank() / count; }
-  __device__ static unsigned meta_group_size() { return (thread_block::size() + count - 1) / count; }
+  __device__ static unsigned meta_group_size() {
+    return (thread_block::size() + count - 1) / count;
+  }
   __device__ static int any(int holds) { return __any_sync(lanes(), holds); }
   __device__ static int all(int holds) { return __all_sync(lanes(), holds); }
   __device__ static unsigned ballot(int holds) {
