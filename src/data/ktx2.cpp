@@ -26,7 +26,7 @@ enum Supercompression : std::uint32_t { not_supercompressed, basis_lz, zstandard
 
 /// Vulkan numbers its plain formats in runs: one for each count of channels, with a place for each
 /// type.
-std::optional<FileTexel> plain_vulkan_texel(std::uint32_t number) {
+std::optional<FileTexel> plain_ktx_texel(std::uint32_t number) {
   using enum Scalar;
   using Run = std::vector<std::optional<Scalar>>;
   const Run of_8_bits{unorm8, snorm8, {}, {}, u8, i8, srgb8};
@@ -51,12 +51,12 @@ std::optional<FileTexel> plain_vulkan_texel(std::uint32_t number) {
   return {};
 }
 
-FileTexel vulkan_texel(const KtxHeader& header, const std::filesystem::path& file) {
+FileTexel ktx_texel(const KtxHeader& header, const std::filesystem::path& file) {
   using enum Scalar;
   const std::uint32_t number = header.format;
   if (number == 0 || header.supercompression == basis_lz)
     refuse_mobile_compression(file, "Basis Universal");
-  if (const auto plain = plain_vulkan_texel(number)) return *plain;
+  if (const auto plain = plain_ktx_texel(number)) return *plain;
   if (number == 64 || number == 122 || number == 123)
     return {format_of(number == 64 ? rgb10a2 : number == 122 ? rg11b10f : rgb9e5, 1)};
   // BC1 comes twice, without alpha and with it.
@@ -165,7 +165,7 @@ void check_level_place(const KtxLevel& level, int number, std::uint64_t needed, 
 FileArray read_ktx2(const std::filesystem::path& file, ReadPart part) {
   const InputStream stream = open_input(file);
   const auto header = read_texture_header<KtxHeader>(stream.get(), file);
-  const FileTexel texel = vulkan_texel(header, file);
+  const FileTexel texel = ktx_texel(header, file);
   if (header.supercompression > deflate_stream) {
     throw file_error(file, "has supercompression {}, which is not supported; use Zstandard or none",
                      header.supercompression);

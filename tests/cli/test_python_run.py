@@ -177,7 +177,7 @@ def test_channels_lie_as_they_did_in_tuning_and_codes_are_normalised():
 
 @pytest.fixture(scope="module")
 def patterns():
-    names = "stream stencil warp lookup patch footprint trace".split()
+    names = ["stream", "stencil", "warp", "lookup", "patch", "footprint", "trace"]
     spec = {
         "image": {"extent": [16, 16]},
         "pattern": {"sweep": [{"name": n} | ({"angle": 90} if n == "warp" else {}) for n in names]},
