@@ -126,7 +126,8 @@ std::optional<FileArray> read_signed_kind(const std::filesystem::path& file, std
   if (start.starts_with("\xabKTX 20\xbb")) return read_ktx2(file, part);
   if (start.starts_with("v/1\x01")) return read_by_library("exr", "OpenEXR", file, part);
   if (start.starts_with("PK\x03\x04")) return read_by_library("npz", "libzip", file, part);
-  if (start.starts_with("NRRD000")) return read_by_library("nrrd", "Teem", file, part);
+  if (start.starts_with("NRRD000") || file.extension() == ".nhdr")
+    return read_by_library("nrrd", "Teem", file, part);
   if (start.starts_with("#?RADIANCE") || start.starts_with("#?RGBE"))
     return read_by_library("radiance", "stb_image", file, part);
   const bool is_nifti = has_at(start, 344, "n+1\0"sv) || has_at(start, 344, "ni1\0"sv) ||

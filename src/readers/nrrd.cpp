@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <sstream>
 
 #include "data/input_file.hpp"
 #include "data/library_readers.hpp"
@@ -18,6 +19,19 @@ InputError nrrd_error(const std::filesystem::path& file) {
   text.remove_prefix(text.rfind('\n') + 1);
   text.remove_prefix(std::min(text.find(": ") + 2, text.size()));
   return file_error(file, "is truncated or damaged ({}); write it again", text);
+}
+
+/// People type detached headers, and Teem takes none with a blank line, a space at a line's end or
+/// no last newline.
+int load_nrrd_header(const std::filesystem::path& file, Nrrd& nrrd, NrrdIoState& io) {
+  if (file.extension() != ".nhdr") return nrrdLoad(&nrrd, file.c_str(), &io);
+  std::istringstream typed(read_text_file(file, 1 << 24));
+  std::string header;
+  for (std::string line; std::getline(typed >> std::ws, line);)
+    header += line.substr(0, line.find_last_not_of(" \t\r") + 1) + '\n';
+  const InputStream stream(fmemopen(header.data(), header.size(), "r"));
+  io.path = airStrdup(std::filesystem::absolute(file).parent_path().c_str());
+  return nrrdRead(&nrrd, stream.get(), &io);
 }
 
 FileArray nrrd_array(const Nrrd& nrrd, const std::filesystem::path& file) {
@@ -52,8 +66,7 @@ extern "C" void textune_read_nrrd(const std::filesystem::path& file, ReadPart pa
                                                                         nrrdIoStateNix);
   // The data is read apart from the header, straight into the array.
   io->skipData = io->keepNrrdDataFileOpen = AIR_TRUE;
-  const int status = nrrdLoad(nrrd.get(), file.c_str(), io.get());
-  if (status != 0) throw nrrd_error(file);
+  if (load_nrrd_header(file, *nrrd, *io) != 0) throw nrrd_error(file);
   const InputStream data(io->dataFile);
   if (!data)
     throw file_error(file, "names several data files; list those as the spec's data instead");

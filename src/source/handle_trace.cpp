@@ -1,7 +1,6 @@
 #include "source/handle_trace.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace textune {
 namespace {
@@ -50,9 +49,9 @@ void HandleTrace::declare(const Declaration& variable, ValueOrigins values) {
 }
 
 void HandleTrace::assign(const std::string& name, TokenSpan expression) {
-  for (auto& block : std::views::reverse(blocks_)) {
-    if (!block.contains(name)) continue;
-    ValueOrigins& values = block[name];
+  for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+    if (!block->contains(name)) continue;
+    ValueOrigins& values = block->at(name);
     for (ValueOrigin& added : origins_of(expression)) {
       if (std::ranges::count(values, added.path, &ValueOrigin::path) == 0)
         values.push_back(std::move(added));
@@ -66,14 +65,14 @@ bool HandleTrace::is_local(const std::string& name) const {
 }
 
 ValueOrigins HandleTrace::origins_named(const std::string& name) const {
-  for (const auto& block : std::views::reverse(blocks_)) {
-    if (block.contains(name)) return block.at(name);
+  for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+    if (block->contains(name)) return block->at(name);
   }
   if (name != "this") {
     if (ValueOrigins own = members_named(origins_named("this"), name); !own.empty()) return own;
   }
-  const auto [first, last] = types.outline.variables.equal_range(name);
-  for (const auto& [key, variable] : std::ranges::subrange(first, last)) {
+  for (auto [at, end] = types.outline.variables.equal_range(name); at != end; ++at) {
+    const auto& variable = at->second;
     SourceType type = types.type_of(variable);
     if (is_on_device(variable) || type.kind == SourceType::Kind::old_reference)
       return {{name, std::move(type), &variable.place(), true}};

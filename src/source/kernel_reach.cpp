@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "source/handle_trace.hpp"
 
@@ -150,8 +149,8 @@ class ReachWalker {
         visit.trace.assign(name, between(rest, 2, find_outside_brackets(rest, ";")));
       return;
     }
-    const auto [first, last] = file_.outline.variables.equal_range(name);
-    for (const auto& [key, variable] : std::ranges::subrange(first, last)) {
+    for (auto [at, end] = file_.outline.variables.equal_range(name); at != end; ++at) {
+      const auto& variable = at->second;
       if (!is_on_device(variable)) continue;
       note_shared(variable);
       note_memory({name, visit.trace.types.type_of(variable), &variable.place()});
@@ -160,10 +159,9 @@ class ReachWalker {
         result.constants.push_back(&variable);
     }
     // The operators of a struct that is named may be called without any name.
-    const auto [begin, end] = file_.outline.record_names.equal_range(name);
-    for (const auto& [key, record] : std::ranges::subrange(begin, end)) {
+    for (auto [at, end] = file_.outline.record_names.equal_range(name); at != end; ++at) {
       for (const OutlinedFunction* method : file_.outline.definitions_of("operator")) {
-        if (method->owner == record) enter(visit, {rest[0]}, *method, {}, false);
+        if (method->owner == at->second) enter(visit, {rest[0]}, *method, {}, false);
       }
     }
   }

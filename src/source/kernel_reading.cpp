@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "model/error.hpp"
 #include "model/spelling.hpp"
@@ -30,7 +29,7 @@ KernelFiles file_variations(const UserKernel& kernel) {
   const ParameterValues first = first_macros(kernel);
   KernelFiles files{read_kernel_file(kernel, first)};
   for (const auto& [name, values] : kernel.parameters) {
-    for (const ParameterValue& value : values | std::views::drop(1)) {
+    for (const ParameterValue& value : std::span(values).subspan(1)) {
       if (files.size() == most_variations) return files;
       if (value.number() && !files[0]->source.tested_macros.contains(name)) continue;
       ParameterValues macros = first;
@@ -124,9 +123,8 @@ void add_reads(const TextureCall& call, const ArgumentsByPath& arguments,
                    .has_sampler = call.has_sampler};
   std::vector<std::string> names;
   for (const std::string& path : call.handles) {
-    const auto [first, last] = arguments.equal_range(path);
-    for (const auto& [key, argument] : std::ranges::subrange(first, last))
-      names.push_back(argument->name);
+    for (auto [at, end] = arguments.equal_range(path); at != end; ++at)
+      names.push_back(at->second->name);
     // Which element of an array is read is not known.
     if (arguments.count(path) != 1) names.assign(1, "");
     if (arguments.count(path) != 1) break;

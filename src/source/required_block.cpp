@@ -26,8 +26,8 @@ std::vector<TypeScope> combinations_for(const UserKernel& kernel, const KernelFi
                                         const std::vector<TokenSpan>& sides) {
   std::vector<TypeScope> scopes{file.file_scope()};
   for (const auto& [name, values] : kernel.parameters) {
-    if (std::ranges::none_of(sides, [&](TokenSpan side) { return has_token(side, name); }))
-      continue;
+    const auto names_it = [&word = name](TokenSpan side) { return has_token(side, word); };
+    if (std::ranges::none_of(sides, names_it)) continue;
     std::vector<TypeScope> more;
     for (TypeScope& scope : scopes) {
       for (const ParameterValue& value : values) {

@@ -114,8 +114,8 @@ SourceType type_by_name(const TypeScope& scope, const std::string& name,
   const TypeScope file{outline, scope.pads_triples, {}, scope.depth + 1};
   SourceType type = file.type_of(first->second);
   // Namespaces or structs may give one name several meanings.
-  const bool agree = std::all_of(first, last, [&](const auto& other) {
-    return spelled(other.second.specifiers) == spelled(first->second.specifiers);
+  const bool agree = std::all_of(first, last, [&one = first->second](const auto& other) {
+    return spelled(other.second.specifiers) == spelled(one.specifiers);
   });
   return agree ? type : SourceType{};
 }

@@ -196,6 +196,13 @@ def test_nrrd(name, encoding, dtype):
     np.testing.assert_allclose(texels(name, (3, 5, 7), "zyx"), theirs, rtol=1e-7)
 
 
+def test_a_detached_header_as_people_type_it(tmp_path):
+    header = "NRRD0004 \ntype: uchar\n \ndimension: 2\nsizes: 2 1\nencoding: raw\ndata file: a.raw"
+    (tmp_path / "a.nhdr").write_text(header, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / "a.raw").write_bytes(bytes([3, 200]))
+    assert texels("a.nhdr", (1, 2)).tolist() == [[3, 200]]
+
+
 @pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
 def test_npz(save):
     save("a.npz", heights=VOLUME[0])

@@ -92,7 +92,11 @@ std::string short_place(const SourceToken& token) {
 
 bool Drafting::says(std::initializer_list<std::string_view> words) const {
   return std::ranges::any_of(reach.functions, [&](const OutlinedFunction* function) {
-    return !std::ranges::search(function->body, words, {}, &SourceToken::text).empty();
+    const auto is_word = [](const SourceToken& token, std::string_view word) {
+      return token.text == word;
+    };
+    const TokenSpan body = function->body;
+    return std::search(body.begin(), body.end(), words.begin(), words.end(), is_word) != body.end();
   });
 }
 
