@@ -86,7 +86,7 @@ def test_a_run_with_data_for_every_plot_gets_every_plot(report, tmp_path):
         swept({"pattern.angle": [0]}, devices=[CPU]),
     )
     names = {"versus", "variants", "heat-map-1", "working-set", "crossover-angle", "filtering"}
-    names |= {"crossover-scale", "error", "break-even", "progress", "devices"}
+    names |= {"crossover-scale", "error", "break-even", "progress", "devices", "bytes-a-texel"}
     assert {path.name for path in (tmp_path / "plots").iterdir()} == {
         f"{name}.{suffix}" for name in names for suffix in ("png", "svg")
     }
@@ -94,6 +94,17 @@ def test_a_run_with_data_for_every_plot_gets_every_plot(report, tmp_path):
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert plot_text(tmp_path, "heat-map-1").count("n/a") == 2
     assert {"cached texel rate", "copy bandwidth"} <= set(plot_text(tmp_path, "working-set"))
+
+
+def test_formats_stand_in_bands_by_their_own_size_whatever_copy_won(report, tmp_path):
+    cases = [bare_case(n, "global", 2, {"image.format": n}) for n in ("f16x4", "bc7", "bc1_srgb")]
+    copy = {"storage": "array", "packing": "decoded"}
+    cases.append(bare_case("bc7", "array", 1, {"image.format": "bc7"}, variant=copy))
+    report(results(cases))
+    text = plot_text(tmp_path, "bytes-a-texel")
+    assert [word for word in text if word.endswith(" B")] == ["0.5 B", "1 B", "8 B"]
+    assert text[:3] == ["bc1_srgb", "bc7", "f16x4"]
+    assert "a decoded copy" in map(str.strip, text)
 
 
 def test_one_case_with_only_the_promised_keys_is_enough(report):
