@@ -305,7 +305,7 @@ def test_files_of_one_name_get_ids_that_differ(ids, tmp_path):
 def test_the_schema_accepts_every_suite_and_example(schema, root):
     schema.check_schema(schema.schema)
     suites = sorted((root / "bench/suites").glob("*.json"))
-    assert len(suites) == 9
+    assert len(suites) == 10
     for path in [*suites, *(root / "examples").rglob("*.json")]:
         without_comments = re.sub(r"(^|\s)//.*", "", path.read_text())
         assert schema.is_valid(json.loads(without_comments)), path
