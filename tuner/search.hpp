@@ -17,6 +17,14 @@ constexpr auto names_of(Strategy) {
   return std::to_array<std::string_view>({"model", "exhaustive", "random"});
 }
 
+/// The costs of a similar space, as measured on another device or for another problem.
+struct Prior {
+  /// Which of the searched space's parameters it has. It may have had others, so points may repeat.
+  std::vector<std::size_t> parameters;
+  std::vector<std::vector<std::optional<double>>> points;  ///< Each has a value for each of those.
+  std::vector<std::optional<double>> costs;  ///< A cost is unset where its point failed.
+};
+
 struct SearchOptions {
   Strategy strategy = Strategy::model;
   std::uint64_t seed = 1;
@@ -24,6 +32,8 @@ struct SearchOptions {
   std::vector<std::size_t> starts;
   /// The `model` strategy gives this family at least a third of its tries, even if it is losing.
   std::optional<int> favoured_family;
+  /// The `model` strategy starts from these, and trusts each as far as its own costs bear it out.
+  std::vector<Prior> priors;
 };
 
 /// Looks for the cheapest point of a space. The caller evaluates what it suggests, and decides
@@ -39,6 +49,10 @@ class Search {
   /// Reports a point's cost, which is positive, or unset if the point failed. The point need not
   /// have been suggested, but may be observed only once.
   void observe(std::size_t point, std::optional<double> cost);
+
+  /// Whether more search is unlikely to gain 1%. Only the `model` strategy ever says so.
+  [[nodiscard]] virtual bool has_converged() const { return false; }
+  [[nodiscard]] bool is_exhausted() const { return untaken_ == 0; }
 
  protected:
   Search(const Space& space, const SearchOptions& options);

@@ -55,7 +55,7 @@ double ms_per_kernel(const cuda::Compiler& compiler, std::span<const KernelSourc
       const std::size_t from = part * batch.size() / split.threads;
       const std::size_t to = (part + 1) * batch.size() / split.threads;
       parts.push_back(std::async(std::launch::async, [&, own = batch.subspan(from, to - from)] {
-        return compiler.compile(program_source(cuda::dialect, own), {});
+        return compiler.compile(program_source(cuda::dialect, own), {}).image;
       }));
     }
     for (auto& part : parts) std::ignore = part.get();

@@ -41,7 +41,8 @@ void add_context(const DeviceRecord& record) {
 void set_counters(benchmark::State& state, const Case& measured) {
   const auto iterations = static_cast<double>(state.iterations());
   state.SetItemsProcessed(static_cast<std::int64_t>(iterations * measured.fetches));
-  state.SetBytesProcessed(state.iterations() * (measured.source_bytes + measured.output_bytes));
+  state.SetBytesProcessed(state.iterations() *
+                          (measured.source_bytes + measured.table_bytes + measured.output_bytes));
   // The CSV reporter needs every benchmark to have the same counters.
   state.counters["setup_ms"] = measured.setup_ms;
   state.counters["max_error"] = measured.max_error.value_or(0);

@@ -20,7 +20,7 @@
 #define BILINEAR(name, u, v) tex2D<float>(name, u, v)
 #endif
 
-#if defined(CALIBRATION)
+#ifndef TEXEL_RATE
 
 // Each thread filters a 256 x 256 image with plain loads, along a slanted line. Results of
 // different versions are compared through this kernel's time, so its work must never change.
@@ -43,11 +43,9 @@ KERNEL void calibration(GLOBAL const float* image, GLOBAL float* sums) {
   sums[thread] = sum;
 }
 
-#elif defined(COPY)
-
 KERNEL void copy_words(GLOBAL const uint4* from, GLOBAL uint4* to) { to[THREAD] = from[THREAD]; }
 
-#elif defined(TEXEL_RATE)
+#else
 
 // Each thread filters along a row of a texture that fits in L1. Neighbouring threads form 2 x 2
 // quads, which texture units like, and a fetch needs only one addition of its own, so that

@@ -30,14 +30,24 @@ struct OfflineCompiler {
   std::string (*compile)(const std::string& source, const std::vector<std::string>& options,
                          const std::string& architecture, const std::string& entry);
   std::string_view listing_extension;
+  /// Compiles to machine code, and gives the facts of the launch's kernel. The launch needs only
+  /// its entry, block and shared memory. Throws as `compile` does.
+  KernelFacts (*facts)(const std::string& source, const std::vector<std::string>& options,
+                       const std::string& architecture, const Launch& launch);
+  /// The compiler's name and version. Throws UnavailableError.
+  std::string (*name)(const std::string& architecture);
   /// Says what was looked for and what to install; it is empty where the compiler is there.
   std::string (*missing)();
 };
 
+/// Probing a device's textures may take seconds. Where it is left out, the device lacks them.
+enum class Probes { all, without_textures };
+constexpr std::string_view textures_not_probed = "they were not probed, since the spec reads none";
+
 struct Backend {
   const Dialect& dialect;
   Survey (*survey)();
-  std::unique_ptr<Device> (*open)(int index);
+  std::unique_ptr<Device> (*open)(int index, Probes probes);
   /// Whether a GPU's `l2_bytes` is only an upper bound.
   bool bounds_gpu_caches = false;
 
@@ -48,7 +58,7 @@ struct Backend {
   /// come from another back end.
   DeviceInfo (*modest_device)() = nullptr;
   /// The device with what its probes found, which come from the disk cache where they can.
-  DeviceInfo (*probed)(int index) = nullptr;
+  DeviceInfo (*probed)(int index, Probes probes) = nullptr;
   const OfflineCompiler* offline = nullptr;
   /// Removes damaged files from a cache that the driver keeps and trusts, and says whether there
   /// were any. It visits the whole cache, so it is for use after a crash.

@@ -53,9 +53,9 @@ std::vector<std::string> notes_of(const Survey& found) {
   return notes;
 }
 
-DeviceInfo with_probes(const DeviceInfo& listed) {
+DeviceInfo with_probes(const DeviceInfo& listed, Probes probes) {
   const auto [backend, index] = parse_device_id(listed.id);
-  return backend->probed == nullptr ? listed : backend->probed(index);
+  return backend->probed == nullptr ? listed : backend->probed(index, probes);
 }
 
 int preference_rank(const DeviceInfo& device) {
@@ -106,7 +106,7 @@ Discovery discover_devices() {
   Discovery discovery{.notes = notes_of(found)};
   for (const auto& device : found.devices) {
     try {
-      discovery.devices.push_back(with_probes(device));
+      discovery.devices.push_back(with_probes(device, Probes::all));
     } catch (const UnavailableError& error) {
       discovery.notes.emplace_back(error.what());
     }
@@ -123,20 +123,20 @@ Discovery discover_devices() {
   return discovery;
 }
 
-DeviceInfo choose_device(const std::string& id, bool require_gpu) {
+DeviceInfo choose_device(const std::string& id, bool require_gpu, Probes probes) {
   const DeviceInfo device = id.empty() ? default_device(require_gpu) : named_device(id);
   if (require_gpu && device.kind != DeviceKind::gpu) {
     throw UnavailableError(fmt::format("--require-gpu: {} ({}) is a CPU; see `textune devices`",
                                        device.id, device.name));
   }
-  return with_probes(device);
+  return with_probes(device, probes);
 }
 
-std::unique_ptr<Device> open_device(const std::string& id) {
+std::unique_ptr<Device> open_device(const std::string& id, Probes probes) {
   const DeviceInfo device = id.empty() ? default_device(false) : named_device(id);
   const int index = parse_device_id(device.id).index;
   try {
-    return backend_of(device).open(index);
+    return backend_of(device).open(index, probes);
   } catch (const DeviceError& error) {
     throw UnavailableError(
         fmt::format("{} ({}) can't be opened: {}", device.id, device.name, error.what()));

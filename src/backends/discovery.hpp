@@ -19,8 +19,8 @@ Discovery discover_devices();
 
 /// `id` is a name such as "cuda:0" or "opencl:1". An empty one chooses the first discrete GPU, else
 /// any GPU, else a CPU. Throws UnavailableError, or InputError for a malformed id.
-DeviceInfo choose_device(const std::string& id, bool require_gpu);
-std::unique_ptr<Device> open_device(const std::string& id);
+DeviceInfo choose_device(const std::string& id, bool require_gpu, Probes probes = Probes::all);
+std::unique_ptr<Device> open_device(const std::string& id, Probes probes = Probes::all);
 
 /// The documented limits of an architecture such as "sm_90". Needs no GPU, driver or NVRTC.
 DeviceInfo offline_target(const std::string& architecture);

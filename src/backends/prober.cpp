@@ -8,8 +8,9 @@
 #include <sstream>
 
 #include "backends/device_kernels.hpp"
-#include "backends/disk_cache.hpp"
 #include "model/error.hpp"
+#include "setup/disk_cache.hpp"
+#include "setup/trace_range.hpp"
 
 namespace textune {
 namespace {
@@ -156,9 +157,12 @@ std::string cached_findings(const DeviceInfo& device, const std::string& kernel_
   const DiskCache cache = DiskCache::from_environment();
   const auto key =
       program_key(fmt::format("{}\n{}\n{}", device.name, device.driver, device.compiler),
-                  {"findings of textune " TEXTUNE_VERSION}, device_kernel_files().at(kernel_file));
+                  {"findings of textune " TEXTUNE_VERSION,
+                   device.lacks.contains(Feature::textures) ? "without textures" : "with textures"},
+                  device_kernel_files().at(kernel_file));
   if (const auto findings = cache.load(key)) return *findings;
   try {
+    const TraceRange range("probe");
     std::string findings = probe();
     cache.store(key, findings);
     return findings;

@@ -25,6 +25,7 @@ struct CheckFlags {
   DeviceOptions device;
   std::string target;
   std::string dump;
+  std::string output;
 };
 
 /// The variants that failed to compile, by their logs. A mistake in the user's kernel gives every
@@ -50,29 +51,65 @@ class CompileFailures {
   std::size_t count_ = 0;
 };
 
-/// Prints a line for each variant, and returns whether any breaks no rule.
-bool print_rulings(const Problem& problem, const std::vector<Variant>& variants,
-                   const DeviceInfo& device, const std::string& dump, const OutputGuard& guard,
-                   CompileFailures& failures) {
+/// The variants with what `check` finds of them: a refusal, a compiler's log, or the facts.
+std::vector<CodeCase> examined(const Problem& problem, const std::vector<Variant>& variants,
+                               const DeviceInfo& device, const TrialOptions& options,
+                               const OutputGuard& guard) {
   std::vector<Variant> legal = variants;
   std::erase_if(legal,
                 [&](const Variant& one) { return refusal_of(problem, one, device).has_value(); });
-  const std::vector<std::string> logs = trial_compile(problem, legal, device, dump, guard);
-  auto log = logs.begin();
+  const std::vector<TrialOutcome> outcomes = trial_compile(problem, legal, device, options, guard);
+  auto outcome = outcomes.begin();
+  const std::string id = problem_id(problem);
+  std::vector<CodeCase> cases;
   for (const Variant& variant : variants) {
-    const std::string id = variant_id(problem, variant);
+    CodeCase& found = cases.emplace_back(CodeCase{id + "/" + variant_id(problem, variant), id});
     if (const auto refusal = refusal_of(problem, variant, device)) {
-      fmt::print("  unsupported {}\n{:16}{}\n", id, "", refusal->message());
-    } else if (const std::string& own = *log++; !own.empty()) {
-      fmt::print("  compile_failed {}\n", id);
-      failures.add(id, own);
-    } else {
-      fmt::print("  {:<11} {}\n", "legal", id);
-      for (const std::string& note : variant_notes(problem, variant, device))
-        fmt::print("{:16}{}\n", "", note);
+      found.status = Status::unsupported;
+      found.reason = refusal->message();
+      continue;
     }
+    if (!outcome->log.empty()) found.status = Status::compile_failed;
+    found.reason = outcome->log;
+    found.code = outcome++->facts;
   }
-  return !legal.empty();
+  return cases;
+}
+
+void print_facts(const KernelFacts& code) {
+  if (!code.registers) return;
+  fmt::print("{:16}{} registers, {} bytes spilled, {} bytes of shared memory", "", *code.registers,
+             code.spill_bytes.value_or(0), code.shared_bytes.value_or(0));
+  if (code.occupancy) fmt::print(", {:.0f}% occupancy", 100 * *code.occupancy);
+  if (code.instructions) fmt::print(", {} instructions", *code.instructions);
+  fmt::print("\n");
+}
+
+void print_ruling(const Problem& problem, const Variant& variant, const DeviceInfo& device,
+                  const CodeCase& found, CompileFailures& failures) {
+  const std::string id = variant_id(problem, variant);
+  if (found.status == Status::unsupported) {
+    fmt::print("  unsupported {}\n{:16}{}\n", id, "", found.reason);
+  } else if (found.status == Status::compile_failed) {
+    fmt::print("  compile_failed {}\n", id);
+    failures.add(id, found.reason);
+  } else {
+    fmt::print("  {:<11} {}\n", "legal", id);
+    for (const std::string& note : variant_notes(problem, variant, device))
+      fmt::print("{:16}{}\n", "", note);
+    print_facts(found.code);
+  }
+}
+
+/// Starts the file of `-o`. Throws InputError for a device whose compiler tells no facts.
+CodeFacts facts_for(const DeviceInfo& device) {
+  const OfflineCompiler* compiler = backend_of(device).offline;
+  if (compiler == nullptr) {
+    throw InputError(fmt::format(
+        "-o keeps the facts that NVIDIA's compiler gives, and {} has another; add --target sm_90",
+        device.id));
+  }
+  return {TEXTUNE_VERSION, device.architecture, compiler->name(device.architecture)};
 }
 
 void print_alignments(const DeviceInfo& device) {
@@ -92,20 +129,28 @@ int run_check(const CheckFlags& flags) {
           ? choose_device(device_for(spec, flags.device.device), flags.device.require_gpu)
           : offline_target(flags.target);
   const SpecProblems problems = spec.problems(&device);
-  print_alignments(device);
   OutputGuard guard;
   guard.reads(spec);
+  guard.writes(flags.output, FileKind::code_facts);
+  const TrialOptions options{flags.dump, !flags.output.empty()};
+  CodeFacts kept = options.wants_facts ? facts_for(device) : CodeFacts{};
+  print_alignments(device);
   int status = exit_fine;
   CompileFailures failures;
   for (const auto& [problem, pins] : problems) {
     fmt::print("\n{}\n", problem_id(problem));
     for (const std::string& note : source_notes(problem)) fmt::print("  {}\n", note);
-    if (print_rulings(problem, sweep_variants(problem, pins, device), device, flags.dump, guard,
-                      failures))
+    const std::vector<Variant> variants = sweep_variants(problem, pins, device);
+    const std::vector<CodeCase> cases = examined(problem, variants, device, options, guard);
+    for (std::size_t i = 0; i < cases.size(); ++i)
+      print_ruling(problem, variants[i], device, cases[i], failures);
+    if (options.wants_facts) std::ranges::copy(cases, std::back_inserter(kept.cases));
+    if (std::ranges::count(cases, Status::unsupported, &CodeCase::status) < std::ssize(cases))
       continue;
     fmt::print(stderr, "textune: {} has no legal variant\n", problem_id(problem));
     status = exit_check_failed;
   }
+  if (options.wants_facts) write_code_facts(kept, flags.output);
   std::fflush(stdout);
   failures.print();
   return failures.any() ? exit_check_failed : status;
@@ -118,7 +163,10 @@ Command check_command() {
   std::vector<Option> options{
       {"--target", "Judge for a CUDA architecture such as sm_90, with no GPU", &flags->target},
       {"--dump", "Write each legal variant's source, and for CUDA its PTX, to this folder",
-       &flags->dump}};
+       &flags->dump},
+      {"-o,--output",
+       "Keep each variant's registers, spills, occupancy and instruction count, for compare",
+       &flags->output}};
   flags->spec.add_to(options);
   flags->device.add_to(options);
   return {"check", "Say which variants are legal, and why the others are not",

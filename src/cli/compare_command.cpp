@@ -5,6 +5,7 @@
 
 #include "cli/gate_flags.hpp"
 #include "cli/remedy.hpp"
+#include "compare/code_comparison.hpp"
 #include "data/input_file.hpp"
 #include "results/history_store.hpp"
 
@@ -38,10 +39,25 @@ Comparison compare_with_history(const CompareFlags& flags, const GateOptions& op
   return comparison;
 }
 
+Comparison compare_code_files(const CompareFlags& flags, const GateOptions& options) {
+  if (kind_of_file(flags.candidate) == FileKind::results) {
+    throw file_error(flags.candidate,
+                     "holds times, and {} holds the compiler's facts; give two files "
+                     "of `check -o`, or two of results",
+                     flags.base);
+  }
+  OutputGuard guard;
+  guard.reads(flags.base);
+  guard.reads(flags.candidate);
+  flags.gate.claim_files(guard);
+  return compare_code(read_code_facts(flags.base), read_code_facts(flags.candidate), options);
+}
+
 Comparison compare_two_files(const CompareFlags& flags, const GateOptions& options) {
   if (flags.window) {
     throw file_error(flags.base, "is not a history, which --window needs; leave --window out");
   }
+  if (kind_of_file(flags.base) == FileKind::code_facts) return compare_code_files(flags, options);
   // Parsing is nearly all of the work on large files.
   auto parsing = std::async([&] { return read_results(flags.candidate); });
   const Results base = read_results(flags.base);
@@ -72,10 +88,11 @@ Command compare_command() {
   const auto flags = std::make_shared<CompareFlags>();
   Command command{
       .name = "compare",
-      .summary = "Fail if a case got slower, broke or went missing",
+      .summary = "Fail if a case got slower, spills, broke or went missing",
       .example = "textune compare base.json new.json --threshold 10% --markdown summary.md",
-      .options = {{"BASE", "Earlier results, or a history", &flags->base, true},
-                  {"NEW", "The results to judge", &flags->candidate, true},
+      .options = {{"BASE", "Earlier results, a history, or the facts of check -o", &flags->base,
+                   true},
+                  {"NEW", "The results or facts to judge", &flags->candidate, true},
                   {"--window",
                    "How many of a case's last ok runs in a history are its base (default 10)",
                    &flags->window},

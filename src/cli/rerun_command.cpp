@@ -25,7 +25,7 @@ int run_rerun(const RerunFlags& flags) {
   guard.reads(flags.results, earlier);
   guard.writes_run(run.output);
   const Results results = rerun(earlier, flags.results, options, run);
-  print_verdicts(results, false);
+  print_verdicts(results);
   return exit_status_of(results);
 }
 

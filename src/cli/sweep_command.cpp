@@ -22,14 +22,14 @@ struct SweepArguments {
   SamplingFlags sampling;
   bool dry_run = false;
   bool json = false;
-  bool explain = false;
+  DetailFlags detail;
 };
 
 /// Opens a device only where one is named, for the default sizes that follow it.
 void print_dry_run(const Spec& spec, const RunOptions& run, bool json) {
   std::optional<DeviceInfo> device;
   if (!run.device.empty() || run.require_gpu)
-    device = choose_devices(run.device, run.require_gpu).front();
+    device = choose_devices(run.device, run.require_gpu, Probes::without_textures).front();
   const SpecProblems problems = spec.problems(device ? &*device : nullptr);
   const Lane lane = deal_lanes({DeviceInfo{}}, run.shard.value_or(Shard{})).front();
   const std::size_t count = lane.count(problems.size());
@@ -65,7 +65,7 @@ int run_sweep(const SweepArguments& arguments) {
   guard.writes_run(run.output);
   run.device = device_for(spec, run.device);
   const Results results = sweep(spec, options, run);
-  print_verdicts(results, arguments.explain);
+  print_verdicts(results, arguments.detail);
   advise_abler_device(spec, results, run.output);
   return exit_status_of(results);
 }
@@ -81,8 +81,7 @@ Command sweep_command() {
   options.push_back(
       {"--dry-run", "List and count the problems, and measure nothing", &arguments->dry_run});
   options.push_back({"--json", "Print the dry run's counts as JSON", &arguments->json});
-  options.push_back(
-      {"--explain", "Print every table, and why cases were skipped", &arguments->explain});
+  arguments->detail.add_to(options);
   return {"sweep", "Measure every problem on a fixed list of variants",
           "textune sweep quick -o results.json", std::move(options),
           [arguments] { return run_sweep(*arguments); }};

@@ -18,19 +18,21 @@ struct TuneArguments {
   std::string budget;
   StrategyOption strategy;
   std::vector<std::string> warm_starts;
-  bool explain = false;
+  bool whole_budget = false;
+  DetailFlags detail;
 };
 
 void print_best_so_far(Results results) {
   if (results.best.empty()) return;
   std::puts("The best so far, from a search that was cut short:");
   results.command.clear();  // Its winners were not timed again, as a finished tune's are.
-  print_verdicts(results, false);
+  print_verdicts(results);
 }
 
 int run_tune(const TuneArguments& arguments) {
   TuneOptions options{.strategy = arguments.strategy.strategy(),
-                      .warm_starts = {arguments.warm_starts.begin(), arguments.warm_starts.end()}};
+                      .warm_starts = {arguments.warm_starts.begin(), arguments.warm_starts.end()},
+                      .stops_early = !arguments.whole_budget};
   if (!arguments.budget.empty()) {
     options.budget = parse_budget(arguments.budget);
   } else if (options.strategy == tuner::Strategy::exhaustive) {
@@ -45,7 +47,7 @@ int run_tune(const TuneArguments& arguments) {
   guard.writes_run(run.output);
   run.device = device_for(spec, run.device);
   const Results results = tune(spec, options, run);
-  print_verdicts(results, arguments.explain);
+  print_verdicts(results, arguments.detail);
   if (run.output.empty() && !results.best.empty()) {
     std::fputs("textune: note: nothing was saved; -o OUT.json keeps results for emit and report\n",
                stderr);
@@ -68,9 +70,12 @@ Command tune_command() {
         "no limit for an exhaustive search)",
         &arguments->budget},
        arguments->strategy.option(),
-       {"--warm-start", "Earlier results whose winners are tried first; may be repeated",
-        &arguments->warm_starts},
-       {"--explain", "Print every table, and why cases were skipped", &arguments->explain}});
+       {"--whole-budget", "Search on, even where more search is unlikely to gain 1%",
+        &arguments->whole_budget},
+       {"--warm-start",
+        "Earlier results, of any device, whose times inform the search; may be repeated",
+        &arguments->warm_starts}});
+  arguments->detail.add_to(options);
   return {"tune", "Search each problem's variants for the fastest",
           "textune tune warp --filter linear --budget 60s -o tuned.json", std::move(options),
           [arguments] { return run_tune(*arguments); }};

@@ -184,14 +184,33 @@ void print_failures_and_tally(const std::vector<ProblemCases>& problems, const D
              device.kind == DeviceKind::cpu ? cpu_caveat : "");
 }
 
+void print_sentences(const std::vector<ProblemCases>& problems, const DeviceInfo& device) {
+  for (const ProblemCases& group : problems) {
+    std::string verdict = verdict_on(group);
+    if (verdict.ends_with(cpu_caveat)) verdict.resize(verdict.rfind(cpu_caveat));
+    fmt::print("{}\n  {}\n", group.cases.front()->problem_id, in_bold(verdict));
+  }
+  if (device.kind == DeviceKind::cpu) fmt::print("{}\n", std::string_view(cpu_caveat).substr(1));
+}
+
 }  // namespace
 
-void print_verdicts(const Results& results, bool explain) {
+void DetailFlags::add_to(std::vector<Option>& options) {
+  options.push_back({"--brief", "Print each problem's verdict, and no tables", &brief});
+  options.push_back({"--explain", "Print every table, and why cases were skipped", &explain});
+}
+
+void print_verdicts(const Results& results, const DetailFlags& detail) {
+  const bool explain = detail.explain;
   for (const DeviceRecord& device : results.devices) {
     const std::vector<ProblemCases> problems = by_problem(results, device.info.id);
     if (problems.empty()) continue;
     fmt::print("{} ({}, {})\n", device.info.name, device.info.id,
                device.info.kind == DeviceKind::cpu ? "CPU" : "GPU");
+    if (detail.brief && !explain) {
+      print_sentences(problems, device.info);
+      continue;
+    }
     const bool has_tables = problems.size() <= most_tables || explain;
     for (std::size_t i = 0; has_tables && i < problems.size(); ++i)
       print_problem(problems[i], results.command == "tune", explain);

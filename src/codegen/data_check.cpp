@@ -12,12 +12,6 @@ namespace {
 
 constexpr int float_weight_bits = 23;
 
-int result_bits_of(const TexturePlan& texture, const DeviceInfo& device) {
-  const auto coarse = device.filter_result_bits.find(
-      std::string(name_of(filtered_scalar(texture.shape.format.scalar))));
-  return coarse == device.filter_result_bits.end() ? Arithmetic{}.result_bits : coarse->second;
-}
-
 // What the judge allows a texture unit is linear in the data's measures, so a unit of each measure
 // gives its factor.
 FilterError judged_filter_error(const Input& input, const StoragePlan& plan,
@@ -25,12 +19,13 @@ FilterError judged_filter_error(const Input& input, const StoragePlan& plan,
   const TexturePlan& texture = *plan.texture;
   const auto filtered_axes = static_cast<int>(
       3 - std::ranges::count(effective_filters(input, plan.access), Filter::point));
-  const Arithmetic arithmetic{.hardware_filter = true,
-                              .weight_bits = device.weight_bits,
-                              .result_bits = result_bits_of(texture, device),
-                              .hardware_decode = true,
-                              .stored = filtered_scalar(texture.shape.format.scalar),
-                              .scale = texture.scale};
+  const Arithmetic arithmetic{
+      .hardware_filter = true,
+      .weight_bits = device.weight_bits,
+      .result_bits = device.result_bits_of(filtered_scalar(texture.shape.format.scalar)),
+      .hardware_decode = true,
+      .stored = filtered_scalar(texture.shape.format.scalar),
+      .scale = texture.scale};
   const auto allowed = [&](double spread, double magnitude) {
     const ChannelBound bound{
         .terms = {.spread = spread * gain, .magnitude = magnitude * gain, .gain = gain}};
@@ -110,7 +105,8 @@ DataCheck data_check(const Input& input, const StoragePlan& plan, const DeviceIn
   if (!plan.texture || !plan.max_error) return check;
   const bool blends_coarsely =
       (plan.texture->state.linear || plan.texture->hardware_levels) &&
-      (device.weight_bits < float_weight_bits || result_bits_of(*plan.texture, device) < 16);
+      (device.weight_bits < float_weight_bits ||
+       device.result_bits_of(filtered_scalar(plan.texture->shape.format.scalar)) < 16);
   const double palette_error = most_palette_error(plan.texel.piece.scalar);
   if (!blends_coarsely && palette_error == 0) return check;
   FilterError error =

@@ -18,11 +18,15 @@ struct Dialect {
   bool has_constant_symbols = false;
   /// The compiler makes use of the block's size. Otherwise one kernel serves every block shape.
   bool compiles_in_block_size = false;
+  /// Threads can compile side by side. Where they can't, further processes do the compiling.
   bool compiles_in_parallel = false;
   /// A texture is a 64-bit value, which a kernel may copy, and keep in a struct.
   bool has_handles = false;
   /// A launch can give the kernel shared memory that is none of its parameters.
   bool has_dynamic_shared = false;
+  /// Variants of a user's kernel may share a program. That is safe where the language has no
+  /// overloads, so that a name which two of them define is an error.
+  bool batches_user_kernels = false;
   bool pads_vectors = false;  ///< See LayoutRules.
 
   /// The text that comes first in a program with a user's kernel.

@@ -6,6 +6,7 @@
 
 #include "codegen/conditionals.hpp"
 #include "codegen/content_names.hpp"
+#include "codegen/isolation.hpp"
 #include "codegen/texel_defines.hpp"
 #include "model/fingerprint.hpp"
 #include "space/launch_plan.hpp"
@@ -98,13 +99,25 @@ KernelSource finish_kernel(const KernelText& text, const std::string& entry,
           .scopes = {scope}};
 }
 
+void KernelSource::isolate(const Dialect& dialect) {
+  if (!dialect.batches_user_kernels) return;
+  isolated_text = isolated(joined(definitions), launched, entry).value_or("");
+  alone = isolated_text.empty();
+}
+
 std::string program_source(const Dialect& dialect, std::span<const KernelSource> kernels) {
+  std::string source;
   // A kernel that is taken as written must not meet the prelude's names.
-  if (kernels.size() == 1 && !kernels[0].launched.empty()) return joined(kernels[0].definitions);
-  std::string source = fmt::format("{}\n{}", kernel_file(fmt::format("prelude/{}.h", dialect.name)),
-                                   kernel_file("prelude/api.h"));
+  if (kernels.empty() || kernels[0].launched.empty()) {
+    source = fmt::format("{}\n{}", kernel_file(fmt::format("prelude/{}.h", dialect.name)),
+                         kernel_file("prelude/api.h"));
+  }
+  // Isolated kernels come first, so that they meet none of the other kernels' macros.
+  const bool isolates = kernels.size() > 1;
+  for (const KernelSource& kernel : kernels) source += isolates ? kernel.isolated_text : "";
   std::set<std::string_view> written;
   for (const KernelSource& kernel : kernels) {
+    if (isolates && !kernel.isolated_text.empty()) continue;
     for (const Definition& definition : kernel.definitions) {
       if (!written.contains(definition.name)) source += definition.text;
     }

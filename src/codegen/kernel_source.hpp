@@ -21,14 +21,25 @@ struct KernelSource {
   std::vector<Definition> definitions;
   /// For each input, the scope that its names are in (see `scoped`).
   std::vector<std::string> scopes;
-  /// The kernel needs a program to itself, as it takes the constant memory or is the user's own.
+  /// The kernel needs a program to itself, as it takes the constant memory, or is a user's kernel
+  /// that can't be isolated.
   bool alone = false;
   std::vector<std::string> options;
   /// The kernel's name in its source, where that is not `entry`: a user's kernel that is taken as
   /// written keeps its own.
   std::string launched;
+  /// The text of a user's kernel for a program that holds others too. There its name is `entry`.
+  std::string isolated_text;
 
+  /// The kernel's name in a program of its own.
   [[nodiscard]] const std::string& symbol() const { return launched.empty() ? entry : launched; }
+  /// Whether the two kernels may be in one program.
+  [[nodiscard]] bool goes_with(const KernelSource& other) const {
+    return !alone && !other.alone && options == other.options &&
+           launched.empty() == other.launched.empty();
+  }
+  /// Lets a user's kernel share a program, where the dialect and its text allow that.
+  void isolate(const Dialect& dialect);
 };
 
 /// A whole program: the prelude and each kernel, with what they have in common written once.

@@ -189,6 +189,7 @@ KernelSource user_kernel_source(const Problem& problem, const Variant& variant,
       fmt::format("{}_{:010x}", name, Fingerprint().add(text, wrapped.text).value() >> 24);
   text += fmt::format("\n#define {} {}\n{}", wrapped.launched_name, source.entry, wrapped.text);
   source.definitions = {{source.entry, std::move(text)}};
+  source.isolate(dialect);
   return source;
 }
 

@@ -246,7 +246,11 @@ bool Comparison::fails(const CaseVerdict& verdict) const {
 }
 
 bool Comparison::compared_any() const {
-  return std::ranges::any_of(cases, [](const CaseVerdict& each) { return each.times.has_value(); });
+  return std::ranges::any_of(cases, [&](const CaseVerdict& each) {
+    using enum Outcome;
+    return is_of_code ? each.outcome == same || each.outcome == changed || each.outcome == broken
+                      : each.times.has_value();
+  });
 }
 
 bool Comparison::passed() const {
@@ -261,6 +265,12 @@ bool Comparison::inconclusive() const {
          });
 }
 
+void refuse_idle_pattern(const std::string& pattern) {
+  throw InputError(fmt::format(
+      "--case {} matches no case of either run; a pattern matches a whole id, so try {}",
+      json_quoted(pattern), json_quoted("*" + pattern + "*")));
+}
+
 Comparison compare_runs(std::span<const RunSummary> past, const RunSummary& candidate,
                         const GateOptions& options) {
   Comparison comparison = CasePairing(past, candidate, options).compare();
@@ -270,9 +280,7 @@ Comparison compare_runs(std::span<const RunSummary> past, const RunSummary& cand
   };
   for (const std::string& pattern : options.only) {
     if (matches_any(pattern, candidate.cases) || matches_any(pattern, past.back().cases)) continue;
-    throw InputError(fmt::format(
-        "--case {} matches no case of either run; a pattern matches a whole id, so try {}",
-        json_quoted(pattern), json_quoted("*" + pattern + "*")));
+    refuse_idle_pattern(pattern);
   }
   for (const ThresholdRule& rule : options.thresholds.rules) {
     if (options.only.empty() && !matches_any(rule.pattern, comparison.cases)) {

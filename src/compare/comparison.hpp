@@ -13,8 +13,9 @@ namespace textune {
 
 /// The verdict on one case. The first four are about its time. A `broken` case is wrong, has
 /// crashed, is no longer `ok` or computes something else. An `added` case has no `ok` base, and an
-/// `ignored` one is excused by the thresholds file.
-TEXTUNE_NAMED_ENUM(Outcome, same, faster, undecided, slower, broken, missing, added, ignored);
+/// `ignored` one is excused by the thresholds file. Only code is ever `changed`, which passes.
+TEXTUNE_NAMED_ENUM(Outcome, same, changed, faster, undecided, slower, broken, missing, added,
+                   ignored);
 
 struct TimeRatio {
   double base_ms = 0;
@@ -61,15 +62,19 @@ struct Comparison {
   std::vector<std::string> notes;  ///< These say what else differs between the runs.
   double threshold = 0;            ///< This threshold is for cases that no rule matches.
   bool strict = true;
-  std::string remedy;  ///< A shell command that would settle the undecided cases.
+  std::string remedy;       ///< A shell command that would settle the undecided cases.
+  bool is_of_code = false;  ///< The compiler's facts were compared, and there are no times.
 
   [[nodiscard]] bool fails(const CaseVerdict& verdict) const;
-  /// Whether any case's times could be judged.
+  /// Whether any case's times, or its code, could be judged.
   [[nodiscard]] bool compared_any() const;
   [[nodiscard]] bool passed() const;
   /// Whether the comparison fails only because of undecided cases.
   [[nodiscard]] bool inconclusive() const;
 };
+
+/// Throws InputError for a pattern of --case that matches no case.
+[[noreturn]] void refuse_idle_pattern(const std::string& pattern);
 
 /// Judges `candidate` against `past`, which holds one or more runs, oldest first. The last of those
 /// says which cases must be there. Throws InputError for different devices, a case listed twice, or

@@ -23,9 +23,10 @@ std::string summary_line(const Comparison& comparison) {
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(outcome)));
   }
   const char* headline = comparison.inconclusive() ? "Inconclusive" : "Failed";
-  std::string line =
-      fmt::format("{}: {} (threshold {:g}%).", comparison.passed() ? "Passed" : headline,
-                  fmt::join(counts, ", "), 100 * comparison.threshold);
+  std::string line = fmt::format(
+      "{}: {} ({}).", comparison.passed() ? "Passed" : headline, fmt::join(counts, ", "),
+      comparison.is_of_code ? "the compiler's facts, and no times"
+                            : fmt::format("threshold {:g}%", 100 * comparison.threshold));
   if (count_outcome(comparison, Outcome::undecided) > 0 && !comparison.strict)
     line += " Undecided cases pass under --no-strict.";
   return line;
@@ -113,7 +114,8 @@ std::string verdict_json(const CaseVerdict& verdict) {
 }  // namespace
 
 std::string comparison_text(const Comparison& comparison) {
-  constexpr auto row = "{:<9}  {:>9}  {:>9}  {:<23}  {}\n";
+  const auto row =
+      fmt::runtime(comparison.is_of_code ? "{0:<9}  {4}\n" : "{:<9}  {:>9}  {:>9}  {:<23}  {}\n");
   std::string text =
       fmt::format(row, "verdict", "base ms", "new ms", "ratio [95% interval]", "case");
   const auto label = case_labeller(comparison);
@@ -170,14 +172,17 @@ std::string comparison_markdown(const Comparison& comparison) {
   const auto label = case_labeller(comparison);
   for (const CaseVerdict* verdict : by_severity(comparison)) {
     if (verdict->outcome == Outcome::same) continue;
-    rows.push_back(fmt::format("| {} | {} | {} | {} | {} |", name_of(verdict->outcome),
-                               in_markdown(label(*verdict)), ratio_text(*verdict),
-                               time_text(*verdict, &TimeRatio::base_ms),
-                               time_text(*verdict, &TimeRatio::new_ms)));
+    rows.push_back(fmt::format(
+        fmt::runtime(comparison.is_of_code ? "| {} | {} |" : "| {} | {} | {} | {} | {} |"),
+        name_of(verdict->outcome), in_markdown(label(*verdict)), ratio_text(*verdict),
+        time_text(*verdict, &TimeRatio::base_ms), time_text(*verdict, &TimeRatio::new_ms)));
   }
   std::ranges::reverse(rows);
-  add_lines("| Verdict | Case | Ratio [95% interval] | Base ms | New ms |\n|---|---|---|--:|--:|\n",
-            rows);
+  add_lines(
+      comparison.is_of_code
+          ? "| Verdict | Case |\n|---|---|\n"
+          : "| Verdict | Case | Ratio [95% interval] | Base ms | New ms |\n|---|---|---|--:|--:|\n",
+      rows);
   std::vector<std::string> items = remarks(comparison);
   for (std::string& item : items) item = "- " + in_markdown(item);
   add_lines("", items);
@@ -196,7 +201,7 @@ std::string comparison_junit(const Comparison& comparison) {
     if (comparison.fails(verdict)) {
       ++failures;
       body = fmt::format(R"(<failure type="{}" message="{}"/>)", name_of(verdict.outcome), message);
-    } else if (!verdict.times || verdict.outcome == Outcome::undecided) {
+    } else if (verdict.outcome > Outcome::faster || (!verdict.times && !comparison.is_of_code)) {
       ++skipped;
       body = fmt::format(R"(<skipped message="{}"/>)", message);
     }

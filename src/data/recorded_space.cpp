@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <set>
@@ -38,7 +39,8 @@ bool holds_only_numbers(const Csv& table, std::size_t column) {
   return words.empty();
 }
 
-void add_parameter(const Csv& table, std::size_t column, tuner::Space& space) {
+void add_parameter(const Csv& table, std::size_t column, RecordedFile& read) {
+  tuner::Space& space = read.recorded.space;
   const bool is_ordered = holds_only_numbers(table, column);
   space.scales.push_back(is_ordered ? tuner::Scale::ordered : tuner::Scale::categorical);
   std::map<std::string_view, double> labels;
@@ -48,6 +50,25 @@ void add_parameter(const Csv& table, std::size_t column, tuner::Space& space) {
     if (!is_ordered && !text.empty()) value = labels.try_emplace(text, labels.size()).first->second;
     space.points[row].values.push_back(value);
   }
+  RecordedParameter& parameter = read.parameters.emplace_back(
+      RecordedParameter{table.names()[column], std::vector<std::string>(labels.size())});
+  for (const auto& [text, value] : labels) parameter.labels[static_cast<std::size_t>(value)] = text;
+}
+
+/// The same value as another file numbers it, or NaN where that file can't hold it.
+double value_in(const RecordedParameter& to, const RecordedParameter& from, double value) {
+  if (to.labels.empty() && from.labels.empty()) return value;
+  const std::string text =
+      from.labels.empty() ? fmt::to_string(value) : from.labels[static_cast<std::size_t>(value)];
+  if (to.labels.empty()) {
+    double number = NAN;
+    const char* end = text.data() + text.size();
+    return std::from_chars(text.data(), end, number).ptr == end ? number : NAN;
+  }
+  auto label = std::ranges::find(to.labels, text);
+  if (label == to.labels.end())
+    label = std::ranges::find_if(to.labels, [&](const auto& own) { return same_name(own, text); });
+  return label == to.labels.end() ? NAN : static_cast<double>(label - to.labels.begin());
 }
 
 std::optional<double> recorded_value(const Csv& table, std::size_t row, std::size_t column) {
@@ -196,7 +217,7 @@ RecordedFile read_recorded_file(const std::filesystem::path& file, const SpaceGo
   tuner::RecordedSpace& recorded = read.recorded;
   recorded.space.points.resize(table.rows());
   const std::vector<std::size_t> parameters = parameter_columns(table, column);
-  for (const std::size_t parameter : parameters) add_parameter(table, parameter, recorded.space);
+  for (const std::size_t parameter : parameters) add_parameter(table, parameter, read);
   for (std::size_t row = 0; row < table.rows(); ++row) {
     std::optional<double> cost = recorded_value(table, row, column);
     read.values.push_back(cost.value_or(0));
@@ -210,6 +231,42 @@ RecordedFile read_recorded_file(const std::filesystem::path& file, const SpaceGo
   }
   read.reading = space_reading(table, read, parameters, file);
   return read;
+}
+
+tuner::Prior prior_from(const RecordedFile& other, const std::filesystem::path& other_file,
+                        const RecordedFile& searched) {
+  tuner::Prior prior;
+  std::vector<std::size_t> columns;
+  std::vector<std::string_view> names;
+  for (const RecordedParameter& wanted : searched.parameters) {
+    const auto found = std::ranges::find_if(
+        other.parameters, [&](const auto& own) { return same_name(own.name, wanted.name); });
+    if (found != other.parameters.end()) {
+      prior.parameters.push_back(names.size());
+      columns.push_back(found - other.parameters.begin());
+    }
+    names.push_back(wanted.name);
+  }
+  if (columns.empty()) {
+    throw file_error(other_file,
+                     "has none of the searched space's parameters ({}); name its columns alike",
+                     fmt::join(names, ", "));
+  }
+  for (std::size_t row = 0; row < other.recorded.costs.size(); ++row) {
+    std::vector<std::optional<double>> point;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      std::optional<double>& value =
+          point.emplace_back(other.recorded.space.points[row].values[columns[i]]);
+      if (value)
+        value = value_in(searched.parameters[prior.parameters[i]], other.parameters[columns[i]],
+                         *value);
+    }
+    if (std::ranges::any_of(point, [](const auto& value) { return std::isnan(value.value_or(0)); }))
+      continue;
+    prior.points.push_back(std::move(point));
+    prior.costs.push_back(other.recorded.costs[row]);
+  }
+  return prior;
 }
 
 }  // namespace textune

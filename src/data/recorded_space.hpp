@@ -15,8 +15,15 @@ struct SpaceGoal {
   bool maximise = false;
 };
 
+struct RecordedParameter {
+  std::string name;
+  std::vector<std::string>
+      labels;  ///< In a column of words, each value is a position in this list.
+};
+
 struct RecordedFile {
   tuner::RecordedSpace recorded;
+  std::vector<RecordedParameter> parameters;
   SpaceGoal goal;                      ///< The goal, with its column spelt as in the file.
   std::vector<double> values;          ///< The goal's value in each row, in the file's own units.
   std::optional<double> units_per_ms;  ///< This is absent if the goal is not a time.
@@ -29,8 +36,10 @@ struct RecordedFile {
 /// InputError for a bad file, and where it is unclear which column is the goal.
 RecordedFile read_recorded_file(const std::filesystem::path& file, const SpaceGoal& goal);
 
-inline tuner::RecordedSpace read_recorded_space(const std::filesystem::path& file) {
-  return read_recorded_file(file, {}).recorded;
-}
+/// The costs of `other`, as a prior for a search of `searched`. Parameters are matched by name, and
+/// one that either file lacks is left out. Throws InputError, which names `other_file`, where they
+/// have none in common.
+tuner::Prior prior_from(const RecordedFile& other, const std::filesystem::path& other_file,
+                        const RecordedFile& searched);
 
 }  // namespace textune

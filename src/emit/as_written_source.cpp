@@ -42,6 +42,7 @@ KernelSource as_written_source(const Problem& problem, const Variant& variant,
       fmt::format("{}_{:010x}", kernel.entry.substr(0, kernel.entry.find_first_of(":<, -")),
                   Fingerprint().add(text, source.options).value() >> 24);
   source.definitions = {{source.entry, text}};
+  source.isolate(language.dialect);
   return source;
 }
 

@@ -56,7 +56,8 @@ void set_ceiling_shares(Case& measured, const DeviceRecord& device) {
   if (measured.samples_ms.empty() || measured.time_ms <= 0) return;
   const double billions_per_s = 1e-6 / measured.time_ms;
   if (device.copy_gb_per_s) {
-    const auto bytes = static_cast<double>(measured.source_bytes + measured.output_bytes);
+    const auto bytes =
+        static_cast<double>(measured.source_bytes + measured.table_bytes + measured.output_bytes);
     measured.bandwidth_share = bytes * billions_per_s / *device.copy_gb_per_s;
   }
   if (device.cached_gtexels_per_s && measured.fetches > 0) {

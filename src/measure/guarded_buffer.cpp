@@ -1,6 +1,7 @@
 #include "measure/guarded_buffer.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace textune {
 namespace {
@@ -33,22 +34,28 @@ void GuardedBuffer::write(const Bytes& contents) {
   device_->write(*whole_, zone_bytes_, contents);
 }
 
-Bytes GuardedBuffer::read() const {
-  Bytes contents(size_bytes_);
-  device_->read(*whole_, zone_bytes_, contents);
-  return contents;
+const Bytes& GuardedBuffer::read() const {
+  read_back_.resize(size_bytes_);
+  device_->read(*whole_, zone_bytes_, read_back_);
+  return read_back_;
+}
+
+void GuardedBuffer::fill_inside(std::uint8_t value) {
+  fill(usual_zone_byte);
+  device_->fill(*inside_, size_bytes_, value);
 }
 
 std::optional<std::int64_t> GuardedBuffer::out_of_bounds_offset() const {
   const auto changed = [&](std::byte value) { return value != std::byte{zone_byte_}; };
   Bytes zone(zone_bytes_);
-  device_->read(*whole_, zone_bytes_ + size_bytes_, zone);
-  if (const auto after = std::ranges::find_if(zone, changed); after != zone.end()) {
-    return size_bytes_ + (after - zone.begin());
-  }
-  device_->read(*whole_, 0, zone);
-  const auto before = std::find_if(zone.rbegin(), zone.rend(), changed);
-  if (before != zone.rend()) return zone.rbegin() - before - 1;
+  const auto is_intact = [&](std::int64_t start) {
+    device_->read(*whole_, start, zone);
+    // If every byte equals the next, they all equal the first.
+    return !changed(zone[0]) && std::memcmp(zone.data(), &zone[1], zone.size() - 1) == 0;
+  };
+  if (!is_intact(zone_bytes_ + size_bytes_))
+    return size_bytes_ + (std::ranges::find_if(zone, changed) - zone.begin());
+  if (!is_intact(0)) return zone.rbegin() - std::find_if(zone.rbegin(), zone.rend(), changed) - 1;
   return {};
 }
 

@@ -21,7 +21,10 @@ class GuardedBuffer {
   void fill(std::uint8_t value);
   /// Writes the contents, and resets both guard zones.
   void write(const Bytes& contents);
-  [[nodiscard]] Bytes read() const;
+  /// Like `write`, with one value for every byte.
+  void fill_inside(std::uint8_t value);
+  /// The bytes last until the next call.
+  [[nodiscard]] const Bytes& read() const;
 
   /// Finds a changed byte in the guard zones, the nearest to the buffer in its zone. The offset
   /// counts from the buffer's start, so it is negative or past the end.
@@ -34,6 +37,7 @@ class GuardedBuffer {
   std::uint8_t zone_byte_;
   std::unique_ptr<Buffer> whole_;
   std::unique_ptr<Buffer> inside_;
+  mutable Bytes read_back_;  ///< It is kept, since fresh memory costs more than the copy does.
 };
 
 }  // namespace textune

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "codegen/setup_kernels.hpp"
+#include "data/problem_data.hpp"
 #include "measure/palette_probe.hpp"
 #include "measure/probe.hpp"
 #include "reference/decoding_error.hpp"
@@ -119,6 +120,17 @@ SetupCost InputBench::setup_cost(StagedInput& staged, Source where) {
       cost.create_ms = staged.creation_ms();
     }
   }
+  if (const Bytes bytes =
+          where == Source::host && staged.plan().in_array() ? source_bytes(image_) : Bytes();
+      !bytes.empty() && staged.update_from_host(bytes)) {
+    cost.skips_source_buffer = true;
+    cost.update_ms = median_of_rounds([&] {
+      const Stopwatch clock;
+      staged.update_from_host(bytes);
+      return 1e3 * clock.elapsed_s();
+    });
+    return known_cost.emplace(cost);
+  }
   if (staged.needs_updates())
     cost.update_ms = median_of_rounds([&] { return device.time_ms([&] { staged.update(); }); });
   cost.update_ms += median_of_rounds([&] { return staged.time_exchanges_ms(); });
@@ -150,9 +162,7 @@ Arithmetic InputBench::arithmetic(const StoragePlan& plan) {
   arithmetic.hardware_filter = filters_in_hardware(plan.method.fetch);
   const DeviceInfo& device = source_.device().info();
   if (arithmetic.hardware_filter) arithmetic.weight_bits = device.weight_bits;
-  const auto bits = device.filter_result_bits.find(std::string(name_of(filtered)));
-  if (texture.state.linear && bits != device.filter_result_bits.end())
-    arithmetic.result_bits = bits->second;
+  if (texture.state.linear) arithmetic.result_bits = device.result_bits_of(filtered);
   arithmetic.hardware_decode = filtered == Scalar::srgb8;
   arithmetic.hardware_levels = texture.hardware_levels;
   arithmetic.hardware_gradients = texture.hardware_gradients;

@@ -16,6 +16,8 @@ namespace textune {
 struct SetupCost {
   double create_ms = 0;
   double update_ms = 0;
+  /// The storage is filled straight from the host, so the source needs no buffer on the device.
+  bool skips_source_buffer = false;
 };
 
 /// How well one method samples.

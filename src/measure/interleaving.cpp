@@ -38,7 +38,10 @@ class Rounds {
     while (!running_.empty()) {
       std::shuffle(running_.begin(), running_.end(), random);
       std::optional<double> calibration_ms;
-      if (hooks_.calibrate) calibration_ms = hooks_.calibrate();
+      if (hooks_.calibrate) {
+        calibration_ms = hooks_.calibrate();
+        last_launched_ = nullptr;
+      }
       for (Member& member : running_) take_sample(member, calibration_ms);
       if (leader_ms_) race();
       retire();
@@ -56,12 +59,19 @@ class Rounds {
     bool out = false;  ///< Failed or dropped.
   };
 
+  /// Variants that differ only in their launch or parameters keep the same texels in the cache.
+  [[nodiscard]] bool follows_its_like(const Trial& trial) const {
+    if (last_launched_ == nullptr) return false;
+    return last_launched_ == &trial ||
+           (!trial.resources.empty() && trial.resources == last_launched_->resources);
+  }
+
   void take_sample(Member& member, std::optional<double> calibration_ms) {
     hooks_.pulse();
     const TraceRange range("measure", member.result.id);
     const Stopwatch watch;
     try {
-      bool displaced = calibration_ms || member.trial != last_launched_;
+      bool displaced = !follows_its_like(*member.trial);
       const Sample sample = member.timer.sample([&](int launches) {
         return time_trial(device_, problem_, *member.trial, std::exchange(displaced, false),
                           launches);
@@ -155,6 +165,7 @@ void time_interleaved(Device& device, const Problem& problem, std::span<const Tr
 void warm_up(Device& device, std::span<const Trial> trials) {
   const double duration_s = device.info().kind == DeviceKind::gpu ? 0.02 : 0.002;
   if (trials.empty()) return;
+  const TraceRange range("warm-up");
   std::size_t turn = 0;
   const auto launch_next = [&] { launch_untimed(device, trials[turn++ % trials.size()]); };
   const Stopwatch watch;

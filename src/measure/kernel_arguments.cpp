@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 
 #include "data/kernel_buffers.hpp"
@@ -20,6 +21,10 @@ constexpr std::byte other_poison{0x5a};
 std::vector<std::size_t> poisoned_channels(const Bytes& contents, std::size_t channel_bytes) {
   std::vector<std::size_t> starts;
   for (std::size_t at = 0; at < contents.size(); at += channel_bytes) {
+    const void* next =
+        std::memchr(&contents[at], std::to_integer<int>(nan_poison), contents.size() - at);
+    if (next == nullptr) break;
+    at = (static_cast<const std::byte*>(next) - contents.data()) / channel_bytes * channel_bytes;
     const auto channel = std::span(contents).subspan(at, channel_bytes);
     if (std::ranges::count(channel, nan_poison) == std::ssize(channel)) starts.push_back(at);
   }
@@ -56,6 +61,7 @@ ArgumentMemory KernelArguments::memory_of(const KernelArgument& argument) const 
 void KernelArguments::complete(Trial& trial) {
   for (const BufferArgument& buffer : buffers_) {
     if (buffer.argument->is_written()) trial.result.output_bytes += buffer.on_device.size_bytes();
+    if (buffer.argument->starts_filled()) trial.result.table_bytes += buffer.on_device.size_bytes();
     if (!buffer.pristine) continue;
     trial.reset = [this] {
       for (const BufferArgument& each : buffers_) {
@@ -72,7 +78,8 @@ void KernelArguments::complete(Trial& trial) {
 void KernelArguments::run_once(const Launch& launch, std::byte poison) {
   for (BufferArgument& buffer : buffers_) {
     GuardedBuffer& memory = buffer.on_device;
-    memory.write(buffer.initial.empty() ? Bytes(memory.size_bytes(), poison) : buffer.initial);
+    buffer.initial.empty() ? memory.fill_inside(std::to_integer<std::uint8_t>(poison))
+                           : memory.write(buffer.initial);
     if (buffer.array) device_.copy_to_array({&memory.inside()}, *buffer.array, 0);
   }
   device_.launch(launch);
@@ -121,7 +128,9 @@ std::optional<std::string> KernelArguments::run_checked(const Launch& launch) {
           std::floor(static_cast<double>(*byte) / element_bytes), argument.name,
           static_cast<double>(buffer.on_device.size_bytes()) / element_bytes);
     }
-    if (argument.is_written() || buffer.on_device.read() == buffer.initial) continue;
+    if (argument.is_written() || std::memcmp(buffer.on_device.read().data(), buffer.initial.data(),
+                                             buffer.initial.size()) == 0)
+      continue;
     buffer.on_device.write(buffer.initial);  // Other variants are still being timed on it.
     misdeed = fmt::format("the kernel changed {}, of kind {}; give it the kind inout",
                           argument.name, name_of(argument.kind));

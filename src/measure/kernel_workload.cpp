@@ -54,7 +54,8 @@ std::optional<std::string> KernelWorkload::run_checked(const Launch& launch, Out
   if (auto misdeed = arguments_.run_checked(launch)) return misdeed;
   outputs = arguments_.outputs();
   for (std::size_t k = 0; k < outputs.size(); ++k) {
-    if (not_finite(outputs[k]) < std::ssize(outputs[k])) continue;
+    if (std::ranges::any_of(outputs[k], [](double value) { return std::isfinite(value); }))
+      continue;
     return fmt::format("all {} values of {} are NaN or infinite, so none of them can be judged",
                        outputs[k].size(), arguments_.written()[k]->name);
   }

@@ -29,7 +29,8 @@ PatternWorkload::PatternWorkload(Device& device, const Problem& problem, const P
     : device_(device),
       problem_(problem),
       image_(data.inputs[0]),
-      model_(pattern_model(problem, data)) {
+      model_(pattern_model(problem, data)),
+      table_bytes_(std::ssize(std::as_bytes(std::span(model_.table)))) {
   if (model_.table.empty()) model_.table.resize(1);  // There are no empty buffers.
   table_ = upload(device, std::as_bytes(std::span(model_.table)));
   output_ = device.allocate(output_bytes(problem) + output_guard_bytes);

@@ -21,6 +21,7 @@ class PatternWorkload {
   /// Sets the launch's grid, and appends the arguments that follow those of the input.
   void complete(Launch& launch, const Variant& variant, const StoragePlan& plan) const;
   [[nodiscard]] double fetches() const;
+  [[nodiscard]] std::int64_t table_bytes() const { return table_bytes_; }
 
   /// The float64 reference, made on first use. The image must have all its levels by then.
   ExpectedOutput& expected();
@@ -37,6 +38,7 @@ class PatternWorkload {
   const Problem& problem_;
   const HostImage& image_;
   PatternModel model_;
+  std::int64_t table_bytes_;
   std::unique_ptr<Buffer> table_;
   /// All variants share the output buffer, so that none has the luckier address.
   std::unique_ptr<Buffer> output_;

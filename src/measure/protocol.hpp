@@ -12,7 +12,10 @@
 // talks to the worker of another build, so fields may be added, but none removed or renamed.
 namespace textune {
 
-TEXTUNE_NAMED_ENUM(RequestKind, ceilings, compile, compile_ahead, measure, compare_outputs);
+TEXTUNE_NAMED_ENUM(RequestKind, ceilings, compile, compile_ahead, measure, compare_outputs,
+                   find_new,  ///< The answer is a result for each variant that was never launched.
+                   prime      ///< The worker compiles the variants, and launches each once.
+);
 
 struct Request {
   RequestKind kind = RequestKind::measure;

@@ -6,9 +6,13 @@
 
 #include "backends/discovery.hpp"
 #include "measure/case_timing.hpp"
+#include "measure/compile_crew.hpp"
+#include "measure/known_ceilings.hpp"
 #include "measure/workbench.hpp"
-#include "measure/worker_process.hpp"
 #include "model/error.hpp"
+#include "setup/kernel_pool.hpp"
+#include "setup/trace_range.hpp"
+#include "space/variants.hpp"
 #include "spec/problem_json.hpp"
 #include "spec/variant_json.hpp"
 
@@ -29,6 +33,7 @@ struct Session::State {
   WorkerOptions options;
   bool has_ceilings = false;
   std::optional<WorkerProcess> worker;
+  CompileCrew crew{options, record.info};
   std::string problem_whose_plain_variant_faults;
 
   /// A group of variants on its way to a case for each.
@@ -45,8 +50,9 @@ struct Session::State {
   }
 
   void start_worker() {
+    const TraceRange range("start");
     for (int tries_left = 2;; --tries_left) {
-      worker.emplace(options.program, record.info.id, options.timeout_s);
+      worker.emplace(options, record.info.id);
       const std::optional<Fault> fault = worker->await_start();
       if (!fault) return;
       if (tries_left == 0) {
@@ -80,6 +86,23 @@ struct Session::State {
     });
     if (fault) worker.reset();
     return fault;
+  } catch (...) {
+    worker.reset();
+    throw;
+  }
+
+  void compile_on_all_cores(const Job& job) try {
+    if (crew.most_processes(job.problem) < 2) return;
+    const TraceRange range("wait for the compilers");
+    Request request = job.request;
+    // A user's kernel is judged by its plain variant, which is so needed too.
+    if (job.problem.kernel) {
+      const std::string plain =
+          to_json_text(job.problem, complete_variant(job.problem, {}, record.info));
+      if (std::ranges::count(request.variants, plain) == 0) request.variants.push_back(plain);
+    }
+    if (!worker) start_worker();
+    if (!crew.prime(*worker, job.problem, std::move(request))) worker.reset();
   } catch (...) {
     worker.reset();
     throw;
@@ -131,6 +154,7 @@ struct Session::State {
   std::vector<Case> measure(Job job) {
     job.cases.resize(job.variants.size());
     if (job.variants.size() > 1) {
+      if (job.request.policy.verify) compile_on_all_cores(job);
       const std::optional<Fault> fault = ask_to_measure(job.request, [&](const Reply& reply) {
         if (reply.member && *reply.member < job.cases.size() && !job.cases[*reply.member]) {
           finish(job, *reply.member, parse_case(reply.text));
@@ -160,13 +184,15 @@ Session::~Session() = default;
 
 const DeviceInfo& Session::device() const { return state_->record.info; }
 
-const DeviceRecord& Session::record() {
-  if (!state_->has_ceilings) {
-    state_->ask({RequestKind::ceilings},
-                [&](const Reply& reply) { adopt(parse_device(reply.text)); });
-    state_->has_ceilings = true;  // After a fault too: the cases matter more.
-  }
-  return state_->record;
+const DeviceRecord& Session::record() const { return state_->record; }
+
+void Session::find_ceilings() {
+  if (state_->has_ceilings) return;
+  if (const auto known = known_ceilings(device())) return adopt(*known);
+  state_->ask({RequestKind::ceilings},
+              [&](const Reply& reply) { adopt(parse_device(reply.text)); });
+  state_->has_ceilings = true;  // After a fault too: the cases matter more.
+  keep_ceilings(state_->record);
 }
 
 void Session::adopt(const DeviceRecord& record) {
@@ -176,14 +202,25 @@ void Session::adopt(const DeviceRecord& record) {
   state_->has_ceilings = true;
 }
 
+std::size_t Session::compile_width(const Problem& problem) const {
+  return std::max(state_->crew.most_processes(problem),
+                  compile_threads(backend_of(device()).dialect));
+}
+
+bool Session::compiles_ahead() const {
+  return device().kind == DeviceKind::gpu && backend_of(device()).dialect.compiles_in_parallel;
+}
+
 // A fault in either of these comes again in `measure`, which finds the variant to blame.
 void Session::compile(const Problem& problem, std::span<const Variant> variants) {
   state_->ask(request_of(RequestKind::compile, problem, variants));
 }
 
-void Session::compile_ahead(const Problem& problem, std::span<const Variant> variants) {
-  if (device().kind == DeviceKind::cpu || variants.empty()) return;
-  state_->ask(request_of(RequestKind::compile_ahead, problem, variants));
+void Session::compile_ahead(const Problem& problem, std::span<const Variant> batch,
+                            std::span<const Variant> next) {
+  if (next.empty()) return;
+  compile(problem, batch);
+  state_->ask(request_of(RequestKind::compile_ahead, problem, next));
 }
 
 std::vector<Case> Session::measure(const Problem& problem, std::span<const Variant> variants,
@@ -234,6 +271,9 @@ std::string Session::output_difference(const std::array<Problem, 2>& problems,
   return fault ? "the two could not be compared: " + fault->reason : difference;
 }
 
-void Session::restart() { state_->worker.reset(); }
+void Session::restart() {
+  const TraceRange range("start");
+  state_->worker.reset();
+}
 
 }  // namespace textune

@@ -9,21 +9,12 @@
 #include <vector>
 
 #include "measure/timing_policy.hpp"
+#include "measure/worker_process.hpp"
 #include "model/problem.hpp"
 #include "model/variant.hpp"
 #include "results/results.hpp"
 
 namespace textune {
-
-struct WorkerOptions {
-  /// The textune executable to start. An empty path means the `textune` beside the running program.
-  std::filesystem::path program;
-  /// The longest that verifying one variant, or one launch, may take. Loading data and compiling a
-  /// batch get ten times as long.
-  double timeout_s = 30;
-  /// This is called with one line of text for each crash or hang.
-  std::function<void(const std::string&)> on_fault;
-};
 
 /// Measures on one device, through a worker process that is started on demand and replaced after
 /// a crash or hang. The worker keeps the latest problem's data, reference and programs. It dies
@@ -37,17 +28,25 @@ class Session {
   ~Session();
 
   [[nodiscard]] const DeviceInfo& device() const;
-  /// The device with its ceilings (copy bandwidth and texel rate), which the first call measures,
-  /// and the other processes that have been seen on it so far.
-  const DeviceRecord& record();
+  /// The device with its ceilings, if they are known yet, and the other processes that have been
+  /// seen on it so far.
+  [[nodiscard]] const DeviceRecord& record() const;
+  /// Finds the device's copy bandwidth and texel rate, unless they are known. The cases that are
+  /// measured afterwards have their shares of them.
+  void find_ceilings();
   /// Takes the ceilings from an earlier part of the same run, so that they aren't measured again.
   void adopt(const DeviceRecord& record);
 
+  /// How many variants can be compiled side by side, by threads or by processes.
+  [[nodiscard]] std::size_t compile_width(const Problem& problem) const;
   /// Compiles the variants as one batch, for later calls of `measure` on any of them.
   void compile(const Problem& problem, std::span<const Variant> variants);
-  /// Lets a GPU's worker compile a later batch while it measures. Returns at once, and does
-  /// nothing on a CPU device, whose timings would suffer.
-  void compile_ahead(const Problem& problem, std::span<const Variant> variants);
+  /// Whether the worker can compile one batch while it measures another. A CPU device can't, since
+  /// its timings would suffer.
+  [[nodiscard]] bool compiles_ahead() const;
+  /// Compiles `batch`, and starts on `next` in the background. It needs `compiles_ahead`.
+  void compile_ahead(const Problem& problem, std::span<const Variant> batch,
+                     std::span<const Variant> next);
 
   /// Compiles what is missing as one batch, verifies, and times the group interleaved. Returns a
   /// case for each variant, in order: a refusal, fault or hang is its status. Throws InputError

@@ -127,18 +127,25 @@ struct Workbench::State {
     return wanted;
   }
 
+  void time_set_up(const StagedInputs& staged, Case& result) {
+    const TraceRange range("set-up", result.id);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const SetupCost cost = inputs[i].setup_cost(*staged[i], problem.source);
+      result.create_ms += cost.create_ms;
+      result.update_ms += cost.update_ms;
+      if (cost.skips_source_buffer) result.extra_bytes -= staged[i]->plan().source.size_bytes;
+    }
+    result.setup_ms = result.create_ms + result.update_ms;
+  }
+
   StagedInputs set_up(const std::vector<StoragePlan>& plans, Case& result) {
     const TraceRange range("set-up", result.id);
     StagedInputs staged;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       staged.push_back(inputs[i].stage(plans[i]));
-      const SetupCost cost = inputs[i].setup_cost(*staged[i], problem.source);
-      result.create_ms += cost.create_ms;
-      result.update_ms += cost.update_ms;
       result.extra_bytes += plans[i].extra_bytes;
       result.source_bytes += plans[i].stored_bytes;
     }
-    result.setup_ms = result.create_ms + result.update_ms;
     return staged;
   }
 
@@ -173,6 +180,7 @@ struct Workbench::State {
     pattern().complete(trial.launch, variant, plans[0]);
     trial.result.fetches = pattern().fetches();
     trial.result.output_bytes = output_bytes(problem);
+    trial.result.table_bytes = pattern().table_bytes();
     return staged;
   }
 
@@ -237,13 +245,35 @@ struct Workbench::State {
     if (is_timed(trial.result.status)) user_kernel().verify(trial, variant, fetches);
   }
 
-  void prepare(const Variant& variant, bool verifies, Trial& trial) {
-    const StagedInputs staged = set_up_launch(variant, trial);
-    if (verifies && problem.kernel) return verify_user_kernel(variant, staged, trial);
-    if (verifies) return verify(staged, trial);
+  const KernelSource& kernel_of(const Variant& variant) {
+    return kernel_of(variant, plan_storages(problem, variant, device.info()));
+  }
+
+  void launch_once(const Trial& trial) {
     if (trial.reset) trial.reset();
     device.launch(trial.launch);
     device.finish();
+  }
+
+  void prime(const Variant& variant) {
+    const TraceRange range("first launch", variant_id(problem, variant));
+    Trial trial;
+    const StagedInputs staged = set_up_launch(variant, trial);
+    for (std::size_t i = 0; i < staged.size(); ++i) {
+      const Coordinate anywhere{.at = {1, 1, 1}, .level_from = probed_level_from(i)};
+      inputs[i].sample(*staged[i], {&anywhere, 1});
+    }
+    launch_once(trial);
+    kernels.note_launch(kernel_of(variant), variant.block);
+  }
+
+  void prepare(const Variant& variant, bool verifies, Trial& trial) {
+    const StagedInputs staged = set_up_launch(variant, trial);
+    if (!verifies) return launch_once(trial);
+    time_set_up(staged, trial.result);
+    problem.kernel ? verify_user_kernel(variant, staged, trial) : verify(staged, trial);
+    trial.result.code = device.facts_of(trial.launch);
+    kernels.note_launch(kernel_of(variant), variant.block);
   }
 
   Outputs outputs_of(const Variant& variant) {
@@ -287,6 +317,7 @@ Workbench::Workbench(Device& device, const Problem& problem, std::shared_ptr<Ker
 Workbench::~Workbench() = default;
 
 void Workbench::compile(std::span<const Variant> variants) {
+  const TraceRange range("generate");
   state_->kernels.build(state_->kernels_for(variants));
 }
 
@@ -294,7 +325,22 @@ void Workbench::compile_ahead(std::span<const Variant> variants) {
   state_->kernels.build_ahead(state_->kernels_for(variants));
 }
 
+bool Workbench::is_new(const Variant& variant) {
+  return !refusal_of(state_->problem, variant, state_->device.info()) &&
+         !state_->kernels.was_launched(state_->kernel_of(variant), variant.block);
+}
+
+void Workbench::prime(const Variant& variant) try {
+  state_->prime(variant);
+} catch (const CompileError&) {
+  return;
+} catch (const DeviceError& error) {
+  if (error.kind == DeviceError::Kind::fault) throw;
+  for (InputBench& input : state_->inputs) input.release_staged();
+}
+
 void Workbench::make_kernel_reference(bool plain_variant_faults) try {
+  const TraceRange range("verify", "the reference");
   state_->user_kernel().make_plain_reference(plain_variant_faults);
 } catch (const DeviceError& error) {
   // Any other error comes again in `prepare`, and is then recorded.

@@ -41,6 +41,12 @@ class Workbench {
   /// Fills the disk cache for a later `compile` of the same batch, on another thread.
   void compile_ahead(std::span<const Variant> variants);
 
+  /// Whether the variant is legal, and no process has yet launched its kernel in its blocks.
+  bool is_new(const Variant& variant);
+  /// Launches each of the variant's kernels once, and neither checks nor times anything, so that
+  /// the driver finishes compiling them. Errors are left for `prepare`, apart from a fault.
+  void prime(const Variant& variant);
+
   /// Runs the plain global variant of a user's kernel, whose output the other variants are compared
   /// with. `prepare` would otherwise do so. If that variant is known to fault, another is used
   /// later.
@@ -49,7 +55,7 @@ class Workbench {
   /// Compiles, sets up and verifies a variant. Refusals, compile errors, failed allocations and
   /// wrong output become the trial's status. A DeviceError of kind `fault` is rethrown, since the
   /// process is then of no more use. Without `verify`, the variant is only set up and launched
-  /// once.
+  /// once, and its set-up is not timed.
   Trial prepare(const Variant& variant, bool verify = true);
 
   /// Says how this problem's output differs from `base`'s, if it is by more than rounding explains.

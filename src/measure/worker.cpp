@@ -14,10 +14,12 @@
 #include "measure/channel.hpp"
 #include "measure/interleaving.hpp"
 #include "measure/protocol.hpp"
+#include "measure/unpinned_threads.hpp"
 #include "measure/yardsticks.hpp"
 #include "model/error.hpp"
 #include "setup/kernel_pool.hpp"
 #include "setup/stopwatch.hpp"
+#include "setup/trace_range.hpp"
 #include "spec/problem_json.hpp"
 #include "spec/variant_json.hpp"
 
@@ -76,8 +78,24 @@ class Worker {
     }
     if (request.kind == RequestKind::compile_ahead) return workbench_->compile_ahead(variants);
     send({ReplyKind::long_step, "compiling"});
+    if (request.kind == RequestKind::find_new) return find_new(variants);
     workbench_->compile(variants);
+    if (request.kind == RequestKind::prime) prime(variants);
     if (request.kind == RequestKind::measure) measure(variants, request);
+  }
+
+  void find_new(const std::vector<Variant>& variants) {
+    for (std::size_t member = 0; member < variants.size(); ++member) {
+      if (workbench_->is_new(variants[member])) send({ReplyKind::result, "", member});
+    }
+  }
+
+  void prime(const std::vector<Variant>& variants) {
+    const UnpinnedThreads unpinned;
+    for (std::size_t member = 0; member < variants.size(); ++member) {
+      send({ReplyKind::step, "launching for the first time", member});
+      workbench_->prime(variants[member]);
+    }
   }
 
   void compare_outputs(const Request& request) {
@@ -147,6 +165,7 @@ class Worker {
   void start_calibration() {
     send({ReplyKind::long_step, "preparing the calibration kernel"});
     try {
+      const TraceRange range("calibration");
       calibration_.emplace(device_);
     } catch (const DeviceError& error) {
       if (error.kind == DeviceError::Kind::fault) throw;
@@ -217,7 +236,7 @@ void answer_or_exit(Channel& channel, const std::function<void()>& work) {
 
 }  // namespace
 
-void serve_as_worker(const std::string& device_id) {
+void serve_as_worker(const std::string& device_id, Probes probes) {
   Channel channel(take_socket());
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NAME, "textune");
@@ -227,7 +246,10 @@ void serve_as_worker(const std::string& device_id) {
   send_reply(channel, {ReplyKind::long_step, "opening the device"});
 
   std::unique_ptr<Device> device;
-  answer_or_exit(channel, [&] { device = open_device(device_id); });
+  answer_or_exit(channel, [&] {
+    const TraceRange range("start");
+    device = open_device(device_id, probes);
+  });
   Worker worker(channel, *device);
   while (const auto line = channel.receive(std::numeric_limits<double>::infinity())) {
     answer_or_exit(channel, [&] {

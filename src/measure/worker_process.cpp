@@ -40,9 +40,9 @@ std::string describe_exit(int status) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::filesystem::path& program, const std::string& device,
-                             double timeout_s)
-    : device_(device), timeout_s_(timeout_s) {
+WorkerProcess::WorkerProcess(const WorkerOptions& options, const std::string& device)
+    : device_(device), timeout_s_(options.timeout_s) {
+  const std::filesystem::path& program = options.program;
   const auto fail = [&](int error) {
     throw UnavailableError(
         fmt::format("can't start {} as a worker: {}", program.string(), std::strerror(error)));
@@ -57,8 +57,11 @@ WorkerProcess::WorkerProcess(const std::filesystem::path& program, const std::st
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  std::array<std::string, 3> words{std::filesystem::weakly_canonical(program), "worker", device};
-  std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+  std::array<std::string, 4> words{std::filesystem::weakly_canonical(program), "worker", device,
+                                   "--without-textures"};
+  std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(),
+                                 options.probes == Probes::all ? nullptr : words[3].data(),
+                                 nullptr};
   const int error =
       posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -98,7 +101,8 @@ std::vector<unsigned> WorkerProcess::sibling_pids() const {
 }
 
 std::optional<Fault> WorkerProcess::await_start() try {
-  return listen({ReplyKind::long_step, "starting"}, [](const Reply&) {});
+  return listen(
+      {ReplyKind::long_step, "starting"}, [](const Reply&) {}, timeout_s_);
 } catch (const UnavailableError& error) {
   // The driver's own name for the error also comes from the worker of another build.
   const std::string_view cause = error.what();
@@ -113,16 +117,19 @@ std::optional<Fault> WorkerProcess::await_start() try {
 }
 
 std::optional<Fault> WorkerProcess::ask(const Request& request,
-                                        const std::function<void(const Reply&)>& take) {
+                                        const std::function<void(const Reply&)>& take,
+                                        std::optional<double> step_s) {
   channel_.send(to_line(request));  // A worker that has gone shows in what follows.
-  return listen({ReplyKind::step, "waiting for work"}, take);
+  return listen({ReplyKind::step, "waiting for work"}, take,
+                std::min(timeout_s_, step_s.value_or(timeout_s_)));
 }
 
 std::optional<Fault> WorkerProcess::listen(Reply step,
-                                           const std::function<void(const Reply&)>& take) {
+                                           const std::function<void(const Reply&)>& take,
+                                           double step_s) {
   while (true) {
     const double patience_s =
-        timeout_s_ * (step.kind == ReplyKind::long_step ? long_step_factor : 1);
+        step.kind == ReplyKind::long_step ? long_step_factor * timeout_s_ : step_s;
     const std::optional<std::string> line = channel_.receive(patience_s);
     if (!line && !channel_.closed()) {
       end();

@@ -8,6 +8,8 @@
 #include <map>
 #include <random>
 
+#include "setup/trace_range.hpp"
+
 namespace textune {
 
 const std::map<std::string, std::string_view>& yardstick_files();
@@ -16,7 +18,8 @@ namespace {
 
 constexpr std::int64_t mebibyte = 1 << 20;
 
-std::unique_ptr<Program> build_yardstick(Device& device, std::string_view defines) {
+/// Without defines, the program holds the kernels that read no texture.
+std::unique_ptr<Program> build_yardstick(Device& device, std::string_view defines = "") {
   return device.build(fmt::format("{}\n{}", defines, yardstick_files().at("yardsticks.h")), {});
 }
 
@@ -67,7 +70,7 @@ double copy_gb_per_s(Device& device) {
                mebibyte);
   const auto from = noise_buffer(device, size_bytes);
   const auto to = device.allocate(size_bytes);
-  const auto program = build_yardstick(device, "#define COPY");
+  const auto program = build_yardstick(device);
   const double kernel_ms = shortest_launch_ms(
       device, launch_of(device, *program, "copy_words", size_bytes / 16, {from.get(), to.get()}));
   const double driver_ms = shortest_ms(device, [&](int count) {
@@ -115,7 +118,7 @@ std::optional<double> if_possible(double (*ceiling)(Device&), Device& device) {
 
 Calibration::Calibration(Device& device)
     : device_(device),
-      program_(build_yardstick(device, "#define CALIBRATION")),
+      program_(build_yardstick(device)),
       image_(noise_buffer(device, std::int64_t{256} * 256 * 4)),
       timer_(device) {
   const std::int64_t threads = 8192LL * std::max(device.info().compute_units, 1);
@@ -133,6 +136,7 @@ double Calibration::time_ms() {
 }
 
 DeviceRecord measure_ceilings(Device& device) {
+  const TraceRange range("ceilings");
   DeviceRecord record{.info = device.info(), .copy_gb_per_s = if_possible(copy_gb_per_s, device)};
   if (!record.info.lacks.contains(Feature::textures) &&
       !record.info.lacks_formats.contains("unorm8")) {

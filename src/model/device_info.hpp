@@ -108,6 +108,12 @@ struct DeviceInfo {
   /// key such as "f32:filtered" or "srgb8x4:linear" is for one use or storage of the format alone.
   std::map<std::string, std::string> lacks_formats;
 
+  /// How many bits the hardware filter's results have, for this type of channel.
+  [[nodiscard]] int result_bits_of(Scalar filtered) const {
+    const auto coarse = filter_result_bits.find(std::string(name_of(filtered)));
+    return coarse == filter_result_bits.end() ? 16 : coarse->second;
+  }
+
   /// Why textures can't hold the format at all, or for the given use. It is nothing if they can.
   [[nodiscard]] std::optional<std::string> format_lack(Format format,
                                                        std::string_view use = "") const {

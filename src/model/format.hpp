@@ -125,6 +125,11 @@ struct Format {
   bool operator==(const Format&) const = default;
 };
 
+/// The format of a decoded copy, in which three channels become four.
+constexpr Format decoded_format(Format format) {
+  return {decoded_scalar(format.scalar), format.channels == 3 ? 4 : format.channels};
+}
+
 /// A sampled value. Channels past the format's count are 0.
 using Texel = std::array<double, max_channels>;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace textune {
@@ -19,6 +20,15 @@ double distance_between(double expected, double actual) {
 
 std::vector<double> buffer_numbers(Format format, std::span<const std::byte> bytes) {
   const Format stored = as_integer_format(format);
+  if (stored.scalar == Scalar::f32) {  // Most outputs are floats, which need no decoding.
+    std::vector<double> numbers(bytes.size() / sizeof(float));
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      float value = 0;
+      std::memcpy(&value, &bytes[i * sizeof value], sizeof value);
+      numbers[i] = value;
+    }
+    return numbers;
+  }
   const auto step = static_cast<std::size_t>(block_bytes(stored));
   std::vector<double> numbers;
   numbers.reserve(bytes.size() / step * stored.channels);
@@ -64,6 +74,7 @@ std::optional<std::string> compare_buffers(std::span<const double> expected,
     return tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(expected[i]);
   };
   if (auto found = too_many_outliers(expected, actual, limit, tolerance.outliers)) return found;
+  if (!tolerance.rms) return {};
   // Values that can't be judged must not thin out the mean.
   double squares = 0;
   double count = 0;
@@ -74,7 +85,7 @@ std::optional<std::string> compare_buffers(std::span<const double> expected,
     ++count;
   }
   const double rms = std::sqrt(squares / std::max(count, 1.0));
-  if (!tolerance.rms || rms <= *tolerance.rms) return {};
+  if (rms <= *tolerance.rms) return {};
   return fmt::format("the RMS difference is {:.3g}, over the limit of {:.3g}", rms, *tolerance.rms);
 }
 

@@ -13,8 +13,8 @@
 namespace textune {
 namespace {
 
-constexpr std::array<std::string_view, 5> file_kind_words{"results", "a journal", "a history",
-                                                          "a spec", "something else"};
+constexpr std::array<std::string_view, 6> file_kind_words{
+    "results", "a journal", "a history", "compiler facts", "a spec", "something else"};
 
 /// A spec with a mistake in it is still someone's work, so one of its keys is proof enough.
 bool is_spec_text(std::string_view text) {
@@ -44,29 +44,6 @@ bool is_spec_text(std::string_view text) {
   }
 }
 
-/// By its contents, since any of them may have any name. A script may have moved the schema's key.
-FileKind kind_of_file(const std::filesystem::path& file) {
-  std::string text;
-  try {
-    text = read_text_file(file, max_results_bytes);
-  } catch (const InputError&) {
-    return FileKind::other;
-  }
-  const std::size_t start = text.find_first_not_of(" \t\r\n");
-  if (start != std::string::npos && text[start] == '{') {
-    static const std::regex schema(R"re(^"schema"\s*:\s*"textune\.(results|journal|history)")re");
-    for (auto at = text.find("\"schema\""); at != text.npos; at = text.find("\"schema\"", at + 1)) {
-      const std::string member = text.substr(at, 64);
-      std::smatch name;
-      if (!std::regex_search(member, name, schema)) continue;
-      return name[1] == "results"   ? FileKind::results
-             : name[1] == "journal" ? FileKind::journal
-                                    : FileKind::history;
-    }
-  }
-  return is_spec_text(text) ? FileKind::spec : FileKind::other;
-}
-
 /// A crash may cut a journal or a history short within its very first line.
 bool is_torn_at_start(const std::filesystem::path& file) {
   constexpr std::string_view start = R"({"schema":"textune.)";
@@ -83,6 +60,31 @@ bool is_one_file(const std::filesystem::path& one, const std::filesystem::path& 
 }
 
 }  // namespace
+
+// A script may have moved the schema's key.
+FileKind kind_of_file(const std::filesystem::path& file) {
+  std::string text;
+  try {
+    text = read_text_file(file, max_results_bytes);
+  } catch (const InputError&) {
+    return FileKind::other;
+  }
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  if (start != std::string::npos && text[start] == '{') {
+    static const std::regex schema(
+        R"re(^"schema"\s*:\s*"textune\.(results|journal|history|code)")re");
+    for (auto at = text.find("\"schema\""); at != text.npos; at = text.find("\"schema\"", at + 1)) {
+      const std::string member = text.substr(at, 64);
+      std::smatch name;
+      if (!std::regex_search(member, name, schema)) continue;
+      return name[1] == "results"   ? FileKind::results
+             : name[1] == "code"    ? FileKind::code_facts
+             : name[1] == "journal" ? FileKind::journal
+                                    : FileKind::history;
+    }
+  }
+  return is_spec_text(text) ? FileKind::spec : FileKind::other;
+}
 
 void OutputGuard::reads(const std::filesystem::path& file) {
   if (!file.empty()) claims_.push_back({file, "an input"});
@@ -122,7 +124,7 @@ void OutputGuard::writes(const std::filesystem::path& file, FileKind kind) {
                                       : std::string(words(found)));
     }
   }
-  if (kind == FileKind::results || kind == FileKind::other) check_writable(file);
+  if (kind != FileKind::journal && kind != FileKind::history) check_writable(file);
   claims_.push_back({file, "another of this command's outputs"});
 }
 

@@ -10,7 +10,9 @@
 namespace textune {
 
 /// What a file holds, as far as replacing it matters.
-enum class FileKind { results, journal, history, spec, other };
+enum class FileKind { results, journal, history, code_facts, spec, other };
+/// Goes by the contents, since a file may have any name. One that can't be read is `other`.
+FileKind kind_of_file(const std::filesystem::path& file);
 
 /// Keeps a command from writing over a file that someone would miss. Before any work, tell it every
 /// input and then every output. It ignores empty paths.

@@ -9,6 +9,7 @@
 
 #include "data/json_text.hpp"
 #include "model/device_info.hpp"
+#include "model/kernel_facts.hpp"
 
 namespace textune {
 
@@ -53,6 +54,7 @@ struct Case {
   double outside_share = 0;          ///< The share of the fetches that lie outside the image.
   std::int64_t source_bytes = 0;     ///< The size of the stored texels, which are the working set.
   std::int64_t output_bytes = 0;
+  std::int64_t table_bytes = 0;  ///< The size of the tables and buffers that are read besides.
   std::optional<double> bandwidth_share;   ///< The case's share of the device's copy bandwidth.
   std::optional<double> texel_rate_share;  ///< The case's share of the device's cached texel rate.
   /// On the new side of a paired run, this says how the output differs from the base's, if at all.
@@ -61,7 +63,15 @@ struct Case {
   std::optional<int> evaluation;  ///< The case's place in the order of a tune's search, from 1.
   /// How long the problem's search had run when it tried this case.
   std::optional<double> elapsed_s;
+
+  KernelFacts code;  ///< In the file, its fields stand beside the others.
 };
+
+/// The ceiling that a case has reached, if any.
+TEXTUNE_NAMED_ENUM(Bound, none, bandwidth, stores, texel_rate);
+
+/// Why a tune's search ended. It is `openers` where the budget allowed no more than those.
+TEXTUNE_NAMED_ENUM(SearchEnd, exhausted, converged, budget, openers);
 
 struct Best {
   std::string case_id;  ///< Its key in the file is "case".
@@ -78,7 +88,9 @@ struct Best {
   /// The trade-off of time against error: the fastest case, and then each slower one that at least
   /// halves the error.
   std::vector<std::string> front;
-  std::string verdict;  ///< The answer in a sentence.
+  std::string verdict;         ///< The answer in a sentence.
+  std::optional<Bound> bound;  ///< It is absent where the device's ceilings are not known.
+  std::optional<SearchEnd> search_end;
 };
 
 /// In the file, the fields of `info` stand beside the others.
@@ -114,6 +126,23 @@ struct Results {
   std::vector<Best> best;
 };
 
+/// What the compiler made of one variant of one problem.
+struct CodeCase {
+  std::string id;
+  std::string problem_id;
+  Status status = Status::ok;  ///< It is `ok` where the variant compiled, and says nothing more.
+  std::string reason;
+  KernelFacts code;
+};
+
+/// The file of `check -o`, which holds facts about code and no times.
+struct CodeFacts {
+  std::string tool_version;
+  std::string target;  ///< The architecture, such as "sm_90".
+  std::string compiler;
+  std::vector<CodeCase> cases;
+};
+
 constexpr std::int64_t max_results_bytes = std::int64_t{1} << 30;
 
 /// Reads a results file, and makes the paths in it absolute. Throws InputError for a file that is
@@ -123,6 +152,10 @@ Results read_results(const std::filesystem::path& path);
 Results parse_results(std::string text, const std::filesystem::path& origin);
 /// Replaces the file atomically, and creates its folder. Paths are written relative to it.
 void write_results(const Results& results, const std::filesystem::path& path);
+
+/// Throws InputError as `read_results` does.
+CodeFacts read_code_facts(const std::filesystem::path& path);
+void write_code_facts(const CodeFacts& facts, const std::filesystem::path& path);
 
 // Each record is one line of JSON, for journals and the worker's socket. Parsing throws InputError.
 std::string to_json_text(const Case& measured);

@@ -11,9 +11,35 @@ namespace textune {
 
 constexpr std::string_view results_schema = "textune.results";
 constexpr int results_version = 1;
+constexpr std::string_view code_facts_schema = "textune.code";
+constexpr int code_facts_version = 1;
 
 template <class Record, class Plain>
 concept RecordOf = std::same_as<std::remove_const_t<Record>, Plain>;
+
+void visit_fields(RecordOf<KernelFacts> auto& record, auto& field) {
+  field("registers", record.registers);
+  field("spill_bytes", record.spill_bytes);
+  field("local_bytes", record.local_bytes);
+  field("shared_bytes", record.shared_bytes);
+  field("occupancy", record.occupancy);
+  field("instructions", record.instructions);
+}
+
+void visit_fields(RecordOf<CodeCase> auto& record, auto& field) {
+  field.required("id", record.id);
+  field("problem_id", record.problem_id);
+  field.required("status", record.status);
+  field("reason", record.reason);
+  visit_fields(record.code, field);
+}
+
+/// This leaves out the cases, which are written a record at a time.
+void visit_fields(RecordOf<CodeFacts> auto& record, auto& field) {
+  field("tool_version", record.tool_version);
+  field.required("target", record.target);
+  field("compiler", record.compiler);
+}
 
 void visit_fields(RecordOf<Case> auto& record, auto& field) {
   field.required("id", record.id);
@@ -43,11 +69,13 @@ void visit_fields(RecordOf<Case> auto& record, auto& field) {
   field("outside_share", record.outside_share);
   field("source_bytes", record.source_bytes);
   field("output_bytes", record.output_bytes);
+  field("table_bytes", record.table_bytes);
   field("bandwidth_share", record.bandwidth_share);
   field("texel_rate_share", record.texel_rate_share);
   field("output_difference", record.output_difference);
   field("evaluation", record.evaluation);
   field("elapsed_s", record.elapsed_s);
+  visit_fields(record.code, field);
 }
 
 void visit_fields(RecordOf<Best> auto& record, auto& field) {
@@ -62,6 +90,8 @@ void visit_fields(RecordOf<Best> auto& record, auto& field) {
   field("speedup_over_baseline", record.speedup_over_baseline);
   field("front", record.front);
   field("verdict", record.verdict);
+  field("bound", record.bound);
+  field("search_end", record.search_end);
 }
 
 void visit_fields(RecordOf<Limits> auto& record, auto& field) {

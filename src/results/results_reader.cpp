@@ -207,6 +207,8 @@ std::vector<Record> parse_records(std::string_view list, const std::vector<std::
 /// Returns an empty text for the version that this build reads. Throws for a foreign file.
 std::string newer_results_version(JsonValue root) {
   const auto schema = find_member(root, "schema");
+  if (schema && text_of(*schema) == code_facts_schema)
+    throw InputError("holds the compiler's facts from `check -o`, and no times");
   if (!schema || text_of(*schema) != results_schema) {
     throw InputError(
         fmt::format(R"(is not a results file: its "schema" is not "{}")", results_schema));
@@ -310,6 +312,26 @@ Results read_results(const std::filesystem::path& path) {
   for (Case& measured : results.cases) measured.problem = paths.rewritten(measured.problem);
   for (FileRecord& file : results.files) file.path = base.resolved(file.path);
   return results;
+}
+
+CodeFacts read_code_facts(const std::filesystem::path& path) {
+  const std::string text = read_text_file(path, max_results_bytes);
+  CodeFacts facts;
+  try {
+    JsonParser parser;
+    RecordReader reader(parser.parse(text));
+    int version = 0;
+    reader.required("version", version);
+    if (version != code_facts_version)
+      throw InputError(fmt::format("is of version {}, which this textune can't read", version));
+    visit_fields(facts, reader);
+    reader.required("cases", facts.cases);
+  } catch (const InputError& error) {
+    const std::string_view what = error.what();
+    throw file_error(path, "{}; give a whole file that `check -o` wrote",
+                     what.substr(what.starts_with('.') ? 1 : 0));
+  }
+  return facts;
 }
 
 Case parse_case(std::string_view text) { return case_from_json(JsonParser().parse(text)); }

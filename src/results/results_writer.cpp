@@ -128,4 +128,17 @@ void write_results(const Results& results, const std::filesystem::path& path) {
   file.commit();
 }
 
+void write_code_facts(const CodeFacts& facts, const std::filesystem::path& path) {
+  std::string head = "{";
+  RecordWriter writer(head);
+  writer("schema", code_facts_schema);
+  writer("version", code_facts_version);
+  visit_fields(facts, writer);
+  AtomicFile file(path);
+  file.write(head);
+  write_records(file, "cases", facts.cases, record_text<CodeCase>);
+  file.write("}\n");
+  file.commit();
+}
+
 }  // namespace textune

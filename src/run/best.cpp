@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "measure/case_timing.hpp"
-#include "run/verdict.hpp"
+#include "run/bound.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
 #include "spec/variant_json.hpp"
@@ -127,7 +127,7 @@ std::optional<std::int64_t> break_even_launches(const Case& challenger, const Ca
 }
 
 std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
-                            std::span<const Case> cases) {
+                            std::span<const Case> cases, std::optional<SearchStory> search) {
   const std::vector<Entrant> entrants = entrants_of(problem, device, cases);
   const std::vector<Entrant> sound = those(entrants, [](const Entrant& entrant) {
     return entrant.measured->status == Status::ok && !entrant.measured->samples_ms.empty();
@@ -141,7 +141,7 @@ std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
   best.front = front_of(problem, entrants);
 
   const auto reads_global = [](const Entrant& entrant) { return is_global(entrant.variant); };
-  Standings standings{.winner = &winner};
+  Standings standings{.winner = &winner, .search = search};
   standings.global = reads_global(sound[ranking.winner])
                          ? &winner
                          : winner_among(problem, those(sound, reads_global));
@@ -162,6 +162,8 @@ std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
   const std::vector<Entrant> filtered = those(entrants, uses_hardware_filter);
   standings.lacks_hardware_filter =
       !filtered.empty() && std::ranges::all_of(filtered, was_not_timed);
+  best.bound = bound_of(problem, winner);
+  if (search) best.search_end = search->end;
   best.verdict = verdict_sentence(problem, device, standings);
   return best;
 }

@@ -7,6 +7,7 @@
 #include "model/device_info.hpp"
 #include "model/problem.hpp"
 #include "results/results.hpp"
+#include "run/verdict.hpp"
 #include "tuner/ranking.hpp"
 
 namespace textune {
@@ -28,6 +29,6 @@ std::optional<std::int64_t> break_even_launches(const Case& challenger, const Ca
 
 /// Picks the winner among one problem's cases on one device. Returns nothing if no case is `ok`.
 std::optional<Best> best_of(const Problem& problem, const DeviceInfo& device,
-                            std::span<const Case> cases);
+                            std::span<const Case> cases, std::optional<SearchStory> search = {});
 
 }  // namespace textune

@@ -9,7 +9,7 @@ namespace textune {
 
 /// What a tune may spend on each problem. With neither limit it tries every variant.
 struct Budget {
-  std::optional<double> time_s;  ///< The time covers the search and the re-timing of its finalists.
+  std::optional<double> time_s;  ///< The time covers start-up, the search and the finalists.
   std::optional<std::int64_t> evaluations;
 };
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "run/best.hpp"
+#include "setup/trace_range.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
 #include "tuner/ranking.hpp"
@@ -14,8 +16,8 @@ namespace textune {
 namespace {
 
 constexpr int final_processes = 3;
-/// Of a time budget, what the finalists' samples may take.
-constexpr double sampling_share = 0.15;
+/// The finalists' samples may take this share of the time so far, and of a time budget.
+constexpr double sampling_share = 0.1;
 
 using Field = std::vector<const Evaluation*>;
 
@@ -73,13 +75,17 @@ Field only(Field field, Predicate keep) {
   return field;
 }
 
-TimingPolicy finals_policy(const Budget& budget, std::size_t finalists) {
-  TimingPolicy policy{.max_samples = 50, .precision = 0.01, .cap_s = 0.25, .calibrate = true};
-  if (budget.time_s) {
-    const auto turns = static_cast<double>(final_processes * finalists);
-    policy.cap_s = std::min(sampling_share * *budget.time_s / turns, 2.0);
-  }
-  return policy;
+/// A short search gets a short final, so that the samples don't take longer than all the rest.
+TimingPolicy finals_policy(const Budget& budget, double elapsed_s, std::size_t finalists) {
+  constexpr double least_sampling_s = 0.6;
+  constexpr double most_turn_s = 2;
+  const double sampling_s = std::min(std::max(sampling_share * elapsed_s, least_sampling_s),
+                                     sampling_share * budget.time_s.value_or(HUGE_VAL));
+  const auto turns = static_cast<double>(final_processes * finalists);
+  return {.max_samples = 50,
+          .precision = 0.01,
+          .cap_s = std::min(sampling_s / turns, most_turn_s),
+          .calibrate = true};
 }
 
 }  // namespace
@@ -109,21 +115,24 @@ Field choose_finalists(const ProblemRun& run, const TuneLog& log) {
 
 double finals_reserve_s(const ProblemRun& run, const TuneLog& log, double budget_s) {
   if (log.count() == 0) return 0;
-  // A finalist is compiled and verified once more, and then set up in each further worker.
-  constexpr double evaluations_each = 1.5;
-  const double evaluation_s = log.elapsed_s() / static_cast<double>(log.count());
+  // A finalist is verified once more, and is set up in each worker. It needs no compiling.
+  constexpr double evaluations_each = 0.75;
+  constexpr double worker_start_s = 0.15;
   const auto finalists = static_cast<double>(choose_finalists(run, log).size());
-  return sampling_share * budget_s + finalists * evaluations_each * evaluation_s;
+  return sampling_share * budget_s + final_processes * worker_start_s +
+         finalists * evaluations_each * log.evaluation_s();
 }
 
 void run_finals(ProblemRun& run, const TuneLog& log, const Budget& budget) {
   const Evaluation* leader = log.leader();
   if (leader == nullptr) return;
+  const TraceRange range("finals");
   const Field finalists = choose_finalists(run, log);
   std::vector<Variant> variants;
   for (const Evaluation* finalist : finalists) variants.push_back(finalist->variant);
   const std::vector<Case> cases = run.session.measure_afresh(
-      run.problem, variants, finals_policy(budget, finalists.size()), final_processes);
+      run.problem, variants, finals_policy(budget, log.elapsed_s(), finalists.size()),
+      final_processes);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     run.record(with_search_position(finalists[i]->result, cases[i]));
   }

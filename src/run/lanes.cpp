@@ -12,13 +12,13 @@ namespace textune {
 namespace {
 
 /// Those of the default device's back end, since OpenCL lists NVIDIA's GPUs a second time.
-std::vector<DeviceInfo> all_like_the_default(bool require_gpu) {
-  const DeviceInfo best = choose_device("", require_gpu);
+std::vector<DeviceInfo> all_like_the_default(bool require_gpu, Probes probes) {
+  const DeviceInfo best = choose_device("", require_gpu, probes);
   if (best.kind == DeviceKind::cpu) return {best};
   std::vector<DeviceInfo> devices;
   for (const DeviceInfo& device : discover_devices().devices) {
     if (device.kind == best.kind && device.backend == best.backend) {
-      devices.push_back(choose_device(device.id, require_gpu));
+      devices.push_back(choose_device(device.id, require_gpu, probes));
     }
   }
   return devices;
@@ -30,14 +30,14 @@ std::size_t Lane::count(std::size_t problems) const {
   return first < problems ? (problems - first - 1) / stride + 1 : 0;
 }
 
-std::vector<DeviceInfo> choose_devices(const std::string& ids, bool require_gpu) {
-  if (ids.empty()) return {choose_device("", require_gpu)};
-  if (ids == "all") return all_like_the_default(require_gpu);
+std::vector<DeviceInfo> choose_devices(const std::string& ids, bool require_gpu, Probes probes) {
+  if (ids.empty()) return {choose_device("", require_gpu, probes)};
+  if (ids == "all") return all_like_the_default(require_gpu, probes);
   std::vector<DeviceInfo> devices;
   std::istringstream list(ids);
   for (std::string id; std::getline(list >> std::ws, id, ',');) {
     if (id.empty()) continue;
-    DeviceInfo device = choose_device(id, require_gpu);
+    DeviceInfo device = choose_device(id, require_gpu, probes);
     if (std::ranges::find(devices, device.id, &DeviceInfo::id) != devices.end()) {
       throw InputError(
           fmt::format("--device {}: {} is there twice; name each device once", ids, id));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/backend.hpp"
 #include "results/results.hpp"
 
 // Decides which device measures which problem. That depends on the arguments alone and never on
@@ -20,7 +21,7 @@ struct Lane {
 };
 
 /// `ids` has the syntax of `RunOptions::device`. Throws InputError or UnavailableError.
-std::vector<DeviceInfo> choose_devices(const std::string& ids, bool require_gpu);
+std::vector<DeviceInfo> choose_devices(const std::string& ids, bool require_gpu, Probes probes);
 
 /// Deals the shard's problems out among the devices of each model.
 std::vector<Lane> deal_lanes(const std::vector<DeviceInfo>& devices, const Shard& shard);

@@ -150,6 +150,9 @@ class Joiner {
   }
 
   static void absorb(DeviceRecord& known, const DeviceRecord& device) {
+    const auto lack = known.info.lacks.find(Feature::textures);
+    if (lack != known.info.lacks.end() && lack->second == textures_not_probed)
+      known.info = device.info;
     if (!known.copy_gb_per_s) known.copy_gb_per_s = device.copy_gb_per_s;
     if (!known.cached_gtexels_per_s) known.cached_gtexels_per_s = device.cached_gtexels_per_s;
     for (const std::string& tenant : device.other_tenants) {

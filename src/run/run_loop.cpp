@@ -10,6 +10,7 @@
 #include <set>
 
 #include "codegen/kernel_source.hpp"
+#include "measure/case_timing.hpp"
 #include "measure/device_lock.hpp"
 #include "model/fingerprint.hpp"
 #include "run/best.hpp"
@@ -48,12 +49,16 @@ RunIdentity identity_of(const RunPlan& plan, const Shard& shard, const std::vect
   return identity;
 }
 
+Probes probes_of(const RunPlan& plan) {
+  return plan.reads_textures ? Probes::all : Probes::without_textures;
+}
+
 class Run {
  public:
   Run(const RunPlan& plan, const RunOptions& options)
       : plan_(plan),
         options_(options),
-        lanes_(deal_lanes(choose_devices(options.device, options.require_gpu),
+        lanes_(deal_lanes(choose_devices(options.device, options.require_gpu, probes_of(plan)),
                           options.shard.value_or(Shard{}))),
         lists_(list_problems()),
         watch_(plan.files),
@@ -116,8 +121,11 @@ class Run {
     const ProblemList& list = lists_[index];
     DeviceState& state = journal_.devices.at(lane.device.id);
     if (lane.count(list.size) == 0) return;
+    double start_up_s = options_.since_start.elapsed_s();  // Waiting for the device doesn't count.
     const DeviceLock lock(lane.device, tell_);
     WorkerOptions worker = options_.worker;
+    worker.probes = probes_of(plan_);
+    worker.shares_compiles = true;
     if (!worker.on_fault) worker.on_fault = tell_;
     Session session(lane.device, worker);
     if (state.record && state.record->copy_gb_per_s) session.adopt(*state.record);
@@ -130,7 +138,7 @@ class Run {
         if (!has_turn(problem, pass)) continue;
         ++turns;
         if (problem.passes_done <= pass) {
-          take_turn(session, list, at, pass, problem);
+          take_turn(session, list, at, pass, problem, std::exchange(start_up_s, 0));
           note_device(session, state);
         }
         if (problem.best && plan_.note_best)
@@ -171,7 +179,7 @@ class Run {
   }
 
   void take_turn(Session& session, const ProblemList& list, std::size_t position, int pass,
-                 ProblemState& state) {
+                 ProblemState& state, double start_up_s) {
     std::unique_lock listing(list_mutex_);
     const SpecProblem item = list.at(position);
     listing.unlock();
@@ -188,6 +196,7 @@ class Run {
     const auto record = [&](const Case& measured) {
       if (measured.status == Status::crashed || measured.status == Status::compile_failed)
         require_scratch_space();
+      note_device(session, journal_.devices.at(session.device().id));
       with_state([&] {
         watch_.check();
         file_.append(case_line(position, measured));
@@ -195,8 +204,8 @@ class Run {
       });
     };
     advance(0);
-    ProblemRun run{item.problem, item.pins, position, pass, session,
-                   state.cases,  record,    advance,  tell_};
+    ProblemRun run{item.problem, item.pins, position, pass,  session,
+                   state.cases,  record,    advance,  tell_, start_up_s};
     std::optional<Best> best = plan_.work(run);
     with_state([&] {
       state.best = std::move(best);
@@ -223,6 +232,7 @@ class Run {
         std::vector<Case> cases = unfinished ? problem.cases : std::move(problem.cases);
         std::ranges::sort(cases, {},
                           [](const Case& one) { return std::tie(one.evaluation, one.id); });
+        for (Case& measured : cases) set_ceiling_shares(measured, results.devices.back());
         std::optional<Best> best = problem.best;
         if (unfinished && !best && !cases.empty())
           best = best_of(parse_problem(cases.front().problem), lane.device, cases);

@@ -8,6 +8,7 @@
 
 #include "measure/session.hpp"
 #include "results/results.hpp"
+#include "setup/stopwatch.hpp"
 #include "spec/spec.hpp"
 
 // The loop over problems that sweep, tune and rerun share: devices, shards, the journal, progress
@@ -27,6 +28,7 @@ struct RunOptions {
   WorkerOptions worker;
   /// If set, this receives the results so far when Ctrl-C is about to end the process.
   std::function<void(const Results&)> on_interrupt;
+  Stopwatch since_start;  ///< A time budget counts from the making of these options.
 };
 
 /// A list of problems that are built on demand. `at` is called from one thread at a time.
@@ -51,6 +53,8 @@ struct ProblemRun {
   std::function<void(double)> advance;
   /// Prints a line on standard error without garbling the progress bar.
   std::function<void(const std::string&)> tell;
+  /// How long the run took to get to this turn, if it is the device's first, and otherwise 0.
+  double start_up_s = 0;
 };
 
 struct RunPlan {
@@ -63,6 +67,7 @@ struct RunPlan {
   std::vector<FileRecord> files;
   /// Lists the problems. It is called once for each model of device, before any work.
   std::function<ProblemList(const DeviceInfo&)> problems;
+  bool reads_textures = true;  ///< If it is false, the devices' textures are not probed.
   /// How often each problem gets a turn. Each pass over the problems has a fresh worker.
   int passes = 1;
   /// If set, this says whether a problem with these cases gets another turn after so many passes.

@@ -193,7 +193,7 @@ Runner::Runner(const Results& results, const RunnerRequest& request)
   state.device = open_device_for(results, request);
   state.cases = choose_cases(results, request, state.device->info(), state.warnings);
   state.parameters = call_parameters(state.cases[0].problem);
-  state.kernels.emplace(*state.device, 1);
+  state.kernels.emplace(*state.device, 1, DiskCache::from_environment());
 }
 
 Runner::~Runner() {

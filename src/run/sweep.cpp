@@ -64,6 +64,7 @@ bool is_noisy(const Case& measured) {
 
 std::optional<Best> sweep_problem(ProblemRun& run, const SweepOptions& options) {
   const std::vector<Variant> due = variants_due(run);
+  run.session.find_ceilings();
   const auto record = [&](std::size_t /*member*/, const Case& measured) {
     const Case* earlier = recorded_case(run, measured.id);
     Case pooled = earlier != nullptr ? *earlier : measured;
@@ -76,10 +77,8 @@ std::optional<Best> sweep_problem(ProblemRun& run, const SweepOptions& options) 
   };
   for (std::size_t start = 0; start < due.size(); start += sweep_group_size) {
     run.advance(static_cast<double>(start) / static_cast<double>(due.size()));
-    if (const auto next = group_at(start + sweep_group_size); run.pass == 0 && !next.empty()) {
-      run.session.compile(run.problem, group_at(start));
-      run.session.compile_ahead(run.problem, next);
-    }
+    if (run.pass == 0 && run.session.compiles_ahead())
+      run.session.compile_ahead(run.problem, group_at(start), group_at(start + sweep_group_size));
     run.session.measure(run.problem, group_at(start), sweep_policy(options, run.pass), record);
   }
   if (run.pass + 1 < options.processes) return std::nullopt;
@@ -104,6 +103,7 @@ RunPlan sweep_plan(const SweepOptions& options) {
 Results sweep(const Spec& spec, const SweepOptions& options, const RunOptions& run) {
   RunPlan plan = sweep_plan(options);
   plan.spec_hash = spec.hash();
+  plan.reads_textures = spec.may_read_textures();
   plan.files = record_files(spec.files());
   plan.problems = [&](const DeviceInfo& device) { return problem_list(spec, device); };
   return run_problems(plan, run);

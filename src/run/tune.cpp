@@ -3,16 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
-#include "backends/backend.hpp"
 #include "measure/workbench.hpp"
 #include "results/named_files.hpp"
 #include "run/best.hpp"
 #include "run/finals.hpp"
-#include "run/past_winners.hpp"
+#include "run/past_timings.hpp"
 #include "run/variant_search.hpp"
-#include "setup/kernel_pool.hpp"
+#include "run/verdict.hpp"
 #include "space/legality.hpp"
 #include "space/variant_settings.hpp"
 #include "space/variants.hpp"
@@ -22,64 +22,83 @@ namespace {
 
 /// A larger batch compiles faster for each variant, and a smaller one lets the model learn sooner.
 constexpr std::int64_t smallest_batch = 4;
-constexpr std::int64_t largest_batch = 12;
+constexpr std::int64_t largest_batch = 16;
 
-/// A user's kernels share no program, so a batch need only keep the compiler's threads busy.
-std::int64_t own_kernel_batch(const DeviceInfo& device) {
-  return std::max<std::int64_t>(
-      2, static_cast<std::int64_t>(compile_threads(backend_of(device).dialect)));
-}
+/// A search that learns nothing loses nothing by a large batch.
+constexpr std::int64_t blind_batch = 24;
 
 class ProblemTune {
  public:
-  ProblemTune(ProblemRun& run, const TuneOptions& options, std::vector<Variant> hints)
+  ProblemTune(ProblemRun& run, const TuneOptions& options, Lessons lessons)
       : run_(run),
         device_(run.session.device()),
         options_(options),
-        hints_(std::move(hints)),
+        lessons_(std::move(lessons)),
         log_(run) {}
 
   std::optional<Best> finish() {
-    for (std::size_t input = 0; input < run_.problem.inputs.size(); ++input) {
-      if (!tune_input(input)) break;
-    }
+    SearchEnd end = SearchEnd::exhausted;
+    for (std::size_t input = 0; input < run_.problem.inputs.size() && !is_broken_; ++input)
+      end = std::max(end, tune_input(input));
+    if (end == SearchEnd::budget && only_openers_ran()) end = SearchEnd::openers;
     record_refusals();
     if (log_.count() > options_.budget.evaluations.value_or(log_.count())) {
       run_.tell(fmt::format("note: trying every storage took {} evaluations, past the budget",
                             log_.count()));
     }
+    if (log_.leader() != nullptr) run_.session.find_ceilings();
     run_finals(run_, log_, options_.budget);
-    return best_of(run_.problem, device_, run_.cases);
+    return best_of(run_.problem, device_, run_.cases, SearchStory{end, log_.count()});
   }
 
  private:
-  /// Returns false if the search can't go on.
-  bool tune_input(std::size_t input) {
-    VariantSearch search(variants_for(input), input, hints_,
+  SearchEnd tune_input(std::size_t input) {
+    VariantSearch search(variants_for(input), input, lessons_,
                          {.strategy = options_.strategy, .seed = run_.problem.seed});
-    if (input == 0 && kernel_is_broken(search)) return false;
-    log_.evaluate(opening(search));
+    search.learn(log_);
+    log_.evaluate(opening(search, input));
+    is_broken_ = input == 0 && kernel_is_broken(search);
+    if (is_broken_) return SearchEnd::exhausted;
     // While a GPU measures one batch the host compiles the next, which is so chosen a batch early.
-    const bool works_ahead = device_.kind == DeviceKind::gpu;
-    std::vector<Variant> batch = search.suggest(log_, batch_size(input, 0));
+    std::vector<Variant> batch = next_batch(search, input, 0);
     while (!batch.empty()) {
       report_progress(search, input);
       std::vector<Variant> next;
-      if (works_ahead) {
-        next = search.suggest(log_, batch_size(input, std::ssize(batch)));
-        run_.session.compile(run_.problem, batch);
-        run_.session.compile_ahead(run_.problem, next);
+      if (run_.session.compiles_ahead()) {
+        next = next_batch(search, input, std::ssize(batch));
+        run_.session.compile_ahead(run_.problem, batch, next);
       }
       log_.evaluate(batch);
-      batch = next.empty() ? search.suggest(log_, batch_size(input, 0)) : std::move(next);
+      batch = next.empty() ? next_batch(search, input, 0) : std::move(next);
     }
-    return true;
+    if (search.is_exhausted()) return SearchEnd::exhausted;
+    return stops_early(search) ? SearchEnd::converged : SearchEnd::budget;
+  }
+
+  [[nodiscard]] bool stops_early(const VariantSearch& search) const {
+    return options_.stops_early && search.has_converged();
+  }
+
+  std::vector<Variant> next_batch(VariantSearch& search, std::size_t input,
+                                  std::int64_t under_way) {
+    search.learn(log_);
+    if (stops_early(search)) return {};
+    // Only the verdict needs the ceilings. They wait, but not so long that they overrun the budget.
+    if (log_.elapsed_s() > options_.budget.time_s.value_or(HUGE_VAL) / 4)
+      run_.session.find_ceilings();
+    return search.suggest(batch_size(input, under_way));
+  }
+
+  [[nodiscard]] bool only_openers_ran() const {
+    return std::ranges::all_of(log_.evaluations(), [&](const Evaluation& evaluation) {
+      return std::ranges::count(openers_, evaluation.variant) > 0;
+    });
   }
 
   /// Whether the user's kernel fails to compile in one way under its first and its last settings.
   /// Every other variant would then only repeat the error.
   bool kernel_is_broken(const VariantSearch& search) {
-    if (!run_.problem.kernel || search.variants().empty()) return false;
+    if (!run_.problem.kernel || search.variants().empty() || log_.leader() != nullptr) return false;
     const Variant first = search.variants().front();
     Variant last = search.variants().back();
     last.methods = first.methods;
@@ -110,32 +129,54 @@ class ProblemTune {
     return variants;
   }
 
-  /// What is tried whatever the budget: each storage, and the user's baseline.
-  [[nodiscard]] std::vector<Variant> opening(const VariantSearch& search) const {
-    std::vector<Variant> batch = search.openers();
-    const std::optional<Variant> baseline = baseline_variant(run_.problem, device_);
-    if (baseline && std::ranges::count(batch, *baseline) == 0) batch.push_back(*baseline);
-    std::erase_if(batch, [&](const Variant& variant) { return log_.find(variant) != nullptr; });
+  /// The first batch. It holds the openers, which are tried whatever the budget: each storage, and
+  /// the user's baseline.
+  std::vector<Variant> opening(VariantSearch& search, std::size_t input) {
+    const auto is_new = [&](const Variant& variant) { return log_.find(variant) == nullptr; };
+    const std::vector<Variant> firsts = search.openers();
+    std::ranges::copy(firsts, std::back_inserter(openers_));
+    std::vector<Variant> batch = search.suggest(std::ranges::count_if(firsts, is_new));
+    if (const auto baseline = baseline_variant(run_.problem, device_)) {
+      openers_.push_back(*baseline);
+      if (is_new(*baseline) && std::ranges::count(batch, *baseline) == 0)
+        batch.push_back(*baseline);
+    }
+    // A few openers would leave cores idle.
+    const auto size = std::ssize(batch);
+    const auto more = std::min<std::int64_t>(wanted_batch() - size, affordable(input) - size);
+    for (Variant& variant : search.suggest(std::max<std::int64_t>(more, 0))) {
+      if (std::ranges::count(batch, variant) == 0) batch.push_back(std::move(variant));
+    }
     return batch;
   }
 
-  /// Inputs share the budget equally, and one that runs out of variants passes its rest on.
-  [[nodiscard]] std::size_t batch_size(std::size_t input, std::int64_t under_way) const {
-    const auto turns = static_cast<double>(input + 1);
-    const auto inputs = static_cast<double>(run_.problem.inputs.size());
-    const auto done = static_cast<double>(log_.count());
-    auto affordable = static_cast<double>(largest_batch + under_way);
+  [[nodiscard]] std::int64_t wanted_batch() const {
+    const auto width = static_cast<std::int64_t>(run_.session.compile_width(run_.problem));
+    if (options_.strategy != tuner::Strategy::model) return std::max(blind_batch, 2 * width);
+    return std::max(std::clamp(log_.count() / 3, smallest_batch, largest_batch), width);
+  }
+
+  /// How many more evaluations this input may start. Inputs share the budget equally, and one that
+  /// runs out of variants passes its rest on.
+  [[nodiscard]] std::int64_t affordable(std::size_t input) const {
+    constexpr double plenty = 1e9;
+    const double share =
+        static_cast<double>(input + 1) / static_cast<double>(run_.problem.inputs.size());
+    double count = plenty;
     if (const auto& evaluations = options_.budget.evaluations) {
-      affordable = static_cast<double>(*evaluations) * turns / inputs - done;
+      count = static_cast<double>(*evaluations) * share - static_cast<double>(log_.count());
     } else if (const auto& time_s = options_.budget.time_s) {
-      const double search_s = (*time_s - finals_reserve_s(run_, log_, *time_s)) * turns / inputs;
-      affordable = done * (search_s / log_.elapsed_s() - 1);
+      if (log_.count() == 0) return 0;
+      const double search_s = (*time_s - finals_reserve_s(run_, log_, *time_s)) * share;
+      count = (search_s - log_.elapsed_s()) / log_.evaluation_s();
+      // The next variants may be slower than the last, so a batch takes only part of what is left.
+      if (count > smallest_batch) count = std::max<double>(count / 2, smallest_batch);
     }
-    const std::int64_t wanted = run_.problem.kernel
-                                    ? own_kernel_batch(device_)
-                                    : std::clamp(log_.count() / 6, smallest_batch, largest_batch);
-    return static_cast<std::size_t>(
-        std::clamp(affordable - static_cast<double>(under_way), 0.0, static_cast<double>(wanted)));
+    return static_cast<std::int64_t>(std::clamp(count, 0.0, plenty));
+  }
+
+  [[nodiscard]] std::size_t batch_size(std::size_t input, std::int64_t under_way) const {
+    return std::clamp<std::int64_t>(affordable(input) - under_way, 0, wanted_batch());
   }
 
   void report_progress(const VariantSearch& search, std::size_t input) const {
@@ -171,28 +212,32 @@ class ProblemTune {
   ProblemRun& run_;
   const DeviceInfo& device_;
   const TuneOptions& options_;
-  std::vector<Variant> hints_;
+  Lessons lessons_;
   TuneLog log_;
+  std::vector<Variant> openers_;
+  bool is_broken_ = false;
 };
 
 }  // namespace
 
 Results tune(const Spec& spec, const TuneOptions& options, const RunOptions& run) {
-  PastWinners winners;
-  for (const std::filesystem::path& file : options.warm_starts) winners.read(file);
+  PastTimings past;
+  for (const std::filesystem::path& file : options.warm_starts) past.read(file);
   const auto work = [&](ProblemRun& turn) {
     const std::string& device_name = turn.session.device().name;
-    return ProblemTune(turn, options, winners.hints_for(turn.problem, device_name)).finish();
+    return ProblemTune(turn, options, past.lessons_for(turn.problem, device_name)).finish();
   };
   const auto note_best = [&](const Best& best, std::span<const Case> cases,
-                             const DeviceInfo& device) { winners.add(best, cases, device.name); };
+                             const DeviceInfo& device) { past.add(best, cases, device.name); };
   return run_problems(
       {.command = "tune",
        .spec_hash = spec.hash(),
-       .settings = fmt::format("--budget {} --strategy {}", to_string(options.budget),
-                               name_of(options.strategy)),
+       .settings =
+           fmt::format("--budget {} --strategy {}{}", to_string(options.budget),
+                       name_of(options.strategy), options.stops_early ? "" : " --whole-budget"),
        .files = record_files(spec.files()),
        .problems = [&](const DeviceInfo& device) { return problem_list(spec, device); },
+       .reads_textures = spec.may_read_textures(),
        .work = work,
        .note_best = note_best},
       run);

@@ -15,7 +15,7 @@ namespace {
 const TimingPolicy racing_policy{.min_samples = 5,
                                  .max_samples = 15,
                                  .precision = 0.03,
-                                 .cap_s = 0.1,
+                                 .cap_s = 0.03,
                                  .objective_to_beat_ms = std::numeric_limits<double>::max()};
 
 /// By the lower quartile: noise only adds time, and a few samples can't outvote it.
@@ -40,8 +40,13 @@ TuneLog::TuneLog(ProblemRun& run) : run_(run) {
     if (!kept.evaluation) continue;
     evaluations_.push_back({parse_variant(run.problem, kept.variant), kept,
                             undisturbed_objective_ms(run.problem, kept)});
-    resumed_at_s_ = std::max(resumed_at_s_, kept.elapsed_s.value_or(0));
+    evaluating_s_ = std::max(evaluating_s_, kept.elapsed_s.value_or(0));
   }
+  earlier_s_ = evaluating_s_ + run.start_up_s;
+}
+
+double TuneLog::evaluation_s() const {
+  return evaluations_.empty() ? 0 : evaluating_s_ / static_cast<double>(count());
 }
 
 void TuneLog::evaluate(std::span<const Variant> batch) {
@@ -52,11 +57,13 @@ void TuneLog::evaluate(std::span<const Variant> batch) {
     pacer = best - evaluations_.data();
     group.push_back(best->variant);
   }
+  const Stopwatch watch;
   const std::size_t first_new = evaluations_.size();
   const std::vector<Case> cases =
       run_.session.measure(run_.problem, group, racing_policy, [&](std::size_t i, const Case& one) {
         if (i < batch.size()) add(batch[i], one);
       });
+  evaluating_s_ += watch.elapsed_s();
   if (!pacer) return;
   const double drift = drift_shown_by(evaluations_[*pacer], cases.back());
   for (std::size_t i = first_new; i < evaluations_.size(); ++i) {

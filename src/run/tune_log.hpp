@@ -34,7 +34,10 @@ class TuneLog {
 
   [[nodiscard]] const std::vector<Evaluation>& evaluations() const { return evaluations_; }
   [[nodiscard]] std::int64_t count() const { return std::ssize(evaluations_); }
-  [[nodiscard]] double elapsed_s() const { return resumed_at_s_ + watch_.elapsed_s(); }
+  /// The time that the budget has paid for, which includes the start-up and an interrupted run.
+  [[nodiscard]] double elapsed_s() const { return earlier_s_ + watch_.elapsed_s(); }
+  /// How long one evaluation takes, or 0 before the first.
+  [[nodiscard]] double evaluation_s() const;
   [[nodiscard]] const Evaluation* find(const Variant& variant) const;
 
   /// The evaluation of the lowest `cost_ms` among those that `admits` accepts, or null.
@@ -50,7 +53,8 @@ class TuneLog {
   ProblemRun& run_;
   std::vector<Evaluation> evaluations_;
   Stopwatch watch_;
-  double resumed_at_s_ = 0;
+  double earlier_s_ = 0;
+  double evaluating_s_ = 0;  ///< The part of `elapsed_s` that went into evaluations.
 };
 
 /// Returns `later`, a new measurement of the same variant, with the `evaluation` and `elapsed_s`

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/variant.hpp"
+#include "run/past_timings.hpp"
 #include "run/tune_log.hpp"
 #include "tuner/search.hpp"
 
@@ -17,18 +18,21 @@ namespace textune {
 class VariantSearch {
  public:
   /// `variants` must list each method's default variant before its others. The search starts from
-  /// the variants nearest to `hints`, and then from those defaults.
-  VariantSearch(std::vector<Variant> variants, std::size_t input, std::span<const Variant> hints,
+  /// its openers, then the variants nearest to earlier winners, and then those defaults.
+  VariantSearch(std::vector<Variant> variants, std::size_t input, const Lessons& lessons,
                 tuner::SearchOptions options);
   VariantSearch(const VariantSearch&) = delete;
   VariantSearch& operator=(const VariantSearch&) = delete;
 
   [[nodiscard]] const std::vector<Variant>& variants() const { return variants_; }
-  /// The first variant of each storage, starting with global. `suggest` expects them to be tried.
+  /// The first variant of each storage, starting with global.
   [[nodiscard]] std::vector<Variant> openers() const;
 
-  /// Learns what is new in the log, and names up to `count` variants that are not in it.
-  std::vector<Variant> suggest(const TuneLog& log, std::size_t count);
+  void learn(const TuneLog& log);
+  /// Names up to `count` variants that it has neither named nor learnt of.
+  std::vector<Variant> suggest(std::size_t count);
+  [[nodiscard]] bool has_converged() const { return search_->has_converged(); }
+  [[nodiscard]] bool is_exhausted() const { return search_->is_exhausted(); }
 
  private:
   std::vector<Variant> variants_;

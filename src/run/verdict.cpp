@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "run/best.hpp"
+#include "run/bound.hpp"
 #include "space/variant_settings.hpp"
 #include "spec/variant_json.hpp"
 
@@ -20,22 +21,44 @@ std::string over_launches(const Problem& problem) {
   return fmt::format(" over {} launch{}", *problem.reuse, *problem.reuse == 1 ? "" : "es");
 }
 
-bool within_noise(const Problem& problem, const Case& a, const Case& b) {
-  return tuner::overlap(contender_of(problem, a).interval, contender_of(problem, b).interval);
+/// Noise only adds time. So a few disturbed samples of the winner, which widen its interval, leave
+/// no doubt about a rival that is far slower even at its best.
+bool within_noise(const Problem& problem, const Case& winner, const Case& rival) {
+  constexpr double clear_factor = 1.25;
+  const tuner::Contender first = contender_of(problem, winner);
+  const tuner::Contender second = contender_of(problem, rival);
+  return tuner::overlap(first.interval, second.interval) &&
+         second.interval[0] <= clear_factor * first.cost;
 }
 
 std::string times_as_fast(const Problem& problem, const Case& winner, const Case& rival,
                           std::string_view rival_name) {
-  return fmt::format("{:.2f}x as fast as {}{}{}", speedup(problem, winner, rival), rival_name,
-                     over_launches(problem),
-                     within_noise(problem, winner, rival) ? ", which is within the noise" : "");
+  return fmt::format("{:.2f}x as fast as {}{}", speedup(problem, winner, rival), rival_name,
+                     over_launches(problem));
 }
 
+/// It gives the intervals, since the ratio of two such medians would mean nothing.
 std::string too_noisy(const Problem& problem, const Case& winner, const Case& rival,
                       std::string_view rival_name) {
-  return fmt::format("Too noisy to tell: {} was {}. Measure again on a quiet device.",
-                     method_name(problem, winner),
-                     times_as_fast(problem, winner, rival, rival_name));
+  const auto range = [&](const Case& measured) {
+    const tuner::Interval interval = contender_of(problem, measured).interval;
+    return fmt::format("{:.3g} to {:.3g} ms", interval[0], interval[1]);
+  };
+  return fmt::format(
+      "Too noisy to tell: {} took {}{}, against {} for {}. Measure again on a quiet device.",
+      method_name(problem, winner), range(winner), over_launches(problem), range(rival),
+      rival_name);
+}
+
+std::string search_sentence(const SearchStory& search) {
+  if (search.end == SearchEnd::converged) {
+    return fmt::format(
+        " The search stopped early, after {} variants: more was unlikely to gain 1%.",
+        search.evaluations);
+  }
+  if (search.end != SearchEnd::openers) return "";
+  return " The budget allowed no search beyond the openers, which are each storage's first "
+         "variant; raise --budget to tune them.";
 }
 
 std::string against_baseline(const Problem& problem, const Case& winner, const Case& baseline) {
@@ -47,6 +70,8 @@ std::string against_baseline(const Problem& problem, const Case& winner, const C
     return fmt::format("Your baseline ({}) is {}: {}. ", name, name_of(baseline.status),
                        baseline.reason);
   }
+  if (within_noise(problem, winner, baseline))
+    return too_noisy(problem, winner, baseline, "your baseline") + " ";
   return fmt::format("Your baseline ({}) can be beaten: the winner is {}. ", name,
                      times_as_fast(problem, winner, baseline, "it"));
 }
@@ -57,6 +82,8 @@ std::string against_untouched(const Problem& problem, const Case& winner, const 
     return fmt::format("The case that runs your kernel as it is ended as {}: {}.",
                        name_of(untouched.status), untouched.reason);
   }
+  if (within_noise(problem, winner, untouched))
+    return too_noisy(problem, winner, untouched, "your kernel as it is");
   const Variant variant = parse_variant(problem, winner.variant);
   return fmt::format("The winner, at {}, is {}.", launch_shape(variant),
                      times_as_fast(problem, winner, untouched, "your kernel as it is"));
@@ -114,10 +141,13 @@ std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
   if (standings.baseline != nullptr && !problem.has_kernel_as_written()) {
     verdict.insert(0, against_baseline(problem, winner, *standings.baseline));
   } else if (standings.baseline != nullptr &&
-             verdict.find("as fast as your kernel") == std::string::npos) {
+             verdict.find("as fast as your kernel") == std::string::npos &&
+             verdict.find("for your kernel") == std::string::npos) {
     verdict.insert(0, against_untouched(problem, winner, *standings.baseline) + " ");
   }
   if (standings.lacks_hardware_filter) verdict += " The hardware filter could not run.";
+  verdict += bound_sentences(problem, winner);
+  if (standings.search) verdict += search_sentence(*standings.search);
   if (device.kind == DeviceKind::cpu) verdict += cpu_caveat;
   return verdict;
 }

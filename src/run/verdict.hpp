@@ -9,6 +9,12 @@
 
 namespace textune {
 
+/// How a tune's search went.
+struct SearchStory {
+  SearchEnd end = SearchEnd::budget;
+  std::int64_t evaluations = 0;
+};
+
 /// The cases that a verdict speaks of. All but the winner may be null.
 struct Standings {
   const Case* winner = nullptr;
@@ -19,12 +25,13 @@ struct Standings {
   const Case* baseline = nullptr;  ///< What the user ships today, whatever its status.
   /// The hardware filter was among the variants, but none of those that use it was timed.
   bool lacks_hardware_filter = false;
+  std::optional<SearchStory> search;
 };
 
 constexpr const char* cpu_caveat = " Measured on a CPU: this predicts nothing about GPUs.";
 
 /// Words the answer. It compares the winner with the user's baseline first, and then textures with
-/// global loads.
+/// global loads. Then it says what bounds the winner, and whether the search was cut short.
 std::string verdict_sentence(const Problem& problem, const DeviceInfo& device,
                              const Standings& standings);
 

@@ -14,6 +14,7 @@
 
 #include "codegen/dialect.hpp"
 #include "model/device_info.hpp"
+#include "model/kernel_facts.hpp"
 #include "model/problem_data.hpp"
 #include "model/texture_state.hpp"
 
@@ -156,6 +157,12 @@ class Device : public Resource {
   /// Fills one whole mip level. The view's slice pitch steps between layers and faces, in a layered
   /// 1D array too.
   virtual void copy_to_array(const BufferView& from, const Array& to, int level) = 0;
+  /// Fills level 0 straight from the host's memory, and waits. `within` says where the texels lie
+  /// in `from`, and needs no buffer. It returns false where the back end has no such copy.
+  virtual bool write_array(std::span<const std::byte> /*from*/, const BufferView& /*within*/,
+                           const Array& /*to*/) {
+    return false;
+  }
   /// Copies level 0 to the start of a buffer, densely.
   virtual void copy_from_array(const Array& /*from*/, const Buffer& /*to*/) {
     refuse_call("this back end can't read an array back");
@@ -179,9 +186,12 @@ class Device : public Resource {
   /// Compiles through the disk cache, and loads. Throws CompileError.
   virtual std::unique_ptr<Program> build(const std::string& source,
                                          const std::vector<std::string>& options) = 0;
-  /// Fills the disk cache for a later `build`. It never throws, and may run on another thread.
-  virtual void compile_ahead(const std::string& source,
-                             const std::vector<std::string>& options) = 0;
+  /// Fills the disk cache for a later `build`, where the dialect compiles in parallel. It never
+  /// throws, and may run on another thread.
+  virtual void compile_ahead(const std::string& /*source*/,
+                             const std::vector<std::string>& /*options*/) {}
+  /// What the compiler made of the launch's kernel, which must have run once before.
+  virtual KernelFacts facts_of(const Launch& /*launch*/) { return {}; }
 
   /// A program that has work of its own on the device brackets textune's with these two. Between
   /// them work goes to that program's `stream`, if it gives one, and follows all earlier work of

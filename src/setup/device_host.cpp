@@ -7,10 +7,6 @@ std::span<const std::byte> bytes_at(const void* start, std::size_t size) {
   return {static_cast<const std::byte*>(start), size};
 }
 
-BufferView view_of(const textune_texels& texels) {
-  return {texels.data, texels.offset, texels.row_pitch, texels.box[2] > 1 ? texels.slice_pitch : 0};
-}
-
 /// The first update makes the exchange, and a later one finds it recorded.
 const Exchange& exchange_once(Objects& objects, Exchange exchange) {
   if (objects.next_exchange == objects.exchanges.size()) {
@@ -21,6 +17,10 @@ const Exchange& exchange_once(Objects& objects, Exchange exchange) {
 }
 
 }  // namespace
+
+BufferView view_of(const textune_texels& texels) {
+  return {texels.data, texels.offset, texels.row_pitch, texels.box[2] > 1 ? texels.slice_pitch : 0};
+}
 
 void carry_out(Device& device, Exchange& exchange) {
   if (exchange.is_read) return device.read(*exchange.buffer, 0, exchange.bytes);

@@ -48,6 +48,8 @@ using textune_error = int;
 constexpr textune_error TEXTUNE_SUCCESS = 0;
 constexpr std::int64_t TEXTUNE_SURVEY_BLOCKS = most_survey_blocks;
 
+BufferView view_of(const textune_texels& texels);
+
 textune_error textune_allocate(const textune_context* context, textune_buffer* buffer,
                                textune_int64 bytes, const void* content);
 textune_error textune_copy(const textune_context* context, textune_buffer to, textune_int64 offset,

@@ -215,7 +215,7 @@ KernelCall kernel_call(Device& device, KernelPool& kernels, const KernelSource& 
   const Program& program = kernels.program_of(kernel);
   KernelCall call = CallBuilder(device, kernel, problem, variant, bindings).finish();
   call.launch.program = &program;
-  call.launch.entry = kernel.symbol();
+  call.launch.entry = kernels.symbol_of(kernel);
   call.launch.grid = kernel_grid(problem, variant);
   call.launch.block = variant.block;
   call.launch.shared_bytes = shared_bytes;

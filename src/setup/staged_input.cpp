@@ -67,6 +67,14 @@ void StagedInput::update() {
   host::textune_update_storage(&created_->context, &created_->stage, {});
 }
 
+bool StagedInput::update_from_host(std::span<const std::byte> source) {
+  const auto& arrays = created_->objects.arrays;
+  if (arrays.size() != 1 || plan_.copy || checks_data() || source_.input().image.levels > 1)
+    return false;
+  return source_.device().write_array(
+      source, host::view_of(host::textune_texels_of(&created_->stage, 0, 0)), *arrays[0]);
+}
+
 bool StagedInput::falls_back() const { return created_->stage.falls_back != 0; }
 
 bool StagedInput::checks_data() const { return created_->stage.verdict != nullptr; }

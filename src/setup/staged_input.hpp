@@ -33,6 +33,9 @@ class StagedInput {
   void follow_source();
   /// The time that an update also spends on the host, exchanging those findings with the device.
   [[nodiscard]] double time_exchanges_ms() const;
+  /// Fills the array straight from the source's bytes on the host. It returns false, and does
+  /// nothing, unless an update is just one copy into an array and the device has such a copy.
+  bool update_from_host(std::span<const std::byte> source);
   [[nodiscard]] bool needs_updates() const;
   [[nodiscard]] bool owns_objects() const;
   /// The host's time to create the buffers, arrays and textures.

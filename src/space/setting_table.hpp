@@ -95,7 +95,8 @@ inline constexpr std::tuple setting_table{
         .flag = "--pattern", .help = "Access pattern, such as warp"}),
     special_row("pattern.*", {}),  // This row stands for every parameter of every pattern.
     special_row("output.extent", {.schema = "extent"}),
-    special_row("output.format", {.schema = "format"}),
+    special_row("output.format", {.schema = "format",
+        .flag = "--output-format", .help = "Format of the output, such as unorm8x4 (default: floats)"}),
 
     member_row("max_error", &Problem::max_error, {.lowest = 0,
         .flag = "--max-error", .help = "Largest error allowed in one fetch, in sampled units"}),

@@ -17,8 +17,7 @@ bool is_buffer_storage(Storage storage) {
 StoredTexel stored_texel(const Image& image, const Method& method, const MemoryPlan& source) {
   const Scalar scalar = stored_scalar(image.format.scalar, method.narrow);
   const int channels = image.format.channels;
-  if (method.packing == Packing::decoded)
-    return {{decoded_scalar(scalar), channels == 3 ? 4 : channels}};
+  if (method.packing == Packing::decoded) return {decoded_format({scalar, channels})};
   if (traits(scalar).is_packed()) return {image.format};
   if (method.packing == Packing::slices) return {{scalar, 4}, 1, 4};
   if (method.packing == Packing::planes || method.layout == Layout::planar) {

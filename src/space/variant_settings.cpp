@@ -171,8 +171,7 @@ std::string describe_method(const Problem& problem, const Input& input, const Me
                                                 "hybrid"};
   Format stored{stored_scalar(input.image.format.scalar, method.narrow),
                 input.image.format.channels};
-  if (method.packing == Packing::decoded)
-    stored = {decoded_scalar(stored.scalar), stored.channels == 3 ? 4 : stored.channels};
+  if (method.packing == Packing::decoded) stored = decoded_format(stored);
   // In a spec, "linear" and "point" also name filters, so people are shown other words.
   const std::string_view storage =
       method.storage == Storage::linear ? "texel buffer" : name_of(method.storage);

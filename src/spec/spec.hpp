@@ -78,6 +78,8 @@ class Spec {
   [[nodiscard]] const std::set<std::string>& files() const;
   /// The user's kernel in the first combination of the sweeps, or null if that has none.
   [[nodiscard]] const UserKernel* kernel() const;
+  /// Whether a variant that the spec allows may read a texture. In doubt, the answer is yes.
+  [[nodiscard]] bool may_read_textures() const;
   /// How many combinations the swept values make, before any is ruled out.
   [[nodiscard]] std::uint64_t combinations() const;
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/error.hpp"
+#include "model/variant.hpp"
 #include "space/problem_id.hpp"
 #include "space/problem_meaning.hpp"
 #include "spec/parsed_spec.hpp"
@@ -99,6 +100,24 @@ void refuse_other_kernel(const Plan& plan, const Candidate& first, const Candida
       "problem; list a parameter's values as [8, 16] for tune, or sweep variant.parameters");
 }
 
+bool pins_plain_memory(const Pins& pins) {
+  const auto is_plain = [](const auto& pin) {
+    const bool is_storage = pin.first == "storage" || pin.first.ends_with(".storage");
+    return pin.first != "untouched" && (!is_storage || pin.second == name_of(Storage::global));
+  };
+  return pins.contains("storage") && std::ranges::all_of(pins, is_plain);
+}
+
+bool reads_no_texture(const SpecProblem& item) {
+  if (item.problem.has_kernel_as_written()) {
+    const UserKernel& kernel = item.problem.kernel.value();
+    return !kernel.reads_inputs() &&
+           std::ranges::count(kernel.leaves(), ArgumentKind::surface, &KernelArgument::kind) == 0;
+  }
+  return !item.pins.empty() && std::ranges::all_of(item.pins, pins_plain_memory) &&
+         (!item.problem.baseline || pins_plain_memory(*item.problem.baseline));
+}
+
 /// Keeps the first combination of each meaning, and those that pin other variants for it.
 void drop_repeats(std::vector<Candidate> candidates, SpecProblems::Index& index) {
   std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
@@ -151,6 +170,20 @@ SpecProblems Spec::problems(const DeviceInfo* device) const {
   drop_repeats(std::move(candidates), *index);
   if (on_reading_) std::ranges::for_each(index->readings, on_reading_);
   return SpecProblems(std::move(index));
+}
+
+bool Spec::may_read_textures() const try {
+  constexpr std::uint64_t most_examined = 256;  // Beside more problems, probing takes no time.
+  const Plan& plan = parsed_->plan;
+  if (plan.combinations() > most_examined || !(plan.has("variant") || plan.has("kernel")))
+    return true;
+  const SpecProblems::Index index(parsed_, nullptr);
+  for (std::uint32_t combination = 0; combination < plan.combinations(); ++combination) {
+    if (!reads_no_texture(index.build(combination))) return true;
+  }
+  return false;
+} catch (const InputError&) {
+  return true;  // `problems` reports the mistake, unless a constraint rules it out.
 }
 
 std::size_t SpecProblems::size() const { return index_->combinations.size(); }

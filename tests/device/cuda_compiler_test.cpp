@@ -80,7 +80,7 @@ class CudaCompiler : public testing::Test {
                 AllOf(HasSubstr(".entry _ZN1f4blurIiLi4EEEvPT_("), HasSubstr("ld.const"),
                       Not(HasSubstr("Li3E")), Not(HasSubstr("other")), Not(HasSubstr("unused"))));
     const std::string cubin =
-        Compiler::for_gpu(90, 13000).compile(source, {std::string(as_written_option)});
+        Compiler::for_gpu(90, 13000).compile(source, {std::string(as_written_option)}).image;
     const auto symbol_of = [&](const std::string& name) {
       return find_symbol(cubin, name, "symbol", [&](const std::string& symbol) {
         return cubin.find('\0' + symbol + '\0') != std::string::npos;
@@ -131,8 +131,9 @@ TEST_F(CudaCompiler, DeviceCodeWithTheUsualHeadersNeedsNoNvccOrToolkit) {
       AllOf(HasSubstr("tex.2d"), HasSubstr("sust.b.2d"), HasSubstr("shfl.sync.down"));
   EXPECT_THAT(listing(source, "k", {"-O3", "--expt-relaxed-constexpr", "-std", "c++17"}),
               does_it_all);
-  EXPECT_THAT(nvrtc().run(source, {"-arch=compute_90", "-std=c++14"}, true, nvrtc_headers({})),
-              does_it_all);
+  EXPECT_THAT(
+      nvrtc().run(source, {"-arch=compute_90", "-std=c++14"}, 90, true, nvrtc_headers({})).image,
+      does_it_all);
 }
 
 TEST_F(CudaCompiler, WithoutNvccHostCodeIsNamedByItsLine) {
@@ -151,8 +152,9 @@ TEST_F(CudaCompiler, TakesNoNvccWhoseOutputTheDriverCannotLoad) {
   set("TEXTUNE_NVCC", folder);
   EXPECT_THAT(
       [] {
-        return Compiler::for_gpu(90, 13000).compile(host_function,
-                                                    {std::string(as_written_option)});
+        return Compiler::for_gpu(90, 13000)
+            .compile(host_function, {std::string(as_written_option)})
+            .image;
       },
       testing::ThrowsMessage<CompileError>(HasSubstr("found nvcc 99.0")));
 }

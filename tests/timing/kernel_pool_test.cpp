@@ -55,9 +55,35 @@ std::vector<KernelSource> lettered_kernels(std::string_view letters) {
   return kernels;
 }
 
+const DiskCache no_notes({}, 0);
+
+TEST(KernelPool, AnotherPoolBuildsTheProgramThatAKernelWasIn) {
+  const std::filesystem::path folder = testing::TempDir() + "kernel-pool-notes";
+  std::filesystem::remove_all(folder);
+  const DiskCache notes(folder, 1 << 20);
+  CompilingDevice device;
+  KernelPool first(device, 1, notes);
+  first.build(lettered_kernels("abc"));
+  first.note_launch(lettered_kernels("a")[0], {8, 8, 1});
+  KernelPool second(device, 1, notes);
+  second.build(lettered_kernels("cdae"));
+  EXPECT_THAT(device.built, ElementsAre("abc", "abc", "de"));
+  EXPECT_TRUE(second.was_launched(lettered_kernels("a")[0], {8, 8, 1}));
+  EXPECT_FALSE(second.was_launched(lettered_kernels("a")[0], {8, 4, 1}));
+  std::filesystem::remove_all(folder);
+}
+
+TEST(KernelPool, KernelsWithOtherOptionsShareNoProgram) {
+  CompilingDevice device;
+  std::vector<KernelSource> kernels = lettered_kernels("abcd");
+  kernels[1].options = kernels[3].options = {"-DFAST"};
+  KernelPool(device, 1, no_notes).build(kernels);
+  EXPECT_THAT(device.built, ElementsAre("ac", "bd"));
+}
+
 TEST(KernelPool, OneThreadBuildsOneProgramOfWhatIsNew) {
   CompilingDevice device;
-  KernelPool pool(device, 1);
+  KernelPool pool(device, 1, no_notes);
   pool.build(lettered_kernels("abcab"));
   pool.build(lettered_kernels("cde"));
   EXPECT_THAT(device.built, ElementsAre("abc", "de"));
@@ -66,29 +92,29 @@ TEST(KernelPool, OneThreadBuildsOneProgramOfWhatIsNew) {
 
 TEST(KernelPool, ABatchIsSharedOutAmongTheThreads) {
   CompilingDevice device;
-  KernelPool(device, 3).build(lettered_kernels("abcdefghi"));
+  KernelPool(device, 3, no_notes).build(lettered_kernels("abcdefghi"));
   EXPECT_THAT(device.built, ElementsAre("abc", "def", "ghi"));
   EXPECT_THAT(device.compiled_ahead, UnorderedElementsAre("def", "ghi"));
 }
 
 TEST(KernelPool, KernelsThatStandAloneTakeTheThreadsInWaves) {
   CompilingDevice device;
-  KernelPool(device, 2).build(lettered_kernels("AaBCDb"));
+  KernelPool(device, 2, no_notes).build(lettered_kernels("AaBCDb"));
   EXPECT_THAT(device.built, ElementsAre("A", "B", "C", "D", "ab"));
   EXPECT_THAT(device.compiled_ahead, ElementsAre("B", "D"));
 }
 
 TEST(KernelPool, WhatIsCompiledAheadIsWhatIsBuiltLater) {
   CompilingDevice device;
-  KernelPool(device, 4).build_ahead(lettered_kernels("abcdefghA"));
+  KernelPool(device, 4, no_notes).build_ahead(lettered_kernels("abcdefghA"));
   EXPECT_THAT(device.compiled_ahead, UnorderedElementsAre("A", "ab", "cd", "ef", "gh"));
-  KernelPool(device, 4).build(lettered_kernels("abcdefghA"));
+  KernelPool(device, 4, no_notes).build(lettered_kernels("abcdefghA"));
   EXPECT_THAT(device.built, UnorderedElementsAre("A", "ab", "cd", "ef", "gh"));
 }
 
 TEST(KernelPool, ABadKernelFailsAlone) {
   CompilingDevice device;
-  KernelPool pool(device, 2);
+  KernelPool pool(device, 2, no_notes);
   const std::vector<KernelSource> kernels = lettered_kernels("abcdexfg");
   pool.build(kernels);
   EXPECT_THAT(device.built, ElementsAre("abcd", "e", "fg"));

@@ -59,7 +59,6 @@ class ScriptedDevice : public Device {
   std::unique_ptr<Program> build(const std::string&, const std::vector<std::string>&) override {
     return {};
   }
-  void compile_ahead(const std::string&, const std::vector<std::string>&) override {}
   // NOLINTEND(readability-named-parameter)
 
  private:

@@ -1,5 +1,6 @@
 #include "backends/cuda/architecture.hpp"
 
+#include <cuda_occupancy.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -19,13 +20,19 @@ struct Architecture {
   int sm;
   int l1_kib;
   int linear_texels_log2;
+  // One multiprocessor has room for this many threads, and this much shared memory.
+  int threads;
+  int shared_kib;
 };
 
 constexpr auto architecture_table = std::to_array<Architecture>({
-    {50, 24, 27},   {52, 48, 27},   {53, 24, 27},   {60, 24, 28},   {61, 48, 27},
-    {62, 24, 27},   {70, 128, 28},  {72, 128, 27},  {75, 96, 28},   {80, 192, 28},
-    {86, 128, 28},  {87, 192, 28},  {88, 0, 28},    {89, 128, 28},  {90, 256, 28},
-    {100, 256, 28}, {103, 256, 28}, {110, 256, 28}, {120, 128, 28}, {121, 128, 28},
+    {50, 24, 27, 2048, 64},    {52, 48, 27, 2048, 96},    {53, 24, 27, 2048, 64},
+    {60, 24, 28, 2048, 64},    {61, 48, 27, 2048, 96},    {62, 24, 27, 2048, 64},
+    {70, 128, 28, 2048, 96},   {72, 128, 27, 2048, 96},   {75, 96, 28, 1024, 64},
+    {80, 192, 28, 2048, 164},  {86, 128, 28, 1536, 100},  {87, 192, 28, 1536, 164},
+    {88, 0, 28, 1536, 100},    {89, 128, 28, 1536, 100},  {90, 256, 28, 2048, 228},
+    {100, 256, 28, 2048, 228}, {103, 256, 28, 2048, 228}, {110, 256, 28, 1536, 228},
+    {120, 128, 28, 1536, 100}, {121, 128, 28, 1536, 100},
 });
 
 /// Takes "sm_90", and what people write for it: "SM90", "sm_90a", "compute_90", "9.0".
@@ -79,6 +86,44 @@ std::int64_t l1_bytes_of(int sm) {
   return found == architecture_table.end() ? 0 : std::int64_t{found->l1_kib} << 10;
 }
 
+int sm_of(const std::string& architecture) { return parse_architecture(architecture).sm; }
+
+std::optional<double> occupancy_on(int sm, int block_threads, int registers,
+                                   std::int64_t shared_bytes) {
+  const auto* known = std::ranges::find(architecture_table, sm, &Architecture::sm);
+  if (known == architecture_table.end()) return {};
+  cudaOccDeviceProp device;
+  device.computeMajor = sm / 10;
+  device.computeMinor = sm % 10;
+  device.maxThreadsPerBlock = 1024;
+  device.maxThreadsPerMultiprocessor = known->threads;
+  device.regsPerMultiprocessor = 65536;
+  device.regsPerBlock = sm == 53 || sm == 62 ? 32768 : 65536;
+  device.warpSize = 32;
+  device.numSms = 1;
+  device.sharedMemPerBlock = 48 << 10;
+  device.sharedMemPerMultiprocessor = known->shared_kib << 10;
+  device.reservedSharedMemPerBlock = sm >= 80 ? 1024 : 0;
+  device.sharedMemPerBlockOptin =
+      sm >= 70 ? device.sharedMemPerMultiprocessor - device.reservedSharedMemPerBlock
+               : device.sharedMemPerBlock;
+  // The calculator treats static and dynamic shared memory alike, and a launch asks for all it
+  // needs.
+  cudaOccFuncAttributes kernel;
+  kernel.maxThreadsPerBlock = device.maxThreadsPerBlock;
+  kernel.numRegs = registers;
+  kernel.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
+  kernel.maxDynamicSharedSizeBytes = shared_bytes;
+  const cudaOccDeviceState state;
+  cudaOccResult result{};
+  if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &kernel, &state, block_threads,
+                                              shared_bytes) != CUDA_OCC_SUCCESS)
+    return {};
+  const std::int64_t whole_warps_threads = round_up(block_threads, device.warpSize);
+  return static_cast<double>(result.activeBlocksPerMultiprocessor * whole_warps_threads) /
+         known->threads;
+}
+
 DeviceInfo target(const std::string& architecture) {
   const Architecture& known = parse_architecture(architecture);
   DeviceInfo info;
@@ -97,7 +142,7 @@ DeviceInfo target(const std::string& architecture) {
 
 std::string compile_to_ptx(const std::string& source, const std::vector<std::string>& options,
                            const std::string& architecture) {
-  return Compiler::for_ptx(parse_architecture(architecture).sm).compile(source, options);
+  return Compiler::without_gpu(sm_of(architecture), true).compile(source, options).image;
 }
 
 }  // namespace textune::cuda

@@ -6,8 +6,10 @@
 #include <filesystem>
 #include <fstream>
 
+#include "backends/cuda/architecture.hpp"
 #include "backends/cuda/gpu.hpp"
 #include "backends/cuda/ptx_listing.hpp"
+#include "backends/cuda/symbols.hpp"
 #include "model/error.hpp"
 
 namespace textune::cuda {
@@ -76,14 +78,30 @@ std::string list_kernel(const std::string& source, const std::vector<std::string
   return ptx_of_kernel(compile_to_ptx(source, options, architecture), entry);
 }
 
-constexpr OfflineCompiler nvrtc_alone{target, list_kernel, ".ptx", missing_nvrtc};
+KernelFacts kernel_facts(const std::string& source, const std::vector<std::string>& options,
+                         const std::string& architecture, const Launch& launch) try {
+  const MachineCode code =
+      Compiler::without_gpu(sm_of(architecture), false).compile(source, options);
+  const auto is_kernel = [&](const std::string& symbol) { return code.reports_on(symbol); };
+  return code.facts_of(find_symbol(code.image, launch.entry, "kernel", is_kernel), launch.block,
+                       launch.shared_bytes);
+} catch (const SymbolError& error) {
+  throw CompileError(error.what());
+}
+
+std::string compiler_name(const std::string& architecture) {
+  return Compiler::without_gpu(sm_of(architecture), false).name();
+}
+
+constexpr OfflineCompiler nvrtc_alone{target,       list_kernel,   ".ptx",
+                                      kernel_facts, compiler_name, missing_nvrtc};
 
 }  // namespace
 
 const Backend backend{
     .dialect = dialect,
     .survey = survey,
-    .open = [](int index) { return make_device(describe_gpu(index)); },
+    .open = [](int index, Probes /*probes*/) { return make_device(describe_gpu(index)); },
     .header_language = &header_language,
     .modest_device = [] { return target("sm_75"); },
     .offline = &nvrtc_alone,

@@ -15,9 +15,9 @@
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/nvrtc_headers.hpp"
 #include "backends/cuda/nvrtc_search.hpp"
-#include "backends/disk_cache.hpp"
 #include "model/error.hpp"
 #include "model/fingerprint.hpp"
+#include "setup/disk_cache.hpp"
 
 namespace textune::cuda {
 namespace {
@@ -57,12 +57,18 @@ std::mutex& lock_for(const std::string& key) {
   return locks[std::hash<std::string>{}(key) % locks.size()];
 }
 
-std::string through_cache(const std::string& key, const std::function<std::string()>& compile) {
+/// An entry holds the report, a zero byte and the image.
+MachineCode through_cache(const std::string& program, int sm,
+                          const std::function<MachineCode()>& compile) {
+  const std::string key = "report and code of " + program;
   const std::scoped_lock lock(lock_for(key));
   const DiskCache cache = DiskCache::from_environment();
-  if (auto code = cache.load(key)) return *std::move(code);
-  std::string code = compile();
-  cache.store(key, code);
+  if (const auto entry = cache.load(key)) {
+    const std::size_t end = entry->find('\0');
+    return {entry->substr(end + 1), entry->substr(0, end), sm};
+  }
+  MachineCode code = compile();
+  cache.store(key, code.report + '\0' + code.image);
   return code;
 }
 
@@ -119,10 +125,10 @@ Compiler Compiler::for_gpu(int sm, int driver_version) {
                  sm < oldest_sm_in_cuda_13 || driver_version < 13000);
 }
 
-Compiler Compiler::for_ptx(int sm) {
+Compiler Compiler::without_gpu(int sm, bool makes_ptx) {
   const Nvrtc* nvrtc = find_nvrtc([&](const Nvrtc& found) { return knows(found, sm); });
   if (nvrtc == nullptr) throw_no_nvrtc(fmt::format("sm_{}", sm), sm < oldest_sm_in_cuda_13);
-  return {*nvrtc, sm, true, 0};
+  return {*nvrtc, sm, makes_ptx, 0};
 }
 
 std::string Compiler::name() const { return "NVRTC " + version_text(nvrtc_->version); }
@@ -133,21 +139,22 @@ std::vector<std::string> Compiler::full_options(const std::vector<std::string>& 
       "--disable-warnings"};
   // NVRTC's own cache would start the driver, and make cold timings warm.
   if (nvrtc_->version >= own_cache_since) all.emplace_back("--no-cache");
+  if (!makes_ptx_) all.emplace_back(report_option);
   all.insert(all.end(), options.begin(), options.end());
   return all;
 }
 
-std::string Compiler::compile(const std::string& source,
+MachineCode Compiler::compile(const std::string& source,
                               const std::vector<std::string>& options) const {
   if (is_as_written(options)) return compile_as_written(source, options);
   std::vector<std::string> all = full_options(options);
   if (!is_self_contained(source, options)) {
     for (const auto& folder : include_folders_near(nvrtc_->path))
       all.push_back("-I" + folder.string());
-    return nvrtc_->run(source, all, makes_ptx_);
+    return nvrtc_->run(source, all, sm_, makes_ptx_);
   }
-  return through_cache(program_key(identity_of("NVRTC", *nvrtc_), all, source),
-                       [&] { return nvrtc_->run(source, all, makes_ptx_); });
+  return through_cache(program_key(identity_of("NVRTC", *nvrtc_), all, source), sm_,
+                       [&] { return nvrtc_->run(source, all, sm_, makes_ptx_); });
 }
 
 bool Compiler::is_cached(const std::string& source, const std::vector<std::string>& options) {
@@ -171,7 +178,7 @@ std::string Compiler::missing_nvcc() const {
                                  : "");
 }
 
-std::string Compiler::compile_as_written(const std::string& source,
+MachineCode Compiler::compile_as_written(const std::string& source,
                                          const std::vector<std::string>& options) const {
   const auto toolkit = include_folders_near(nvrtc_->path);
   const Nvrtc::Headers headers = nvrtc_headers(toolkit);
@@ -182,10 +189,10 @@ std::string Compiler::compile_as_written(const std::string& source,
       fmt::format("{} with headers {:x} and options {:x}, then {}", identity_of("NVRTC", *nvrtc_),
                   Fingerprint().add(headers).value(), Fingerprint().add(for_nvrtc).value(),
                   nvcc == nullptr ? "nothing" : identity_of("nvcc", *nvcc));
-  return through_cache(program_key(compilers, options, source), [&] {
+  return through_cache(program_key(compilers, options, source), sm_, [&] {
     std::string log;
     try {
-      return nvrtc_->run(source, for_nvrtc, makes_ptx_, headers);
+      return nvrtc_->run(source, for_nvrtc, sm_, makes_ptx_, headers);
     } catch (const CompileError& error) {
       log = error.what();
     }

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "backends/cuda/machine_code.hpp"
+
 namespace textune::cuda {
 
 struct Nvcc;
@@ -14,13 +16,13 @@ class Compiler {
   /// Finds the first NVRTC whose output a GPU of compute capability `sm` (90 for 9.0) can load
   /// through a driver of that version. Throws UnavailableError.
   static Compiler for_gpu(int sm, int driver_version);
-  /// Finds the first NVRTC that knows `sm`, and sets it to make PTX. Throws UnavailableError.
-  static Compiler for_ptx(int sm);
+  /// Finds the first NVRTC that knows `sm`, to make PTX or cubins. Throws UnavailableError.
+  static Compiler without_gpu(int sm, bool makes_ptx);
 
   /// Compiles through the disk cache. The result is a cubin, or PTX if that was asked for or NVRTC
   /// is older than the GPU. With `as_written_option`, nvcc gets a source that NVRTC refuses. Throws
   /// CompileError.
-  [[nodiscard]] std::string compile(const std::string& source,
+  [[nodiscard]] MachineCode compile(const std::string& source,
                                     const std::vector<std::string>& options) const;
 
   /// Whether the cache keeps what `compile` makes of this source.
@@ -33,7 +35,7 @@ class Compiler {
       : nvrtc_(&nvrtc), sm_(sm), makes_ptx_(makes_ptx), driver_version_(driver_version) {}
   [[nodiscard]] std::vector<std::string> full_options(
       const std::vector<std::string>& options) const;
-  [[nodiscard]] std::string compile_as_written(const std::string& source,
+  [[nodiscard]] MachineCode compile_as_written(const std::string& source,
                                                const std::vector<std::string>& options) const;
   [[nodiscard]] const Nvcc* suitable_nvcc() const;
   [[nodiscard]] std::string missing_nvcc() const;

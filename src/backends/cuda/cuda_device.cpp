@@ -82,6 +82,14 @@ class CudaDevice final : public Device {
     static_cast<const CudaArray&>(to).fill_level(level, from, stream_.for_queueing());
   }
 
+  bool write_array(std::span<const std::byte> from, const BufferView& within,
+                   const Array& to) override {
+    stream_.before_blocking();
+    static_cast<const CudaArray&>(to).fill_level(0, within, stream_.for_queueing(), from.data());
+    finish();
+    return true;
+  }
+
   void copy_from_array(const Array& from, const Buffer& to) override {
     static_cast<const CudaArray&>(from).copy_to(to, stream_.for_queueing());
   }
@@ -122,6 +130,10 @@ class CudaDevice final : public Device {
       std::ignore = gpu_.compiler.compile(source, options);
     } catch (const std::exception&) {  // `build` meets it again, and reports it.
     }
+  }
+
+  KernelFacts facts_of(const Launch& launch) override {
+    return module_of(launch.program).facts_of(launch);
   }
 
   void enter(std::optional<std::uintptr_t> stream) override { stream_.enter(stream); }

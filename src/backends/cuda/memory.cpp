@@ -77,7 +77,8 @@ CUDA_RESOURCE_DESC CudaArray::resource() const {
   return resource;
 }
 
-void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) const {
+void CudaArray::fill_level(int level, const BufferView& from, CUstream stream,
+                           const std::byte* on_host) const {
   CUDA_MEMCPY3D copy{};
   copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
   copy.dstArray = this->level(level);
@@ -89,9 +90,14 @@ void CudaArray::fill_level(int level, const BufferView& from, CUstream stream) c
     refuse_call(fmt::format("pitches of {} and {} bytes can't describe rows of {}", row_pitch,
                             slice_pitch, row_bytes));
   }
-  copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
-  copy.srcDevice = address_in(*from.buffer, from.offset_bytes,
-                              (slices - 1) * slice_pitch + (height - 1) * row_pitch + row_bytes);
+  if (on_host != nullptr) {
+    copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+    copy.srcHost = on_host + from.offset_bytes;
+  } else {
+    copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+    copy.srcDevice = address_in(*from.buffer, from.offset_bytes,
+                                (slices - 1) * slice_pitch + (height - 1) * row_pitch + row_bytes);
+  }
   copy.srcPitch = row_pitch;
   copy.srcHeight = slice_pitch / row_pitch;
   copy.WidthInBytes = row_bytes;

@@ -34,7 +34,9 @@ class CudaArray : public Array {
   [[nodiscard]] const ArrayShape& shape() const { return shape_; }
   [[nodiscard]] CUarray level(int level) const;
   [[nodiscard]] CUDA_RESOURCE_DESC resource() const;
-  void fill_level(int level, const BufferView& from, CUstream stream) const;
+  /// With `on_host`, that memory takes the place of the view's buffer.
+  void fill_level(int level, const BufferView& from, CUstream stream,
+                  const std::byte* on_host = nullptr) const;
   void copy_to(const Buffer& dense, CUstream stream) const;
 
  private:

@@ -76,16 +76,17 @@ void look_up_symbol(std::string_view image, const std::string& name, std::string
 
 }  // namespace
 
-Module::Module(Stream& stream, std::string image)
-    : stream_(stream), image_(std::move(image)), module_(stream, cu().ModuleUnload) {
-  check(cu().ModuleLoadData(module_.out(), image_.c_str()), "loading the compiled program");
+Module::Module(Stream& stream, MachineCode code)
+    : stream_(stream), code_(std::move(code)), module_(stream, cu().ModuleUnload) {
+  check(cu().ModuleLoadData(module_.out(), code_.image.c_str()), "loading the compiled program");
 }
 
 Module::Kernel& Module::kernel(const std::string& entry) const {
   if (const auto found = kernels_.find(entry); found != kernels_.end()) return found->second;
   stream_.before_blocking();  // Kernels load lazily, and loading may wait for the GPU.
   Kernel loaded;
-  look_up_symbol(image_, entry, "kernel", [&](const char* symbol) {
+  look_up_symbol(code_.image, entry, "kernel", [&](const char* symbol) {
+    loaded.symbol = symbol;
     return cu().ModuleGetFunction(&loaded.function, module_.get(), symbol);
   });
   loaded.parameter_bytes = parameter_bytes_of(loaded.function);
@@ -95,13 +96,17 @@ Module::Kernel& Module::kernel(const std::string& entry) const {
 const Module::Variable& Module::variable(const std::string& name) const {
   if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
   Variable found;
-  look_up_symbol(image_, name, "variable", [&](const char* symbol) {
+  look_up_symbol(code_.image, name, "variable", [&](const char* symbol) {
     return cu().ModuleGetGlobal(&found.address, &found.size_bytes, module_.get(), symbol);
   });
   return variables_[name] = found;
 }
 
 CUfunction Module::function(const std::string& entry) const { return kernel(entry).function; }
+
+KernelFacts Module::facts_of(const Launch& launch) const {
+  return code_.facts_of(kernel(launch.entry).symbol, launch.block, launch.shared_bytes);
+}
 
 void Module::fill_constants(const Launch& launch) const {
   for (const Argument& argument : launch.arguments) {

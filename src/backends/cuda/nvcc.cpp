@@ -184,7 +184,7 @@ const std::optional<Nvcc>& nvcc_at(const fs::path& path) {
 
 }  // namespace
 
-std::string Nvcc::run(const std::string& source, const std::vector<std::string>& options, int sm,
+MachineCode Nvcc::run(const std::string& source, const std::vector<std::string>& options, int sm,
                       bool to_ptx) const {
   NvccJob job;
   std::ofstream(job.file("kernel.cu"), std::ios::binary) << source;
@@ -198,11 +198,12 @@ std::string Nvcc::run(const std::string& source, const std::vector<std::string>&
                                  "--keep-dir=" + job.file("."),
                                  "--output-file=" + job.file("code"),
                                  job.file("kernel.cu")};
+  if (!to_ptx) words.emplace_back(report_option);
   for (const std::string& option : options) words.push_back(job.made_safe(option));
   const Printed log = run_and_read(words, job.file("."));
   std::ostringstream code;
   code << std::ifstream(job.file("code"), std::ios::binary).rdbuf();
-  if (log.succeeded && !code.view().empty()) return code.str();
+  if (log.succeeded && !code.view().empty()) return {code.str(), log.text, sm};
   throw CompileError(log.text.empty() ? "nvcc made no code" : job.without_own_paths(log.text));
 }
 

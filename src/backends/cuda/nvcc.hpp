@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "backends/cuda/machine_code.hpp"
+
 namespace textune::cuda {
 
 /// The toolkit's compiler, which takes the files that NVRTC can't: those that hold host code.
@@ -15,7 +17,7 @@ struct Nvcc {
 
   /// Compiles the source's device code to a cubin or to PTX, without the cache. The options are
   /// those of `options_for_nvcc`. Throws CompileError, whose log names no temporary file.
-  [[nodiscard]] std::string run(const std::string& source, const std::vector<std::string>& options,
+  [[nodiscard]] MachineCode run(const std::string& source, const std::vector<std::string>& options,
                                 int sm, bool to_ptx) const;
 };
 

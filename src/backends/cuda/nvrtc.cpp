@@ -77,7 +77,7 @@ std::string without_terminator(std::string text) {
 
 }  // namespace
 
-std::string Nvrtc::run(const std::string& source, const std::vector<std::string>& options,
+MachineCode Nvrtc::run(const std::string& source, const std::vector<std::string>& options, int sm,
                        bool to_ptx, const Headers& headers) const {
   std::vector<const char*> names;
   std::vector<const char*> texts;
@@ -93,14 +93,12 @@ std::string Nvrtc::run(const std::string& source, const std::vector<std::string>
   std::vector<const char*> words(options.size());
   std::ranges::transform(options, words.begin(), &std::string::c_str);
   result = CompileProgram(program, static_cast<int>(words.size()), words.data());
-  if (result != NVRTC_SUCCESS) {
-    const auto log = without_terminator(output_of(program, GetProgramLogSize, GetProgramLog));
-    throw CompileError(log.empty() ? GetErrorString(result) : log);
-  }
+  const auto log = without_terminator(output_of(program, GetProgramLogSize, GetProgramLog));
+  if (result != NVRTC_SUCCESS) throw CompileError(log.empty() ? GetErrorString(result) : log);
   auto code = to_ptx ? without_terminator(output_of(program, GetPTXSize, GetPTX))
                      : output_of(program, GetCUBINSize, GetCUBIN);
   if (code.empty()) throw CompileError("NVRTC made no code; leave out options such as -dlto");
-  return code;
+  return {std::move(code), log, sm};
 }
 
 const Nvrtc* find_nvrtc(const std::function<bool(const Nvrtc&)>& suits) {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "backends/cuda/machine_code.hpp"
+
 // clang-format off
 #define TEXTUNE_NVRTC_FUNCTIONS(X) \
   X(CompileProgram) X(CreateProgram) X(DestroyProgram) X(GetCUBIN) X(GetCUBINSize) \
@@ -28,9 +30,10 @@ struct Nvrtc {
   /// The text of files that need not be on disk, by the names under which they are included.
   using Headers = std::map<std::string, std::string>;
 
-  /// Compiles the source to a cubin or to PTX, without the cache. Throws CompileError.
-  [[nodiscard]] std::string run(const std::string& source, const std::vector<std::string>& options,
-                                bool to_ptx, const Headers& headers = {}) const;
+  /// Compiles the source to a cubin or to PTX, without the cache. The options must name the
+  /// architecture `sm`. Throws CompileError.
+  [[nodiscard]] MachineCode run(const std::string& source, const std::vector<std::string>& options,
+                                int sm, bool to_ptx, const Headers& headers = {}) const;
 };
 
 /// Returns the first NVRTC that `suits` accepts, or null. No library after that one is loaded.

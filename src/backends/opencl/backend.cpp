@@ -33,6 +33,7 @@ DeviceInfo modest_device() {
 const Dialect dialect{
     .name = "opencl",
     .source_extension = ".cl",
+    .batches_user_kernels = true,
     .pads_vectors = true,
     .user_preamble = "#pragma clang diagnostic ignored \"-Weverything\"\n",
     .takes_option = [](std::string_view option) { return option.starts_with("-cl-"); },
@@ -48,11 +49,11 @@ const Dialect dialect{
 const Backend backend{
     .dialect = dialect,
     .survey = survey,
-    .open = [](int index) { return make_device(probed_device(index)); },
+    .open = [](int index, Probes probes) { return make_device(probed_device(index, probes)); },
     .bounds_gpu_caches = true,
     .header_language = &header_language,
     .modest_device = modest_device,
-    .probed = [](int index) { return probed_device(index).info; },
+    .probed = [](int index, Probes probes) { return probed_device(index, probes).info; },
     .repair_cache = repair_pocl_cache,
     .compiler_folder_variable = "POCL_CACHE_DIR",
 };

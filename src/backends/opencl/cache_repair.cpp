@@ -7,8 +7,8 @@
 #include <fstream>
 #include <optional>
 
-#include "backends/disk_cache.hpp"
 #include "backends/opencl/pocl.hpp"
+#include "setup/disk_cache.hpp"
 
 namespace textune::opencl {
 namespace {

@@ -139,6 +139,19 @@ class ClDevice final : public Device {
           "clEnqueueCopyBufferToImage");
   }
 
+  bool write_array(std::span<const std::byte> from, const BufferView& within,
+                   const Array& to) override {
+    const auto& array = static_cast<const ClArray&>(to);
+    const auto [width, height, slices] = array.shape.box;
+    const auto [row_pitch, slice_pitch] =
+        pitches_of(within, width * block_bytes(array.shape.format), height, slices);
+    check_wait(
+        queue_.enqueueWriteImage(array.image, CL_TRUE, Sizes{}, region_of(array.shape), row_pitch,
+                                 slices > 1 ? slice_pitch : 0, &from[within.offset_bytes]),
+        "clEnqueueWriteImage");
+    return true;
+  }
+
   void copy_from_array(const Array& from, const Buffer& to) override {
     const auto& array = static_cast<const ClArray&>(from);
     const auto [whole, start] = whole_of(to);
@@ -174,11 +187,9 @@ class ClDevice final : public Device {
     return std::make_unique<ClProgram>(context_, listed_, source, options);
   }
 
-  void compile_ahead(const std::string& source, const std::vector<std::string>& options) override {
-    try {
-      build(source, options);
-    } catch (const std::exception&) {  // `build` meets it again, and reports it.
-    }
+  KernelFacts facts_of(const Launch& launch) override {
+    const cl::Kernel& kernel = static_cast<const ClProgram*>(launch.program)->bind(launch);
+    return {.shared_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(listed_.handle)};
   }
 
   void launch(const Launch& launch) override {

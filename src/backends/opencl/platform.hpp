@@ -28,7 +28,7 @@ struct ListedDevice {
 Survey survey();
 const ListedDevice& listed_device(int index);
 /// The device with what its probes found, which come from the disk cache where they can.
-ListedDevice probed_device(int index);
+ListedDevice probed_device(int index, Probes probes);
 
 struct ImageLimits {
   std::int64_t width, height, layers, buffer_texels;

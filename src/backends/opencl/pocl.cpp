@@ -10,7 +10,7 @@
 #include <filesystem>
 
 #include "backends/cache_size.hpp"
-#include "backends/disk_cache.hpp"
+#include "setup/disk_cache.hpp"
 
 namespace textune::opencl {
 namespace {

@@ -70,8 +70,10 @@ std::string probe(const ListedDevice& listed) {
 
 }  // namespace
 
-ListedDevice probed_device(int index) {
+ListedDevice probed_device(int index, Probes probes) {
   ListedDevice listed = listed_device(index);
+  if (probes == Probes::without_textures)
+    listed.info.lacks.try_emplace(Feature::textures, textures_not_probed);
   const std::string findings =
       cached_findings(listed.info, probe_file, [&] { return probe(listed); });
   apply_findings(findings, listed.info);

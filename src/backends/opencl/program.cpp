@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "backends/disk_cache.hpp"
 #include "backends/opencl/cache_repair.hpp"
 #include "backends/opencl/images.hpp"
+#include "setup/disk_cache.hpp"
 
 namespace textune::opencl {
 namespace {

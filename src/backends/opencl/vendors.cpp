@@ -8,8 +8,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "backends/disk_cache.hpp"
 #include "backends/shared_library.hpp"
+#include "setup/disk_cache.hpp"
 
 namespace textune::opencl {
 namespace {

@@ -23,9 +23,9 @@ const Dialect dialect{
 const Backend backend{
     .dialect = dialect,
     .survey = survey,
-    .open = [](int index) { return make_device(probed_device(index)); },
+    .open = [](int index, Probes /*probes*/) { return make_device(probed_device(index)); },
     .bounds_gpu_caches = true,
-    .probed = [](int index) { return probed_device(index).info; },
+    .probed = [](int index, Probes /*probes*/) { return probed_device(index).info; },
 };
 
 }  // namespace textune::vulkan

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "backends/device_kernels.hpp"
-#include "backends/disk_cache.hpp"
 #include "backends/vulkan/slang.hpp"
+#include "setup/disk_cache.hpp"
 
 namespace textune::vulkan {
 

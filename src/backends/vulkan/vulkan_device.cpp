@@ -83,13 +83,6 @@ class VulkanDevice final : public Device {
     return std::make_unique<VulkanProgram>(compile(source, options, target));
   }
 
-  void compile_ahead(const std::string& source, const std::vector<std::string>& options) override {
-    try {
-      build(source, options);
-    } catch (const std::exception&) {  // `build` meets it again, and reports it.
-    }
-  }
-
   void launch(const Launch& launch) override {
     checked([&] { launcher_.record(launcher_.bind(launch), 1); });
   }

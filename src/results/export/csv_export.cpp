@@ -53,7 +53,11 @@ std::vector<FlatValue> measured_cells(const Case& measured, const DeviceInfo& de
           {"source_bytes", std::to_string(measured.source_bytes)},
           {"output_bytes", std::to_string(measured.output_bytes)},
           number_cell("bandwidth_share", measured.bandwidth_share),
-          number_cell("texel_rate_share", measured.texel_rate_share)};
+          number_cell("texel_rate_share", measured.texel_rate_share),
+          number_cell("registers", measured.code.registers),
+          number_cell("spill_bytes", measured.code.spill_bytes),
+          number_cell("shared_bytes", measured.code.shared_bytes),
+          number_cell("occupancy", measured.code.occupancy)};
 }
 
 /// The keys of every case's variant or problem, and each distinct object as its run of cells.

@@ -138,6 +138,8 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
   if (real_nvrtc() != nullptr) {
     if (const nvrtcResult result = compile_for_real(*prog, numOptions, options)) return result;
   }
+  // The stand-in makes no machine code, so only the real compiler can report on any.
+  const std::string report = prog->log;
   ModuleBuild module(nvrtc_version());
   // From 12.9 on, NVRTC starts the driver and fills a cache of its own, unless told not to.
   bool uses_cache = nvrtc_version() >= 12090;
@@ -157,6 +159,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
   if (!image) return NVRTC_ERROR_COMPILATION;
   prog->is_ptx = module.header.is_ptx != 0;
   prog->image = *image;
+  prog->log = report;
   return NVRTC_SUCCESS;
 }
 

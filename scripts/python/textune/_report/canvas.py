@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from textune._report.contest import Contest, Estimate
+from textune._report.contest import Case, Contest, Estimate
 from textune._report.grouping import grouped, in_common, labels, spread
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Shapes repeat the meaning.
@@ -170,6 +170,17 @@ def speedup_axis(panel: Axes, direction: str, label: str = SPEEDUP) -> None:
 
 def whiskers(estimates: Sequence[Estimate]) -> list[list[float]]:
     return [[e.value - e.low for e in estimates], [e.high - e.value for e in estimates]]
+
+
+def interval_bars(
+    panel: Axes, contest: Contest, cases: Sequence[Case], xs: Sequence[float]
+) -> None:
+    """Draws the 95% interval of each case's cost, upright at its x."""
+    costs = [contest.cost_ms(case) for case in cases]
+    colours = [COLOURS[case.side] for case in cases]
+    panel.vlines(
+        xs, [c.low for c in costs], [c.high for c in costs], colours, linewidth=1, alpha=0.6
+    )
 
 
 def side_key(side: str, linestyle: Literal["", "-"] = "") -> tuple[str, Artist]:

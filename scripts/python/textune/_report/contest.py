@@ -14,6 +14,8 @@ Outcome = Literal["texture", "global", "tie", "noisy", "alone"]
 # The tuner's rule: times this close are a tie, and the second limit holds where intervals overlap.
 TIE_RATIO = 1.01
 OVERLAPPING_TIE_RATIO = 1.04
+# Noise only adds time, so a side that is this much slower even at its best has lost.
+CLEAR_RATIO = 1.25
 # In a spec these two also name filters, so people are shown other words.
 LABELS = {"linear": "texel buffer", "point": "texel fetches"}
 
@@ -116,6 +118,11 @@ class Contest:
         """The problem's settings by dotted key, as text."""
         return {key: _axis_text(key, value) for key, value in flatten(self.problem).items()}
 
+    @cached_property
+    def tuned(self) -> bool:
+        """Whether a search chose the cases. A sweep's are at their default launch shapes."""
+        return any(case.record.get("evaluation") for case in self.cases)
+
     def cost_ms(self, case: Case) -> Estimate:
         """What the tuner minimises, for one launch: with `reuse`, set-up is shared out."""
         reuse = positive(self.problem.get("reuse"))
@@ -162,7 +169,8 @@ class Contest:
         close = gap <= (OVERLAPPING_TIE_RATIO if overlap else TIE_RATIO)
         if close or all(case.id in tied for case in self.champions):
             return "tie"
-        if overlap:
+        faster, slower = sorted(map(self.cost_ms, self.champions), key=lambda cost: cost.value)
+        if overlap and slower.low <= CLEAR_RATIO * faster.value:
             return "noisy"
         return "texture" if self.speedup.value > 1 else "global"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from textune._report import tables
+from textune._report import labelling, tables
 from textune._report.answer import headline
 from textune._report.canvas import Plot
 from textune._report.contest import Contest
@@ -26,12 +26,12 @@ class Picture:
 
 
 def picture_of(plot: Plot) -> Picture:
+    labelling.settle(plot.figure)
     files = {}
     for suffix, metadata in (("png", {"Software": None}), ("svg", {"Date": None})):
         buffer = io.BytesIO()
         plot.figure.savefig(buffer, format=suffix, dpi=150, metadata=metadata)
         files[suffix] = buffer.getvalue()
-        plot.figure.set_layout_engine("none")  # Laying out costs as much as drawing: do it once.
     return Picture(plot.name, plot.title, plot.caption, files)
 
 

@@ -8,6 +8,13 @@ from textune._report.answer import verdict
 from textune._report.contest import Case, Contest
 
 DROPPED = "the search timed it briefly, and found faster variants"
+# What the compiler made of a case: each heading has its key and its unit.
+CODE_COLUMNS = {
+    "Registers": ("registers", 1),
+    "Spilled (B)": ("spill_bytes", 1),
+    "Shared (KiB)": ("shared_bytes", 1024),
+    "Occupancy (%)": ("occupancy", 0.01),
+}
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,11 @@ def cases(contests: Sequence[Contest], name_sources: bool) -> Table:
         "Reason": "text",
     }
     rows = [_case_row(c, case, _where(c, name_sources)) for c in contests for case in c.cases]
+    records = [case.record for contest in contests for case in contest.cases]
+    if any(record.get("registers") for record in records):
+        columns |= dict.fromkeys(CODE_COLUMNS, "number")
+        for row, record in zip(rows, records, strict=True):
+            row += (_figure(record.get(key), unit) for key, unit in CODE_COLUMNS.values())
     return Table("cases", "Every case", columns, rows)
 
 

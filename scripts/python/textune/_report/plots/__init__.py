@@ -34,5 +34,23 @@ IN_PAGE_ORDER = (
 
 
 def draw_all(contests: Sequence[Contest]) -> Iterator[Plot]:
+    """Tuned and untuned problems get separate plots, since tuning alone would set them apart."""
+    swept = [contest for contest in contests if not contest.tuned]
+    tuned = [contest for contest in contests if contest.tuned]
     for draw in IN_PAGE_ORDER:
-        yield from draw(contests)
+        if not swept or not tuned:
+            yield from draw(contests)
+            continue
+        names = set()
+        for plot in draw(swept):
+            names.add(plot.name)
+            yield _marked(plot, "untuned", plot.name)
+        for plot in draw(tuned):
+            yield _marked(plot, "tuned", plot.name + ("-tuned" if plot.name in names else ""))
+
+
+def _marked(plot: Plot, kind: str, name: str) -> Plot:
+    title = f"{plot.title} ({kind})"
+    heading = plot.figure.texts[0]
+    heading.set_text(heading.get_text().replace(plot.title, title, 1))
+    return Plot(name, title, plot.caption, plot.figure)

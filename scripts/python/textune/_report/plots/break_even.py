@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from textune._report import canvas
 from textune._report.canvas import COLOURS, SERIES, Plot
@@ -23,11 +24,44 @@ class Race:
     loads: Case
 
     @property
+    def saving_ms(self) -> float:
+        return self.loads.time_ms - self.texture.time_ms
+
+    @property
+    def extra_setup_ms(self) -> float:
+        return self.texture.setup_ms - self.loads.setup_ms
+
+    @property
     def pays_from(self) -> float:
-        saving_ms = self.loads.time_ms - self.texture.time_ms
-        if saving_ms <= 0:
+        """The first launch count at which the texture is ahead."""
+        if self.saving_ms > self.extra_setup_ms:
+            return 1
+        if self.saving_ms <= 0:
             return math.inf
-        return max(1, math.ceil((self.texture.setup_ms - self.loads.setup_ms) / saving_ms))
+        return math.ceil(self.extra_setup_ms / self.saving_ms)
+
+    @property
+    def pays_until(self) -> float:
+        """A slower texture with less set-up is ahead only up to this launch count."""
+        if self.saving_ms >= 0 or self.pays_from > 1:
+            return math.inf
+        return math.floor(self.extra_setup_ms / self.saving_ms)
+
+    @property
+    def turning_point(self) -> float:
+        return self.pays_until if self.pays_until < math.inf else self.pays_from
+
+    @property
+    def outlook(self) -> str:
+        if self.pays_until < math.inf:
+            return f"up to launch {self.pays_until:,}"
+        return f"from launch {self.pays_from:,}" if self.pays_from < math.inf else "never"
+
+    def speedups(
+        self, launches: NDArray[np.float64], texture_ms: float, loads_ms: float
+    ) -> NDArray[np.float64]:
+        loads_total_ms = self.loads.setup_ms + launches * loads_ms
+        return loads_total_ms / (self.texture.setup_ms + launches * texture_ms)
 
 
 def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
@@ -36,20 +70,21 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     ]
     if not any(race.texture.setup_ms or race.loads.setup_ms for race in races):
         return
-    paying = [race.pays_from for race in races if race.pays_from < math.inf]
+    paying = [race.turning_point for race in races if race.pays_from < math.inf]
     last = max(100, 4 * max(paying, default=0))
     if len(races) <= len(SERIES) or not paying:
         shown = spread(races, len(SERIES))
         caption = (
-            "The speed-up once creating, copying and converting are counted. A dot marks the "
-            "launch from which the texture has paid for that."
+            "The speed-up once creating, copying and converting are counted, with its 95% "
+            "interval. A dot marks the launch from which the texture has paid for that, or up to "
+            "which a slower one with less set-up stays ahead."
         ) + canvas.shown_of(len(shown), len(races), "problems")
         caption += "" if paying else " No texture that ran pays, at any launch count."
         yield Plot("break-even", TITLE, caption, _curves(shown, last))
     else:
         caption = (
-            "The share of problems whose best texture variant has paid for creating, copying and "
-            "converting. In the rest it never does."
+            "The share of problems whose best texture variant is ahead after so many launches, once "
+            "creating, copying and converting are counted."
         )
         yield Plot("break-even", TITLE, caption, _share_paid(races, last))
 
@@ -61,14 +96,16 @@ def _curves(races: list[Race], last: float) -> Figure:
     launches = np.geomspace(1, last, 100)
     keys = []
     for race, name, (colour, marker) in zip(races, labels(contests), SERIES, strict=False):
-        texture_ms, loads_ms = (
-            c.setup_ms + launches * c.time_ms for c in (race.texture, race.loads)
+        speedups = race.speedups(launches, race.texture.time_ms, race.loads.time_ms)
+        low, high = (
+            race.speedups(launches, race.texture.interval_ms[1 - end], race.loads.interval_ms[end])
+            for end in (0, 1)
         )
-        speedups = loads_ms / texture_ms
+        panel.fill_between(launches, low, high, color=colour, alpha=0.12, linewidth=0)
         pays = race.pays_from < math.inf
-        place = [int(np.searchsorted(launches, race.pays_from))] if pays else []
+        place = [int(np.searchsorted(launches, race.turning_point))] if pays else []
         (line,) = panel.plot(launches, speedups, color=colour, marker=marker, markevery=place)
-        keys.append((f"{name}: {f'from launch {race.pays_from:,}' if pays else 'never'}", line))
+        keys.append((f"{name}: {race.outlook}", line))
     canvas.log_x(panel, LAUNCHES)
     canvas.speedup_axis(panel, "y", "texture speed-up, with set-up")
     canvas.legend(figure, keys, columns=2)
@@ -79,8 +116,10 @@ def _share_paid(races: list[Race], last: float) -> Figure:
     figure = canvas.new_figure(TITLE, [race.contest for race in races], 3.2)
     panel = figure.subplots()
     paying = np.sort([race.pays_from for race in races])
-    launches = np.unique([1, *paying[np.isfinite(paying)], last])
-    shares = 100 * np.searchsorted(paying, launches, side="right") / len(races)
+    ended = np.sort([race.pays_until + 1 for race in races])
+    launches = np.unique([1, *paying[np.isfinite(paying)], *ended[np.isfinite(ended)], last])
+    ahead = np.searchsorted(paying, launches, "right") - np.searchsorted(ended, launches, "right")
+    shares = 100 * ahead / len(races)
     panel.step(launches, shares, where="post", color=COLOURS["texture"])
     panel.fill_between(launches, shares, step="post", color=COLOURS["texture"], alpha=0.15)
     summary = f"The texture pays in {np.isfinite(paying).sum():,} of {len(races):,} problems"

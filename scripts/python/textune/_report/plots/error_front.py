@@ -15,7 +15,8 @@ from textune._report.grouping import grouped
 TITLE = "Time against error"
 CAPTION = (
     "The largest error of one fetch, against float64, in the units of the sampled value. The front "
-    "joins the fastest variant and each slower one that at least halves the error."
+    "joins the fastest variant and each slower one that at least halves the error. Whiskers are 95% "
+    "intervals."
 )
 
 
@@ -50,6 +51,7 @@ def _front(panel: Axes, contest: Contest) -> dict[str, Artist]:
     # A log axis has no zero, so exact variants get a tick of their own, left of the rest.
     zero = 10 ** (math.floor(math.log10(min(filter(None, [*map(_error, cases), limit])))) - 1)
     points = sorted((_error(c) or zero, contest.cost_ms(c).value, c.side, c.sound) for c in cases)
+    canvas.interval_bars(panel, contest, cases, [_error(case) or zero for case in cases])
     keys: dict[str, Artist] = {}
     for (side, sound), group in grouped(points, lambda point: point[2:]).items():
         errors, times = [point[0] for point in group], [point[1] for point in group]

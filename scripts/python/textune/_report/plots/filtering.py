@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from textune._report import canvas
+from textune._report import canvas, labelling
 from textune._report.canvas import SERIES, Plot
 from textune._report.contest import Case, Contest, positive
 from textune._report.grouping import describe, families, grouped, labels, spread, varying_axes
@@ -37,7 +37,8 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     canvas.legend(figure, list(lines.items())[: len(SERIES)], columns=2)
     caption = (
         "Each point is one setting's best variant, and its error is the RMS distance from a "
-        "supersampled image. The numbers give the anisotropy. Lower left is better."
+        "supersampled image. The numbers give the anisotropy, and whiskers are 95% intervals. "
+        "Lower left is better."
     ) + canvas.shown_of(len(shown), len(series), "series")
     yield Plot("filtering", TITLE, caption, figure)
 
@@ -64,6 +65,8 @@ def _trade_off(panel: Axes, points: list[Point], colour: str, marker: str) -> Ar
         contest, case = alike[0]
         note = f"{_anisotropy(contest):g}×" + (" and up" if len(alike) > 1 else "")
         where = case.time_ms, _error(case)
-        panel.annotate(note, where, (4, 5), textcoords="offset points", size=8)
+        labelling.note(panel, note, where, colour)
     times, errors = [case.time_ms for _, case in points], [_error(case) for _, case in points]
+    lows, highs = zip(*(case.interval_ms for _, case in points), strict=True)
+    panel.hlines(errors, lows, highs, color=colour, alpha=0.6, linewidth=1)
     return panel.plot(times, errors, color=colour, marker=marker, linewidth=1)[0]

@@ -17,7 +17,8 @@ TITLE = "The tuner's progress"
 CAPTION = (
     "Each variant in the order in which the search tried it. Hollow marks were dropped: they were "
     "timed briefly and earlier than the finalists, so one may lie below the winner by chance. A "
-    "line that is still falling at its end asks for a larger budget."
+    "line that is still falling at its end asks for a larger budget. Whiskers are the finalists' "
+    "95% intervals."
 )
 
 
@@ -49,6 +50,8 @@ def _search(panel: Axes, contest: Contest) -> dict[str, Artist]:
             alpha=0.75,
             rasterized=len(trials) > 500,
         )
+    finalists = [case for case in trials if case.sound]
+    canvas.interval_bars(panel, contest, finalists, list(map(_evaluation, finalists)))
     keys["best so far"] = _best_so_far(panel, contest, trials)
     elapsed_s = trials[-1].record.get("elapsed_s")
     panel.set_xlabel("evaluations" + (f" (in {elapsed_s:.0f} s)" if elapsed_s else ""))

@@ -32,7 +32,7 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
         family.sort(key=_bytes)
         _rates(fetches, family, _fetches, "samples (10⁹/s)")
         _ceiling(fetches, family[0], "cached_gtexels_per_s", "cached texel rate")
-        _rates(traffic, family, _traffic_bytes, "source and output (GB/s)")
+        _rates(traffic, family, _traffic_bytes, "read and written (GB/s)")
         _ceiling(traffic, family[0], "copy_gb_per_s", "copy bandwidth")
     canvas.legend(figure, [canvas.side_key(side, "-") for side in ("global", "texture")])
     caption = (
@@ -51,7 +51,8 @@ def _fetches(case: Case) -> float:
 
 
 def _traffic_bytes(case: Case) -> float:
-    return sum(positive(case.record.get(key)) or 0 for key in ("source_bytes", "output_bytes"))
+    keys = ("source_bytes", "table_bytes", "output_bytes")
+    return sum(positive(case.record.get(key)) or 0 for key in keys)
 
 
 def _size_text(size_bytes: float) -> str:

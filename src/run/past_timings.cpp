@@ -1,10 +1,11 @@
-#include "run/past_winners.hpp"
+#include "run/past_timings.hpp"
 
 #include <algorithm>
 #include <map>
 #include <sstream>
 
 #include "data/input_file.hpp"
+#include "run/best.hpp"
 #include "space/problem_id.hpp"
 #include "spec/problem_json.hpp"
 #include "spec/variant_json.hpp"
@@ -29,7 +30,7 @@ std::ptrdiff_t unlikeness(const std::vector<std::string>& a, const std::vector<s
 
 }  // namespace
 
-void PastWinners::read(const std::filesystem::path& results_file) {
+void PastTimings::read(const std::filesystem::path& results_file) {
   Results results = read_results(results_file);
   std::map<std::pair<std::string, std::string>, std::vector<Case>> cases;
   for (Case& one : results.cases) cases[{one.device, one.problem_id}].push_back(std::move(one));
@@ -44,20 +45,29 @@ void PastWinners::read(const std::filesystem::path& results_file) {
   }
 }
 
-void PastWinners::add(const Best& best, std::span<const Case> cases,
+void PastTimings::add(const Best& best, std::span<const Case> cases,
                       const std::string& device_name) {
   Record record{traits_of(best.problem_id), device_name};
+  if (cases.empty()) return;
+  const Problem problem = parse_problem(cases.front().problem);
   for (const std::string& id : {best.case_id, best.global}) {
     const auto named = std::ranges::find(cases, id, &Case::id);
-    if (named == cases.end()) continue;
-    record.variants.push_back(parse_variant(parse_problem(named->problem), named->variant));
+    if (named != cases.end()) record.winners.push_back(parse_variant(problem, named->variant));
+  }
+  for (const Case& measured : cases) {
+    // What one device or error limit rules out says nothing of how fast it would be elsewhere.
+    if (measured.status == Status::unsupported || measured.status == Status::over_error) continue;
+    const bool has_cost = !measured.samples_ms.empty() &&
+                          (measured.status == Status::ok || measured.status == Status::dropped);
+    record.timings.push_back(
+        {parse_variant(problem, measured.variant),
+         has_cost ? std::optional(objective_ms(problem, measured)) : std::nullopt});
   }
   const std::scoped_lock lock(mutex_);
   records_.push_back(std::move(record));
 }
 
-std::vector<Variant> PastWinners::hints_for(const Problem& problem,
-                                            const std::string& device_name) const {
+Lessons PastTimings::lessons_for(const Problem& problem, const std::string& device_name) const {
   constexpr std::size_t most_problems = 3;
   constexpr int other_device_penalty = 3;
   const std::vector<std::string> traits = traits_of(problem_id(problem));
@@ -70,12 +80,13 @@ std::vector<Variant> PastWinners::hints_for(const Problem& problem,
   }
   std::ranges::sort(order);
   order.resize(std::min(most_problems, order.size()));
-  std::vector<Variant> hints;
+  Lessons lessons;
   for (const auto& [distance, minus_place] : order) {
-    const std::vector<Variant>& variants = records_[-minus_place].variants;
-    hints.insert(hints.end(), variants.begin(), variants.end());
+    const Record& record = records_[-minus_place];
+    std::ranges::copy(record.winners, std::back_inserter(lessons.winners));
+    lessons.timings.push_back(record.timings);
   }
-  return hints;
+  return lessons;
 }
 
 }  // namespace textune

@@ -1,4 +1,4 @@
-#include "backends/disk_cache.hpp"
+#include "setup/disk_cache.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
