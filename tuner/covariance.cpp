@@ -7,9 +7,11 @@
 namespace textune::tuner {
 namespace {
 
-constexpr float prior_noise = 0.003F;
+constexpr float prior_noise = 0.03F;
 constexpr float least_noise = 5e-4F;  ///< Keeps the factorisations sound in single precision.
 constexpr int fit_steps = 10;
+/// The inverse variance of the log-normal prior on each weight.
+constexpr double prior_precision = 3.5;
 
 Eigen::ArrayXf matern_plus_constant(const Eigen::ArrayXf& squared_distances) {
   const Eigen::ArrayXf r = (3 * squared_distances).sqrt();
@@ -45,10 +47,12 @@ Eigen::MatrixXf squared_differences(const Eigen::ArrayXXf& points) {
 /// The gradient of the log marginal likelihood with respect to the parameters of `to_logs`, with
 /// the signal's variance at its best value.
 Eigen::ArrayXd likelihood_gradient(const Eigen::MatrixXf& differences,
-                                   const Eigen::VectorXd& scores, const Covariance& covariance) {
+                                   const Eigen::MatrixXd& trend_gram, const Eigen::VectorXd& scores,
+                                   const Covariance& covariance) {
   const Eigen::Index n = scores.size();
   const Eigen::ArrayXf distances = differences * covariance.weights.matrix();
   Eigen::MatrixXd gram = matern_plus_constant(distances).cast<double>().reshaped(n, n);
+  gram += trend_gram;
   gram.diagonal().array() += covariance.noise;
   const Eigen::MatrixXd inverse = gram.llt().solve(Eigen::MatrixXd::Identity(n, n));
   const Eigen::VectorXd alpha = inverse * scores;
@@ -71,7 +75,13 @@ Eigen::VectorXf Covariance::between(const Eigen::Ref<const Eigen::ArrayXXf>& poi
   for (Eigen::Index i = 0; i < weights.size(); ++i) {
     distances += weights[i] * (points.col(i) - point[i]).square().min(1.0F);
   }
-  return matern_plus_constant(distances);
+  const Eigen::Index count = trends.size();
+  return matern_plus_constant(distances).matrix() +
+         points.rightCols(count).matrix() * (trends * point.tail(count)).matrix();
+}
+
+Eigen::ArrayXf Covariance::variances(const Eigen::Ref<const Eigen::ArrayXXf>& points) const {
+  return 2 + (points.rightCols(trends.size()).square().matrix() * trends.matrix()).array();
 }
 
 Covariance prior_covariance(const Eigen::ArrayXd& prior_weights) {
@@ -81,6 +91,9 @@ Covariance prior_covariance(const Eigen::ArrayXd& prior_weights) {
 Covariance fit_covariance(const Eigen::ArrayXXf& points, const Eigen::VectorXd& scores,
                           const Covariance& prior, const Covariance& start) {
   const Eigen::MatrixXf differences = squared_differences(points);
+  const Eigen::MatrixXf trending = points.rightCols(prior.trends.size());
+  const Eigen::MatrixXd trend_gram =
+      (trending * prior.trends.matrix().asDiagonal() * trending.transpose()).cast<double>();
   const Eigen::ArrayXd prior_logs = to_logs(prior);
   Eigen::ArrayXd logs = to_logs(start);
   // Resilient propagation: it needs no line search, and each fit carries on from the last.
@@ -88,13 +101,16 @@ Covariance fit_covariance(const Eigen::ArrayXXf& points, const Eigen::VectorXd& 
   Eigen::ArrayXd previous = Eigen::ArrayXd::Zero(logs.size());
   for (int step = 0; step < fit_steps; ++step) {
     const Eigen::ArrayXd gradient =
-        likelihood_gradient(differences, scores, from_logs(logs)) - (logs - prior_logs);
+        likelihood_gradient(differences, trend_gram, scores, from_logs(logs)) -
+        prior_precision * (logs - prior_logs);
     steps *=
         (gradient * previous).unaryExpr([](double agreement) { return agreement < 0 ? 0.5 : 1.2; });
     logs += steps * gradient.sign();
     previous = gradient;
   }
-  return from_logs(logs);
+  Covariance fitted = from_logs(logs);
+  fitted.trends = prior.trends;
+  return fitted;
 }
 
 }  // namespace textune::tuner

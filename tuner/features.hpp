@@ -16,6 +16,9 @@ struct Features {
 
 Features features_of(const Space& space);
 
+/// The values that a parameter takes, in ascending order.
+std::vector<double> levels_of(const Space& space, std::size_t parameter);
+
 /// Counts each point's sizes that are not powers of two. Parameters that stay under 16 don't count.
 std::vector<int> count_non_power_of_two_sizes(const Space& space);
 

@@ -20,7 +20,7 @@ bool History::has_success() const {
 
 std::vector<std::optional<double>> History::scores() const {
   // Without an offset the best point would tower over the rest as the history grows.
-  constexpr double offset = 0.1;
+  constexpr double offset = 0.28;
   const auto count = static_cast<double>(ranking_.size());
   std::vector<std::optional<double>> scores(entries_.size());
   double sum = 0;

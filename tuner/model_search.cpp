@@ -16,7 +16,7 @@ constexpr std::size_t blind_tries = 6;
 /// A shuffle that brings points with powers of two forward, since hardware is built in them.
 /// The model is free to leave them afterwards.
 std::vector<std::size_t> blind_order(const Space& space, std::mt19937_64& random) {
-  constexpr double log_odds_against_odd_size = 3;
+  constexpr double log_odds_against_odd_size = 4.5;
   std::extreme_value_distribution<double> gumbel;
   std::vector<double> keys;
   for (const int odd_sizes : count_non_power_of_two_sizes(space)) {
@@ -36,11 +36,35 @@ class ModelSearch final : public Search {
         favoured_family_(options.favoured_family),
         random_(options.seed),
         blind_order_(blind_order(space, random_)),
-        surrogate_(space, history_, random_) {
+        belief_(belief_about(space, options.priors)),
+        surrogate_(space, belief_, history_, random_) {
     for (const Point& point : space.points) ++families_[point.family].size;
   }
 
+  /// The favoured family must have stalled too, since the winner is compared with its best.
+  [[nodiscard]] bool has_converged() const override {
+    return history_.has_success() && has_stalled(std::nullopt) && has_stalled(favoured_family_);
+  }
+
  private:
+  /// Whether the latest half of the search, and at least `patience` tries, gained under 1%.
+  [[nodiscard]] bool has_stalled(std::optional<int> family) const {
+    constexpr std::size_t patience = 80;
+    constexpr double least_gain = 1.01;
+    const std::size_t observed = history_.ranking().size();
+    if (observed <= patience) return false;
+    const std::size_t early = observed - std::max(patience, observed / 2);
+    double best = History::failed;
+    double early_best = History::failed;
+    for (const std::size_t place : history_.ranking()) {
+      const History::Entry& entry = history_.entries()[place];
+      if (family && space_.points[entry.point].family != *family) continue;
+      best = std::min(best, *entry.cost);
+      if (place < early) early_best = std::min(early_best, *entry.cost);
+    }
+    return early_best <= least_gain * best;
+  }
+
   struct Family {
     std::size_t size = 0;
     std::size_t tries = 0;
@@ -48,6 +72,9 @@ class ModelSearch final : public Search {
 
   std::size_t choose() override {
     const std::optional<int> family = family_owed_a_try();
+    for (const std::size_t point : belief_.opening) {
+      if (!is_taken(point) && (!family || space_.points[point].family == *family)) return point;
+    }
     if (history_.entries().size() >= blind_tries && history_.has_success()) {
       if (const auto point = surrogate_.most_promising(family)) return *point;
     }
@@ -83,6 +110,7 @@ class ModelSearch final : public Search {
   std::vector<std::size_t> blind_order_;
   std::map<int, Family> families_;
   History history_;
+  Belief belief_;
   Surrogate surrogate_;
 };
 

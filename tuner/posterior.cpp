@@ -12,14 +12,14 @@ Posterior::Posterior(Covariance covariance, Eigen::ArrayXXf candidates, Eigen::I
       points_(most_points, candidates_.cols()),
       cholesky_(most_points, most_points),
       whitened_(candidates_.rows(), most_points),
-      variance_(Eigen::ArrayXf::Constant(candidates_.rows(), Covariance::self_covariance)) {}
+      variance_(covariance_.variances(candidates_)) {}
 
 void Posterior::add(const Eigen::ArrayXf& point) {
   const Eigen::Index n = size_++;
   Eigen::VectorXf row = covariance_.between(points_.topRows(n), point);
   cholesky_.topLeftCorner(n, n).triangularView<Eigen::Lower>().solveInPlace(row);
-  const float pivot = std::sqrt(std::max(Covariance::self_covariance - row.squaredNorm(), 0.0F) +
-                                covariance_.noise);
+  const float variance = covariance_.variances(point.transpose())[0];
+  const float pivot = std::sqrt(std::max(variance - row.squaredNorm(), 0.0F) + covariance_.noise);
   points_.row(n) = point;
   cholesky_.row(n).head(n) = row;
   cholesky_(n, n) = pivot;

@@ -15,6 +15,15 @@ std::vector<std::size_t> replay(const RecordedSpace& recorded, const SearchOptio
   return visited;
 }
 
+std::size_t visits_until_converged(const RecordedSpace& recorded,
+                                   std::span<const std::size_t> visited) {
+  const std::unique_ptr<Search> search = make_search(recorded.space, {});
+  std::size_t count = 0;
+  for (; count < visited.size() && !search->has_converged(); ++count)
+    search->observe(visited[count], recorded.costs[visited[count]]);
+  return count;
+}
+
 std::optional<std::size_t> cheapest(const RecordedSpace& recorded,
                                     std::span<const std::size_t> points) {
   std::optional<std::size_t> best;

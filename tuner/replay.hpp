@@ -19,6 +19,10 @@ struct RecordedSpace {
 std::vector<std::size_t> replay(const RecordedSpace& recorded, const SearchOptions& options,
                                 std::size_t budget);
 
+/// How many of `visited` a tune would evaluate before it stops early. That may be all of them.
+std::size_t visits_until_converged(const RecordedSpace& recorded,
+                                   std::span<const std::size_t> visited);
+
 /// Returns the cheapest of `points`, or nothing if they all failed.
 std::optional<std::size_t> cheapest(const RecordedSpace& recorded,
                                     std::span<const std::size_t> points);

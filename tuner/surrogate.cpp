@@ -5,7 +5,6 @@
 #include <numeric>
 #include <set>
 
-#include "tuner/features.hpp"
 #include "tuner/posterior.hpp"
 
 namespace textune::tuner {
@@ -17,7 +16,7 @@ constexpr std::size_t most_fitted_points = 256;
 /// The fit is renewed when the history has grown by a fifth.
 constexpr std::size_t refit_divisor = 5;
 /// A fit to a few points is too sure of itself.
-constexpr float deviation_factor = 1.3F;
+constexpr float deviation_factor = 1.6F;
 
 /// The logarithm keeps hopeless candidates in order, where their improvements would all round to 0.
 Eigen::ArrayXf log_expected_improvement(const Prediction& prediction, float to_beat) {
@@ -40,11 +39,11 @@ int changes_between(const Point& a, const Point& b) {
 
 struct Surrogate::State {
   const Space& space;
+  const Belief& belief;
   const History& history;
   std::mt19937_64& random;
-  Features features = features_of(space);
-  Covariance prior = prior_covariance(features.prior_weights);
-  Covariance covariance = prior;
+  const Features& features = belief.features;
+  Covariance covariance = belief.covariance;
 
   std::size_t entries_seen = 0;
   std::vector<bool> tried = std::vector<bool>(space.points.size());
@@ -74,8 +73,8 @@ struct Surrogate::State {
       known.push_back(*scores[place]);
     }
     const auto count = static_cast<Eigen::Index>(known.size());
-    covariance = fit_covariance(rows_of(points), Eigen::VectorXd::Map(known.data(), count), prior,
-                                covariance);
+    covariance = fit_covariance(rows_of(points), Eigen::VectorXd::Map(known.data(), count),
+                                belief.covariance, covariance);
     refit_at = history.ranking().size() + history.ranking().size() / refit_divisor;
   }
 
@@ -145,6 +144,19 @@ struct Surrogate::State {
     }
   }
 
+  /// Takes from each score what was expected of it, and then the mean of what is left, which it
+  /// returns.
+  float subtract_expected(std::vector<std::optional<double>>& scores) const {
+    double sum = 0;
+    for (const std::size_t place : history.ranking()) {
+      const auto point = static_cast<Eigen::Index>(history.entries()[place].point);
+      sum += *scores[place] -= belief.expected_scores[point];
+    }
+    const double mean = sum / static_cast<double>(history.ranking().size());
+    for (const std::size_t place : history.ranking()) *scores[place] -= mean;
+    return static_cast<float>(mean);
+  }
+
   [[nodiscard]] std::size_t best_place(std::optional<int> family) const {
     const auto best = std::ranges::find_if(history.ranking(), [&](std::size_t place) {
       return !family || point_at(place).family == *family;
@@ -153,20 +165,24 @@ struct Surrogate::State {
   }
 };
 
-Surrogate::Surrogate(const Space& space, const History& history, std::mt19937_64& random)
-    : state_(new State{.space = space, .history = history, .random = random}) {}
+Surrogate::Surrogate(const Space& space, const Belief& belief, const History& history,
+                     std::mt19937_64& random)
+    : state_(new State{.space = space, .belief = belief, .history = history, .random = random}) {}
 
 Surrogate::~Surrogate() = default;
 
 std::optional<std::size_t> Surrogate::most_promising(std::optional<int> family) {
   State& state = *state_;
-  const std::vector<std::optional<double>> scores = state.history.scores();
+  std::vector<std::optional<double>> scores = state.history.scores();
+  const auto to_beat = static_cast<float>(*scores[state.best_place(family)]);
+  const float mean = state.subtract_expected(scores);
   state.catch_up(scores);
 
   std::vector<std::optional<double>> fitted_scores;
   for (const std::size_t place : state.fitted) fitted_scores.push_back(scores[place]);
-  state.promise = log_expected_improvement(state.posterior->predict(fitted_scores),
-                                           static_cast<float>(*scores[state.best_place(family)]));
+  Prediction prediction = state.posterior->predict(fitted_scores);
+  prediction.mean += state.belief.expected_scores(state.candidates) + mean;
+  state.promise = log_expected_improvement(prediction, to_beat);
 
   std::optional<std::size_t> best;
   float best_promise = -std::numeric_limits<float>::infinity();

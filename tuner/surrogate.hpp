@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "tuner/belief.hpp"
 #include "tuner/history.hpp"
 #include "tuner/space.hpp"
 
@@ -15,7 +16,8 @@ namespace textune::tuner {
 class Surrogate {
  public:
   /// The arguments must outlive the surrogate.
-  Surrogate(const Space& space, const History& history, std::mt19937_64& random);
+  Surrogate(const Space& space, const Belief& belief, const History& history,
+            std::mt19937_64& random);
   ~Surrogate();
 
   /// The untried point with the highest expected improvement. With `family`, only that family's

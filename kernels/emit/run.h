@@ -22,7 +22,7 @@ static inline textune_error textune_run(const textune_image* image, textune_buff
 #if TEXTUNE_HAS_FALLBACK
   if (falls_back) textune_use_fallback(&choice);
 #endif
-  const int box[3] = {width, height, slices};
+  const int box[4] = {width, height, slices, 0};
   const double outputs = (double)width * height * slices;
   if (!out || width < 1 || height < 1 || slices < 1) return TEXTUNE_INVALID;
   if ((slices > 1 && choice.one_slice) || outputs > choice.most_outputs) return TEXTUNE_INVALID;

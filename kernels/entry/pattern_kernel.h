@@ -2,6 +2,7 @@
 
 typedef struct {
   int width, height, slices;
+  int unused;  // It aligns the parameters that follow, which can then be loaded in pairs.
 } Box;
 
 #if TILE
@@ -33,8 +34,8 @@ FUNCTION int output_z(int k) {
 #define OUTPUTS (OUTPUTS_X * OUTPUTS_Y * OUTPUTS_Z)
 
 FUNCTION bool box_holds(Box box, int k) {
-  return WHOLE_BLOCKS || (output_x(k) < box.width && output_y(k) < box.height &&
-                          (ONE_SLICE || output_z(k) < box.slices));
+  const int x = output_x(k), y = output_y(k), z = output_z(k);
+  return WHOLE_BLOCKS || (x < box.width && y < box.height && (ONE_SLICE || z < box.slices));
 }
 
 KERNEL void MAX_THREADS(BLOCK_THREADS)

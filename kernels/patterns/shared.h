@@ -13,7 +13,7 @@ FUNCTION u32 seed_random(int seed, int x, int y, int z) {
 FUNCTION float signed_random(u32 state) { return (float)((i32)state >> 8); }
 
 // The result is within 3 ulps. An exact division would cost more than the fetch that it serves.
-FUNCTION float reciprocal(float x) { return QUICK_RECIPROCAL(x); }
+FUNCTION float reciprocal(float x) { return QUICK_DIVIDE(1.0f, x); }
 
 // One row of a matrix times (x, y, z, 1). As a float4 a row takes one load, not four.
 FUNCTION float row_times(float4 row, float x, float y, float z) {

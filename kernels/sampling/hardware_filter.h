@@ -51,19 +51,20 @@ FUNCTION Fetches fetches_at(SOURCE(image), Level level, int axis, float x, int f
   if (filter == POINT) f.at[0] = floorf(f.at[0]) + 0.5f;
 #if ANY_CUBIC
   // Two weights of one sign make one linear fetch. Catmull-Rom's outer weights are negative.
+  // No divisor is under 1/6, and the texture unit rounds the quotient far more than a quick division.
   const Span span = span_at(PASS(image), level, axis, x, filter, BORDER);
   const float first = (float)span.first + 0.5f;
   if (filter == CUBIC) {
     f.weight[0] = span.weight[0] + span.weight[1];
     f.weight[1] = span.weight[2] + span.weight[3];
-    f.at[0] = first + span.weight[1] / f.weight[0];
-    f.at[1] = first + 2.0f + span.weight[3] / f.weight[1];
+    f.at[0] = first + QUICK_DIVIDE(span.weight[1], f.weight[0]);
+    f.at[1] = first + 2.0f + QUICK_DIVIDE(span.weight[3], f.weight[1]);
   } else if (filter == CATMULL_ROM) {
     f.weight[0] = span.weight[0];
     f.weight[1] = span.weight[1] + span.weight[2];
     f.weight[2] = span.weight[3];
     f.at[0] = first;
-    f.at[1] = first + 1.0f + span.weight[2] / f.weight[1];
+    f.at[1] = first + 1.0f + QUICK_DIVIDE(span.weight[2], f.weight[1]);
     f.at[2] = first + 3.0f;
   }
 #endif

@@ -32,7 +32,7 @@ FUNCTION Real in_texels(SOURCE(image), Level level, int axis, float x, Real minu
 #elif NORMALIZED
   return (Real)x * level.to_texels[axis] + (CENTRE_SHIFT - minus);
 #else
-  return (Real)x + (CENTRE_SHIFT - minus);
+  return (Real)x - (minus - CENTRE_SHIFT);  // A compiler drops x - 0, but not x + 0.
 #endif
 }
 

@@ -36,8 +36,8 @@ FUNCTION Span span_at(SOURCE(image), Level level, int axis, float x, int filter,
   if (filter == CUBIC) {
     const Real sixth = (Real)1 / 6;
     span.weight[0] = g * g * g * sixth;
-    span.weight[1] = (4 + f * f * (3 * f - 6)) * sixth;
-    span.weight[2] = (4 + g * g * (3 * g - 6)) * sixth;
+    span.weight[1] = 4 * sixth + f * f * (0.5f * f - 1);
+    span.weight[2] = 4 * sixth + g * g * (0.5f * g - 1);
     span.weight[3] = f * f * f * sixth;
   } else if (filter == CATMULL_ROM) {
     span.weight[0] = -0.5f * f * g * g;

@@ -39,14 +39,17 @@ FUNCTION OutCode encode_channel(Real v, int c) {
 #else
   const bool is_signed = OUT_KIND == SIGNED || OUT_KIND == SNORM;
   const i64 highest = OUT_BITS == 10 && c == 3 ? 3 : ((i64)1 << (OUT_BITS - is_signed)) - 1;
-  const i64 lowest = OUT_KIND == SNORM ? -highest : is_signed ? -highest - 1 : 0;
-  if (v != v) v = 0;
+  if (is_signed && v != v) v = 0;  // Otherwise clamping does this.
 #if OUT_KIND == SRGB
   if (c < COLOUR_CHANNELS)
     v = v <= 0.0031308f ? 12.92f * v : 1.055f * powf((float)v, 1.0f / 2.4f) - 0.055f;
 #endif
-  if (OUT_KIND != SIGNED && OUT_KIND != UNSIGNED) v *= (Real)highest;
-  v = round_real(clamp_real(v, (Real)lowest, (Real)highest));
+#if OUT_KIND == SIGNED || OUT_KIND == UNSIGNED
+  v = round_real(clamp_real(v, is_signed ? (Real)(-highest - 1) : 0, (Real)highest));
+#else
+  // A GPU clamps to 0 and 1 at no cost, within the instruction before.
+  v = round_real(clamp_real(v, is_signed ? -1 : 0, 1) * (Real)highest);
+#endif
 #if OUT_BITS == 32
   return (u32)((i64)v > highest ? highest : (i64)v);  // As a float, `highest` rounds up.
 #else

@@ -142,7 +142,7 @@ KernelText pattern_text(const Problem& problem, const Variant& variant, const St
   for (const auto& [name, value] : pattern_defines(problem)) text.defines.set(name, value);
   if (problem.fixed_sizes) {
     text.defines.set("FIXED_PATTERN", pattern_initialiser(model));
-    text.defines.set("FIXED_BOX", fmt::format("{{{}}}", fmt::join(problem.output.box, ", ")));
+    text.defines.set("FIXED_BOX", fmt::format("{{{}, 0}}", fmt::join(problem.output.box, ", ")));
   }
   if (plan.method.fetch == Fetch::tile) {
     const Extent box = plan_tile(problem, variant, plan).box;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "space/launch_plan.hpp"
+#include "setup/pattern_call.hpp"
 
 namespace textune {
 namespace {
@@ -14,14 +14,6 @@ namespace {
 constexpr std::int64_t output_guard_bytes = 4096;
 constexpr std::uint8_t first_poison = 0xa5;
 constexpr std::uint8_t second_poison = 0x5a;
-
-Bytes packed_fields(const PatternModel& model) {
-  Bytes bytes(4 * model.fields.size());
-  for (std::size_t i = 0; i < model.fields.size(); ++i) {
-    std::visit([&](auto value) { std::memcpy(&bytes[4 * i], &value, 4); }, model.fields[i].value);
-  }
-  return bytes;
-}
 
 }  // namespace
 
@@ -38,13 +30,7 @@ PatternWorkload::PatternWorkload(Device& device, const Problem& problem, const P
 
 void PatternWorkload::complete(Launch& launch, const Variant& variant,
                                const StoragePlan& plan) const {
-  launch.grid = pattern_grid(problem_, variant);
-  if (plan.method.fetch == Fetch::tile)
-    launch.arguments.push_back(by_value(plan_tile(problem_, variant, plan).start));
-  std::array<std::int32_t, 3> box{};
-  std::ranges::copy(problem_.output.box, box.begin());
-  launch.arguments.insert(launch.arguments.end(),
-                          {output_.get(), by_value(box), packed_fields(model_), table_.get()});
+  complete_pattern_launch(launch, problem_, variant, plan, model_, *output_, *table_);
 }
 
 double PatternWorkload::fetches() const {

@@ -12,7 +12,7 @@ void complete_pattern_launch(Launch& launch, const Problem& problem, const Varia
   launch.grid = pattern_grid(problem, variant);
   if (plan.method.fetch == Fetch::tile)
     launch.arguments.push_back(by_value(plan_tile(problem, variant, plan).start));
-  std::array<std::int32_t, 3> box{};
+  std::array<std::int32_t, 4> box{};
   std::ranges::copy(problem.output.box, box.begin());
   Bytes fields(4 * model.fields.size());
   for (std::size_t i = 0; i < model.fields.size(); ++i)

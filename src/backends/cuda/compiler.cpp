@@ -60,7 +60,7 @@ std::mutex& lock_for(const std::string& key) {
 /// An entry holds the report, a zero byte and the image.
 MachineCode through_cache(const std::string& program, int sm,
                           const std::function<MachineCode()>& compile) {
-  const std::string key = "report and code of " + program;
+  const std::string key = "the report and code of " + program;
   const std::scoped_lock lock(lock_for(key));
   const DiskCache cache = DiskCache::from_environment();
   if (const auto entry = cache.load(key)) {
@@ -68,6 +68,7 @@ MachineCode through_cache(const std::string& program, int sm,
     return {entry->substr(end + 1), entry->substr(0, end), sm};
   }
   MachineCode code = compile();
+  std::erase(code.report, '\0');  // NVRTC leaves some within its log.
   cache.store(key, code.report + '\0' + code.image);
   return code;
 }

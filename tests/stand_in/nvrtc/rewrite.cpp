@@ -160,9 +160,10 @@ void rewrite_launches(SourceText& source) {
 }
 
 void rewrite_assembly(SourceText& source, std::size_t at) {
-  static const std::array<std::pair<std::string_view, std::string_view>, 3> known{
+  static const std::array<std::pair<std::string_view, std::string_view>, 4> known{
       {{"\"cvt.f32.f16 ", "stand_in_half_to_float"},
        {"\"cvt.rn.f16.f32 ", "stand_in_float_to_half"},
+       {"\"rcp.approx.ftz.f32 ", "stand_in_reciprocal"},
        {"\"vabsdiff4.u32.u32.u32.add", "stand_in_add_byte_differences"}}};
   const auto open = source.code().find('(', at);
   const auto end = source.past_match(open);

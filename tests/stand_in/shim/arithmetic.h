@@ -96,6 +96,14 @@ inline int __double2loint(double x) { return stand_in::bits_as<int2>(x).x; }
 inline double __hiloint2double(int high, int low) {
   return stand_in::bits_as<double>(int2{low, high});
 }
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choice) {
+  unsigned bytes = 0;
+  for (int i = 0; i < 4; ++i)
+    bytes |= (((0ull + high) << 32 | low) >> 8 * (choice >> 4 * i & 7) & 255) << 8 * i;
+  return bytes;
+}
+
+inline float stand_in_reciprocal(float x) { return 1 / x; }
 inline float stand_in_half_to_float(unsigned short bits) {
   return stand_in_machine->half_to_float(bits);
 }

@@ -151,12 +151,6 @@ inline unsigned long long __brevll(unsigned long long x) {
 inline unsigned __brev(unsigned x) { return __brevll(x) >> 32; }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return ((0ull + high) << 32 | low) << (by & 31) >> 32; }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return ((0ull + high) << 32 | low) >> (by & 31); }
-inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choice) {
-  unsigned bytes = 0;
-  for (int i = 0; i < 4; ++i)
-    bytes |= (((0ull + high) << 32 | low) >> 8 * (choice >> 4 * i & 7) & 255) << 8 * i;
-  return bytes;
-}
 
 // The SIMD intrinsics work on each byte or half of a word. `most` is such a part's largest value.
 #define STAND_IN_PARTS(name, bits, Part, combine, result)             \

@@ -22,7 +22,7 @@ typedef long long i64;
 #define UNIT_LOAD(pointer) (*(pointer))
 #define UNIT_STORE(pointer, value) (*(pointer) = (value))
 #define READ_ONLY_LOAD(pointer) __ldg(pointer)
-#define QUICK_RECIPROCAL(x) __fdividef(1.0f, x)
+#define QUICK_DIVIDE(a, b) ((a) * textune_reciprocal(b))
 #define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
 
 FUNCTION int thread_x() { return threadIdx.x; }
@@ -40,14 +40,23 @@ FUNCTION int global_z() { return blockIdx.z * blockDim.z + threadIdx.z; }
 FUNCTION void sync_threads() { __syncthreads(); }
 
 FUNCTION int floor_to_int(float x) { return __float2int_rd(x); }
+// The outer bytes convert in one instruction each, at a low rate. The inner two take two at the full
+// rate, so that neither unit holds the other up.
 FUNCTION float4 bytes_to_floats(u32 bytes) {
-  return make_float4((float)(bytes & 255), (float)(bytes >> 8 & 255), (float)(bytes >> 16 & 255),
-                     (float)(bytes >> 24));
+  return make_float4((float)(bytes & 255), (float)__byte_perm(bytes, 0, 0x4441),
+                     (float)__byte_perm(bytes, 0, 0x4442), (float)(bytes >> 24));
 }
 FUNCTION float bits_to_float(u32 bits) { return __uint_as_float(bits); }
 FUNCTION u32 float_to_bits(float x) { return __float_as_uint(x); }
 #define bits_to_double(bits) __hiloint2double((int)((bits) >> 32), (int)(bits))
 #define double_to_bits(x) ((u64)(u32)__double2hiint(x) << 32 | (u32)__double2loint(x))
+
+// Unlike __fdividef, this spends no instructions on subnormal numbers, which it takes for 0.
+FUNCTION float textune_reciprocal(float x) {
+  float inverse;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
+  return inverse;
+}
 
 // The conversions are inline PTX, since cuda_fp16.h would need an include path at run time.
 FUNCTION float half_to_float(u16 bits) {

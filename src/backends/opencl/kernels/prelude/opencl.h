@@ -26,7 +26,7 @@ typedef long i64;
 #define UNIT_LOAD(pointer) (*(pointer))
 #define UNIT_STORE(pointer, value) (*(pointer) = (value))
 #define READ_ONLY_LOAD(pointer) (*(pointer))
-#define QUICK_RECIPROCAL(x) (1.0f / (x))
+#define QUICK_DIVIDE(a, b) ((a) / (b))
 
 #define thread_x() ((int)get_local_id(0))
 #define thread_y() ((int)get_local_id(1))

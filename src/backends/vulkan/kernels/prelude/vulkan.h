@@ -23,7 +23,7 @@ typedef int64_t i64;
 #define RESTRICT
 #define UNROLL [unroll]
 #define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
-#define QUICK_RECIPROCAL(x) (1.0f / (x))
+#define QUICK_DIVIDE(a, b) ((a) / (b))
 
 // Slang takes a vector to be aligned only as its components are, and a GPU would then load those
 // one by one.
