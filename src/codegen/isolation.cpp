@@ -89,8 +89,16 @@ std::optional<std::string> isolated(const std::string& text, const std::string& 
   const std::string code = bare_code(text);
   Directives found{.code = {";"}};
   for (const std::string_view line : lines_of(code)) found.take_line(tokens_of(line));
-  const bool has_pragma_operator = std::ranges::count(found.code, "_Pragma") > 0;
-  if (found.reaches_further || has_pragma_operator || code.find("overloadable") != code.npos)
+  // A pragma's text is gone from `code`, so the harmless ones are counted in `text`.
+  const auto count_in = [](std::string_view within, std::string_view word) {
+    std::size_t count = 0;
+    for (auto at = within.find(word); at != within.npos; at = within.find(word, at + 1)) ++count;
+    return count;
+  };
+  const std::size_t harmless =
+      count_in(text, "_Pragma(\"unroll") + count_in(text, "_Pragma(\"GCC error");
+  if (found.reaches_further || count_in(code, "_Pragma") > harmless ||
+      count_in(code, "overloadable") > 0)
     return {};
 
   Names renamed = global_names(found.code);

@@ -37,14 +37,28 @@ def own_device_locks(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
+def in_own_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def validating():
+    """The environment in which Vulkan runs under its validation layer."""
+    layer = BUILD / "validation-layer"
+    found = {"VK_LAYER_PATH": str(layer)} if layer.exists() else {}
+    return {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", **found}
+
+
+@pytest.fixture
 def run_program(tmp_path):
     """Runs a program in the test's own folder, and checks its exit status unless that is None."""
 
-    def run(*command, status=0, env=None, timeout=600):
+    def run(*command, status=0, env=None, timeout=600, stdin=None):
         done = subprocess.run(
             list(map(str, command)),
             cwd=tmp_path,
             env={**os.environ, **(env or {})},
+            stdin=stdin,
             capture_output=True,
             text=True,
             timeout=timeout,

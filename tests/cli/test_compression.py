@@ -10,19 +10,12 @@ from texture_files import BLOCKS, dds, random_blocks
 import textune as api
 
 FORMATS = [*BLOCKS, "rg11b10f", "rgb9e5"]
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 
 @pytest.fixture
-def sweep(textune, write_spec, tmp_path, stand_in, build):
+def sweep(textune, write_spec, tmp_path, stand_in, validating):
     def run(spec, backend):
-        validating = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
-        if (build / "validation-layer").exists():
-            validating["VK_LAYER_PATH"] = str(build / "validation-layer")
         env = {"cuda": stand_in(), "vulkan": validating}.get(backend)
         flags = ["--device", f"{backend}:0", "-o", "out.json", *QUICK]
         done = textune("sweep", write_spec(spec), *flags, env=env)

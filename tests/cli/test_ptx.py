@@ -32,6 +32,7 @@ CASES = {
     "bc7-array": ({"format": "bc7"}, {}, ARRAY, r"tex\.2d\.v4\.f32\.f32", r"ld\.global"),
     "wrap": ({}, {"sampler": {"address": "wrap"}}, GLOBAL, PLAIN_LOAD, r"\b(div|rem)\."),
     "cubic": ({}, {"sampler": {"filter": "cubic"}}, GLOBAL, PLAIN_LOAD, ANY_FETCH),
+    "hardware-cubic": ({}, {"sampler": {"filter": "cubic"}}, ARRAY, r"tex\.2d", r"\bdiv\."),
     "anisotropic": ({"levels": "full"}, SLANTED, GLOBAL, PLAIN_LOAD, ANY_FETCH),
     "software-cube": (
         {"type": "cube"},

@@ -7,11 +7,7 @@ from invented_results import CPU, GPU, bare_case, results
 import textune as api
 
 QUICKLY = ["--processes", "1", "--samples", "3"]
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 
 def test_an_array_and_a_spec_give_a_winner_a_data_frame_and_a_report(textune, tmp_path):

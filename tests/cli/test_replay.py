@@ -50,6 +50,27 @@ def test_sees_neither_names_nor_the_times_of_unvisited_rows(replay):
     assert replay(as_csv([list("wxyz"), *changed]), "--budget", 30)["visited"] == visited
 
 
+@pytest.mark.parametrize(
+    "columns",
+    [(0, 1, 2), (2, 0, 1), (0, 1), (0, 1, 2, 4)],
+    ids=["alike", "reordered", "one missing", "one more"],
+)
+def test_a_warm_start_is_matched_by_names_and_words(replay, tmp_path, columns):
+    # The rows are reversed, so that the words come in another order.
+    table = [[*HEADER, "vector"], *([*row, 4] for row in reversed(rows()))]
+    other = [[row[column] for column in (*columns, 3)] for row in table]
+    other[0] = [name.upper() for name in other[0]]
+    (tmp_path / "other.csv").write_text(as_csv(other))
+    found = replay(as_csv([HEADER, *rows()]), "--budget", 1, "--warm-start", "other.csv")
+    assert rows()[found["visited"][0]][: min(len(columns), 3)] == [48, 3, "b"][: len(columns)]
+
+
+def test_refuses_a_warm_start_with_no_parameter_in_common(replay, tmp_path):
+    (tmp_path / "other.csv").write_text("tile,time_ms\n1,2.5\n2,1.5\n")
+    message = replay(as_csv([HEADER, *rows()]), "--warm-start", "other.csv", status=2)
+    assert "other.csv: has none of the searched space's parameters (block, unroll, path)" in message
+
+
 def test_reads_a_spreadsheet_export_like_the_clean_file(replay):
     exported = as_csv([HEADER, *rows()], ";").replace(".", ",").replace("\n", "\r\n")
     clean = replay(as_csv([HEADER, *rows()]), "--budget", 30)

@@ -1,5 +1,6 @@
 import base64
 import html
+import itertools
 import json
 import re
 import shutil
@@ -9,7 +10,10 @@ from xml.etree import ElementTree
 
 import pytest
 from invented_results import CPU, GPU, bare_case, results, swept
+from matplotlib.figure import Figure
 from PIL import Image
+
+from textune._report import labelling
 
 HOSTILE = '_</script><img src=x onerror="document.title=1"> $\\frac{1$ {{7*7}} -- \x07 测'
 
@@ -263,3 +267,34 @@ def test_without_matplotlib_it_says_what_to_install(textune, write_spec):
     assert "pip install matplotlib" in done.stderr
     devices = textune("devices", env=no_python)
     assert "pip install matplotlib" in devices.stdout + devices.stderr
+
+
+def test_tuned_and_untuned_problems_never_share_a_plot(report, tmp_path):
+    untuned = swept({"pattern.angle": [0, 45]})
+    for case in untuned["cases"]:
+        del case["evaluation"]
+    report(untuned, swept({"pattern.angle": [77, 88]}))
+    for name, own, other in (("versus", "45", "77"), ("versus-tuned", "77", "45")):
+        assert f"angle={own}" in plot_text(tmp_path, name)
+        assert f"angle={other}" not in plot_text(tmp_path, name)
+
+
+def test_a_slower_texture_with_less_set_up_is_ahead_up_to_a_launch(report, tmp_path):
+    """The texture saves 10 ms of set-up, and loses 3 ms in each launch."""
+    cases = [bare_case("a", "global", 1, setup_ms=11), bare_case("a", "array", 4, setup_ms=1)]
+    report(results(cases))
+    assert any(text.endswith(": up to launch 3") for text in plot_text(tmp_path, "break-even"))
+
+
+def test_the_labels_of_marks_that_lie_together_do_not_overlap():
+    figure = Figure(layout="constrained")
+    panel = figure.subplots()
+    panel.set_xticks([0.5, 0.51], ["one tick", "another"])
+    panel.set_xlim(0, 1)
+    for number in range(6):
+        labelling.note(panel, f"{number}× and up", (0.5, 0.5), "black")
+    labelling.settle(figure)
+    assert all(text.get_visible() for text in panel.texts)
+    boxes = [text.get_window_extent() for text in panel.texts]
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+    assert {label.get_rotation() for label in panel.get_xticklabels()} == {90}

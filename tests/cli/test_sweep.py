@@ -147,3 +147,30 @@ def test_a_log_gets_plain_lines(textune, write_spec, stand_in):
     done = textune("sweep", write_spec(rotations()), "-o", "out.json", *QUICK, env=stand_in())
     assert done.stderr.startswith("sweep: ")
     assert "[" not in done.stderr
+
+
+def test_an_array_is_filled_straight_from_the_host(textune, stand_in, write_spec, tmp_path):
+    """It so needs no buffer for the source, which a copy that is converted on the device does."""
+    variants = [{"storage": "array"}, {"storage": "array", "narrow": "f16"}]
+    spec = {"image": {"extent": [64, 32], "row_pitch": 512}, "pattern": "warp", "source": "host"}
+    flags = ["--processes", 1, "--samples", 1, "-o", "out.json"]
+    for device, env in (("cuda:0", stand_in()), ("opencl:0", None)):
+        textune(
+            "sweep",
+            write_spec({**spec, "variant": variants[0]}),
+            "--device",
+            device,
+            *flags,
+            env=env,
+        )
+        (case,) = json.loads((tmp_path / "out.json").read_text())["cases"]
+        assert (case["status"], case["extra_bytes"]) == ("ok", 64 * 32 * 4)
+        assert case["update_ms"] > 0
+    narrowed = write_spec({**spec, "variant": variants[1], "max_error": 0.1})
+    textune("sweep", narrowed, *flags, env=stand_in())
+    assert json.loads((tmp_path / "out.json").read_text())["cases"][0]["extra_bytes"] > 512 * 31
+
+
+def test_the_outputs_format_has_a_flag(textune):
+    flags = ["--format", "unorm8x4", "--output-format", "unorm8x4", "--dry-run"]
+    assert textune("sweep", "warp", *flags).stdout.count("unorm8x4") == 2

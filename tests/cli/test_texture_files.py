@@ -17,11 +17,7 @@ import textune as api
 RANDOM = np.random.default_rng(2)
 PICTURE = RANDOM.integers(0, 256, (12, 20, 4), dtype=np.uint8)
 VOLUME = RANDOM.normal(0, 300, (3, 5, 7))
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_own_folder")
 
 
 def texels(file, shape, axes="yx", **more):

@@ -54,6 +54,8 @@ def test_tries_every_storage_first_and_times_the_best_of_each_in_full(tune):
     (best,) = results["best"]
     assert {best["case"], best["global"], *best["ties"]} <= set(finalists)
     assert best["verdict"] in done.stdout
+    assert best["search_end"] == "budget"
+    assert all(case["bandwidth_share"] for case in tried if case["samples_ms"])
 
 
 def test_measures_the_baseline_whatever_the_budget_and_pins(tune):
@@ -70,6 +72,7 @@ def test_an_exhaustive_search_tries_all_that_the_pins_leave(tune):
     results, _ = tune({**WARP, "variant": {**GLOBAL, "block": [8, 8]}}, "--strategy", "exhaustive")
     assert [case["variant"]["outputs_per_thread"] for case in results["cases"]].count(1) == 1
     assert len(results["cases"]) == 4
+    assert results["best"][0]["search_end"] == "exhausted"
 
 
 def test_no_variant_past_the_error_limit_wins(tune):
@@ -102,6 +105,39 @@ def test_starts_from_earlier_winners(tune):
     results, _ = tune(similar, "--budget", 2, "--warm-start", "earlier.json")
     second = evaluated(results)[1]["variant"]
     assert (second["block"][:2], second["outputs_per_thread"]) == ([32, 4], 8)
+
+
+def test_earlier_timings_guide_the_search_beyond_their_winner(tune, tmp_path):
+    earlier, _ = tune({**WARP, "variant": GLOBAL}, "--budget", 1, output="earlier.json")
+    (first,) = earlier["cases"]
+    # On the other device, more outputs a thread were always faster.
+    for outputs in (1, 2, 4, 8):
+        for width in (8, 32):
+            variant = first["variant"] | {"block": [width, 8, 1], "outputs_per_thread": outputs}
+            times = {"time_ms": first["time_ms"] / outputs, "status": "dropped"}
+            earlier["cases"].append(
+                first | times | {"id": f"{outputs}x{width}", "variant": variant}
+            )
+    (tmp_path / "earlier.json").write_text(json.dumps(earlier))
+    results, _ = tune({**WARP, "variant": GLOBAL}, "--budget", 2, "--warm-start", "earlier.json")
+    assert evaluated(results)[1]["variant"]["outputs_per_thread"] == 8
+
+
+def test_a_time_budget_pays_for_the_start_up_and_says_when_only_the_openers_ran(
+    textune, stand_in, write_spec, tmp_path
+):
+    """The spec arrives through a pipe, and later than the budget allows."""
+    os.mkfifo(tmp_path / "slow.json")
+    spec = write_spec({**WARP, "variant": GLOBAL})
+    with subprocess.Popen(["sh", "-c", f"exec >slow.json; sleep 3; cat {spec}"], cwd=tmp_path):
+        with (tmp_path / "slow.json").open() as pipe:
+            flags = ["--budget", "2s", "--brief", "-o", "out.json"]
+            done = textune("tune", "-", *flags, env=stand_in(), stdin=pipe)
+    results = json.loads((tmp_path / "out.json").read_text())
+    assert len(evaluated(results)) == 1
+    assert results["best"][0]["search_end"] == "openers"
+    assert "no search beyond the openers" in done.stdout
+    assert "kernel ms" not in done.stdout
 
 
 def test_resumes_a_killed_search_without_repeating_it(tune, build, stand_in, write_spec, tmp_path):

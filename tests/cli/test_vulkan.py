@@ -48,15 +48,17 @@ def faulty(build, tmp_path):
 
 
 @pytest.fixture
-def sweep(textune, write_spec, tmp_path, build, drivers):
+def sweep(textune, write_spec, tmp_path, validating, drivers):
     """Unless it is given an environment, a sweep runs under the validation layer."""
 
     def run(spec, device="vulkan:0", status=0, env=None):
-        validating = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
-        if device == "vulkan:0" and (build / "validation-layer").exists():
-            validating["VK_LAYER_PATH"] = str(build / "validation-layer")
+        layer = (
+            validating
+            if device == "vulkan:0"
+            else {"VK_INSTANCE_LAYERS": validating["VK_INSTANCE_LAYERS"]}
+        )
         arguments = [write_spec(spec), "--device", device, "-o", "out.json", *QUICK]
-        run.done = textune("sweep", *arguments, status=status, env=env or validating)
+        run.done = textune("sweep", *arguments, status=status, env=env or layer)
         assert "Vulkan validation" not in run.done.stderr
         return json.loads((tmp_path / "out.json").read_text())["cases"]
 

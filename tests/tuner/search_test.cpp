@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "tuner/replay.hpp"
@@ -139,6 +140,57 @@ TEST(ModelSearch, TriesEveryFamilyFirstAndAgainLater) {
 
 TEST(ModelSearch, KeepsTuningTheFavouredFamilyWhileItLoses) {
   EXPECT_GE(tries_by_family(grid(bowl), {.favoured_family = 0}, 61)[0], 20);
+}
+
+/// Every `step`th point of the space, with the values of `parameters` alone.
+Prior prior_of(const RecordedSpace& other, const std::vector<std::size_t>& parameters,
+               std::size_t step = 1) {
+  Prior prior{.parameters = parameters};
+  for (std::size_t i = 0; i < other.costs.size(); i += step) {
+    auto& values = prior.points.emplace_back();
+    for (const std::size_t parameter : parameters)
+      values.push_back(other.space.points[i].values[parameter]);
+    prior.costs.push_back(other.costs[i]);
+  }
+  return prior;
+}
+
+double warm_score(const Prior& prior, std::size_t budget) {
+  const RecordedSpace recorded = grid(bowl);
+  return score(recorded, replay(recorded, {.priors = {prior}}, budget));
+}
+
+TEST(ModelSearch, StartsNearTheBestOfAPriorEvenWhereThatIsSparseOrLacksAParameter) {
+  EXPECT_LT(mean_score(grid(bowl), Strategy::model, 4), 0.8);
+  EXPECT_EQ(warm_score(prior_of(grid(bowl), {0, 1, 2}), 4), 1);
+  EXPECT_EQ(warm_score(prior_of(grid(bowl), {1, 2}), 4), 1);
+  EXPECT_GT(warm_score(prior_of(grid(bowl), {0, 1, 2}, 37), 4), 0.85);
+}
+
+TEST(ModelSearch, OverrulesAPriorThatMisleads) {
+  const auto reversed = [](int family, double x, double y) {
+    return 1 / bowl(family, x, y).value();
+  };
+  EXPECT_GT(warm_score(prior_of(grid(reversed), {0, 1, 2}), 60), 0.99);
+}
+
+TEST(ModelSearch, APriorThatTellsNothingChangesNothing) {
+  const RecordedSpace recorded = grid(bowl);
+  const Prior flat = prior_of(grid([](int, double, double) { return Cost{}; }), {0, 1, 2});
+  EXPECT_EQ(replay(recorded, {.priors = {flat, Prior{}}}, 20), replay(recorded, {}, 20));
+}
+
+TEST(ModelSearch, ConvergesOnlyOnceItHasLongStoppedGaining) {
+  RecordedSpace recorded = grid([](int, double, double) { return Cost{1}; });
+  std::vector<std::size_t> order(400);
+  std::iota(order.begin(), order.end(), 0);
+  EXPECT_EQ(visits_until_converged(recorded, order), 81);
+  recorded.costs[69] = 0.995;
+  EXPECT_EQ(visits_until_converged(recorded, order), 81);
+  recorded.costs[69] = 0.9;
+  EXPECT_EQ(visits_until_converged(recorded, order), 150);
+  recorded.costs[139] = 0.8;
+  EXPECT_EQ(visits_until_converged(recorded, order), 279);
 }
 
 TEST(ModelSearch, DependsOnTheSeedAndOnVisitedCostsAlone) {

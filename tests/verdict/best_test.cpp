@@ -103,6 +103,49 @@ TEST_F(Verdict, CallsAWideGapBetweenOverlappingIntervalsNoisyAndNoTie) {
   EXPECT_THAT(best().verdict, StartsWith("Too noisy to tell: array"));
 }
 
+TEST_F(Verdict, AFewDisturbedSamplesOfTheWinnerLeaveNoDoubtAboutAFarSlowerRival) {
+  add(global, 1).interval_ms = {0.99, 9};
+  add(array, 6.81);
+  EXPECT_THAT(best().verdict, StartsWith("Use global f32, loads: 6.81x as fast as array"));
+  cases[1].interval_ms = {1.1, 7};
+  EXPECT_THAT(best().verdict, HasSubstr("took 0.99 to 9 ms, against 1.1 to 7 ms for array"));
+  EXPECT_THAT(best().verdict, ::testing::Not(HasSubstr("6.81x")));
+}
+
+TEST_F(Verdict, NamesTheCeilingThatTheWinnerHasReached) {
+  add(array, 1);
+  const auto bound_at = [&](double bandwidth, double texel_rate, std::int64_t output_bytes) {
+    cases[0].bandwidth_share = bandwidth;
+    cases[0].texel_rate_share = texel_rate;
+    cases[0].source_bytes = 64;
+    cases[0].output_bytes = output_bytes;
+    return best().bound;
+  };
+  EXPECT_EQ(best().bound, std::nullopt);
+  EXPECT_EQ(bound_at(0.9, 0.3, 64), Bound::bandwidth);
+  EXPECT_EQ(bound_at(0.9, 0.3, 256), Bound::stores);
+  EXPECT_THAT(best().verdict,
+              HasSubstr("90% of a copy's bandwidth, and 80% of its bytes are output"));
+  EXPECT_EQ(bound_at(0.65, 0.95, 256), Bound::texel_rate);
+  EXPECT_EQ(bound_at(0.2, 0.3, 64), Bound::none);
+  EXPECT_EQ(bound_at(3, 0.3, 64), Bound::none);
+  EXPECT_THAT(best().verdict, HasSubstr("its data is cached"));
+}
+
+TEST_F(Verdict, TheTexelRateDoesNotBoundLoads) {
+  Case& loads = add(global, 1);
+  loads.bandwidth_share = 0.1;
+  loads.texel_rate_share = 0.9;
+  EXPECT_EQ(best().bound, Bound::none);
+}
+
+TEST_F(Verdict, SaysThatTheSearchStoppedEarly) {
+  add(global, 1);
+  const Best found =
+      best_of(problem, device, cases, SearchStory{SearchEnd::converged, 96}).value_or(Best{});
+  EXPECT_THAT(found.verdict, HasSubstr("stopped early, after 96 variants"));
+}
+
 TEST_F(Verdict, DoesNotTakeConstantMemoryForATexture) {
   add(global, 1);
   add({{"storage", "constant"}}, 1);
