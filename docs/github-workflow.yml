@@ -1,5 +1,6 @@
 # Copy to .github/workflows/. Pull requests are paired with their base on one runner, which cancels
 # that runner's noise. Pushes to main are judged against the last runs, and join the history.
+# The job `code` needs no GPU, and fails on a new spill or a lower occupancy.
 name: textures
 
 on:
@@ -39,6 +40,28 @@ jobs:
         with:
           name: gate
           path: gate
+
+  code:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: base
+      - name: Install textune and NVRTC
+        run: |
+          python3 -m venv "$RUNNER_TEMP/venv"
+          "$RUNNER_TEMP/venv/bin/pip" install "$TEXTUNE_PACKAGE" nvidia-cuda-nvrtc
+          echo "$RUNNER_TEMP/venv/bin" >> "$GITHUB_PATH"
+        env:
+          TEXTUNE_PACKAGE: ${{ vars.TEXTUNE_PACKAGE }}
+      - name: Compare what the compiler made of both kernels
+        run: |
+          textune check base/bench/spec.json --target sm_90 -o base.json
+          textune check bench/spec.json --target sm_90 -o new.json
+          textune compare base.json new.json --markdown "$GITHUB_STEP_SUMMARY"
 
   main:
     if: github.event_name == 'push'

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Wall time until textune and Kernel Tuner first measure a configuration within 5% of the best.
+"""textune against Kernel Tuner, by the clock. Needs `pip install kernel_tuner pyopencl`.
 
-Both tune rotate.cl over the same space on the first OpenCL device, each run with empty caches.
-The clock starts with the process, and stops when a good configuration appears in its journal or
-cache file. Which are good is settled beforehand: all are timed, and the fastest again together.
-Needs `pip install kernel_tuner pyopencl`. Finished steps are kept in --work, and not repeated.
+Both tune rotate.cl on the first OpenCL device, and each run starts with empty caches.
+
+`exhaustive` times whole runs over 24 configurations, which differ either in parameters alone or in
+blocks too. `search` runs until a tuner has measured a configuration within 5% of the best of 240,
+as its journal or cache file shows. Which are good is settled beforehand: all are timed, and the
+fastest again together. Finished steps of `search` are kept in --work, and not repeated.
 """
 
 import argparse
@@ -22,9 +24,28 @@ from typing import Any
 
 KERNEL = Path(__file__).resolve().with_name("rotate.cl")
 SIDE = 1024
-WIDTHS, HEIGHTS = [8, 16, 32, 64, 128], [1, 8]
-PARAMETERS = {"ROWS": [1, 2, 4], "COLUMNS": [1, 2], "MIN_MAX": [0, 1], "CAST_FLOOR": [0, 1]}
-POINTS = math.prod(map(len, [WIDTHS, HEIGHTS, *PARAMETERS.values()]))
+Space = dict[str, list[int]]
+SPACES: dict[str, Space] = {
+    "parameters": {
+        "x": [32],
+        "y": [8],
+        "ROWS": [1, 2, 4],
+        "COLUMNS": [1, 2],
+        "MIN_MAX": [0, 1],
+        "CAST_FLOOR": [0, 1],
+    },
+    "blocks": {
+        "x": [16, 32, 64],
+        "y": [1, 8],
+        "ROWS": [1, 2],
+        "COLUMNS": [1],
+        "MIN_MAX": [0, 1],
+        "CAST_FLOOR": [0],
+    },
+}
+SPACES["all"] = {**SPACES["parameters"], "x": [8, 16, 32, 64, 128], "y": [1, 8]}
+PARAMETERS = ["ROWS", "COLUMNS", "MIN_MAX", "CAST_FLOOR"]
+POINTS = math.prod(map(len, SPACES["all"].values()))
 PINS = {"storage": "global", "fetch": "load", "layout": "source"}
 PRELUDE = """
 #define KERNEL __kernel
@@ -37,7 +58,9 @@ PRELUDE = """
 """
 
 
-def write_spec(path: Path, variant: dict[str, Any], seed: int = 1) -> Path:
+def write_spec(
+    path: Path, variant: dict[str, Any], seed: int = 1, space: Space = SPACES["all"]
+) -> Path:
     kernel = {
         "file": str(KERNEL),
         "entry": "rotate_image",
@@ -46,9 +69,9 @@ def write_spec(path: Path, variant: dict[str, Any], seed: int = 1) -> Path:
             {"name": "out", "kind": "out", "type": "f32"},
             {"name": "side", "type": "i32", "value": SIDE},
         ],
-        "parameters": PARAMETERS,
+        "parameters": {name: space[name] for name in PARAMETERS},
         "threads": ["width / COLUMNS", "height / ROWS"],
-        "blocks": [[width, height] for width in WIDTHS for height in HEIGHTS],
+        "blocks": [[width, height] for width in space["x"] for height in space["y"]],
         "tolerance": {"absolute": 1e-3},
     }
     spec = {"image": {"extent": 8}, "output": {"extent": [SIDE, SIDE]}, "kernel": kernel}
@@ -80,7 +103,7 @@ def good_configurations(textune: Path, work: Path) -> set[str]:
     return good
 
 
-def tune_with_kernel_tuner(strategy: str, seed: int) -> None:
+def tune_with_kernel_tuner(strategy: str, seed: int, space: Space) -> None:
     import random
 
     import kernel_tuner
@@ -89,13 +112,13 @@ def tune_with_kernel_tuner(strategy: str, seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
     texels = np.random.rand(SIDE * SIDE).astype(np.float32)
-    space = {"block_size_x": WIDTHS, "block_size_y": HEIGHTS, **PARAMETERS}
+    blocks = {"block_size_x": space["x"], "block_size_y": space["y"]}
     kernel_tuner.tune_kernel(
         "rotate_image",
         PRELUDE + KERNEL.read_text(),
         (SIDE, SIDE),
         [np.int32(0), texels, np.zeros_like(texels), np.int32(SIDE)],
-        space,
+        blocks | {name: space[name] for name in PARAMETERS},
         grid_div_x=["block_size_x", "COLUMNS"],
         grid_div_y=["block_size_y", "ROWS"],
         lang="OpenCL",
@@ -115,13 +138,47 @@ def keys_in_cache(text: str) -> list[str]:
     return [line.split('"')[1] for line in text.splitlines() if '"times"' in line]
 
 
+def cold_environment(folder: str) -> dict[str, str]:
+    cold = {"TEXTUNE_CACHE_DIR": folder, "POCL_CACHE_DIR": folder, "PYOPENCL_NO_CACHE": "1"}
+    return {**os.environ, **cold, "POCL_AFFINITY": "1"}
+
+
+def peer_command(strategy: str, seed: int, space: str) -> list[str]:
+    return [sys.executable, str(Path(__file__).resolve()), "--child", strategy, str(seed), space]
+
+
+def whole_run_s(command: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        subprocess.run(
+            command, cwd=folder, env=cold_environment(folder), capture_output=True, check=True
+        )
+        return time.perf_counter() - start
+
+
+def race_exhaustively(textune: Path, work: Path, rounds: int) -> None:
+    print(
+        "| Differing in | textune s | Kernel Tuner s | Ratio | Each round |\n|---|---|---|---|---|"
+    )
+    for name in ("parameters", "blocks"):
+        spec = write_spec(work / "spec.json", PINS, space=SPACES[name])
+        own = [str(textune), "tune", str(spec), "--device", "opencl:0", "--strategy", "exhaustive"]
+        peer = peer_command("brute_force", 1, name)
+        pairs = [(whole_run_s([*own, "-o", "out.json"]), whole_run_s(peer)) for _ in range(rounds)]
+        own_s, peer_s = map(statistics.median, zip(*pairs, strict=True))
+        ratios = [ours / theirs for ours, theirs in pairs]
+        print(
+            f"| {name} | {own_s:.1f} | {peer_s:.1f} | {statistics.median(ratios):.2f} "
+            f"| {', '.join(f'{ratio:.2f}' for ratio in ratios)} |"
+        )
+
+
 def run_until_good(
     command: list[str], keys_in: Callable[[str], list[str]], good: set[str]
 ) -> tuple[float, int]:
     """The wall time and the evaluations. A run that ends without a good one takes for ever."""
     with tempfile.TemporaryDirectory() as folder:
-        cold = {"TEXTUNE_CACHE_DIR": folder, "POCL_CACHE_DIR": folder, "PYOPENCL_NO_CACHE": "1"}
-        environment = {**os.environ, **cold, "POCL_AFFINITY": "1"}
+        environment = cold_environment(folder)
         keys: list[str] = []
         start = time.perf_counter()
         with subprocess.Popen(command, cwd=folder, env=environment, stdout=sys.stderr) as process:
@@ -146,25 +203,29 @@ def race(textune: Path, work: Path, tuner: str, seed: int, good: set[str]) -> li
                 [str(textune), "tune", str(spec), *flags], keys_in_journal, good
             )
         else:
-            command = [sys.executable, str(Path(__file__).resolve()), "--child", tuner, str(seed)]
-            outcome = run_until_good(command, keys_in_cache, good)
+            outcome = run_until_good(peer_command(tuner, seed, "all"), keys_in_cache, good)
         kept.write_text(json.dumps(outcome))
     return list(json.loads(kept.read_text()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("race", nargs="?", choices=["search", "exhaustive"], default="search")
     parser.add_argument("--textune", type=Path, default=Path("build/bin/textune"))
     parser.add_argument("--work", type=Path, default=Path("build/tuner-peer"))
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=5, help="or rounds")
     parser.add_argument("--strategies", nargs="+", default=["bayes_opt", "simulated_annealing"])
-    parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
+    parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child:
-        tune_with_kernel_tuner(arguments.child[0], int(arguments.child[1]))
+        strategy, seed, space = arguments.child
+        tune_with_kernel_tuner(strategy, int(seed), SPACES[space])
         return
     textune, work = arguments.textune.resolve(), arguments.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
+    if arguments.race == "exhaustive":
+        race_exhaustively(textune, work, arguments.seeds)
+        return
     good = good_configurations(textune, work)
     runs: dict[str, list[list[float]]] = {name: [] for name in ["textune", *arguments.strategies]}
     for seed in range(1, arguments.seeds + 1):

@@ -218,6 +218,16 @@ std::string units_in_words(const Problem& problem) {
                      sampler.normalized ? " over the size" : "");
 }
 
+HostImage random_image(const Input& input, std::uint64_t seed) {
+  HostImage host{.image = input.image};
+  const Format format = input.image.format;
+  for (int level = 0; level < (input.builds_levels() ? 1 : input.image.levels); ++level) {
+    const std::int64_t blocks = volume(box_of_blocks(format, level_box(input.image, level)));
+    host.levels.push_back(random_texels(format, blocks, seed + (std::uint64_t{1} << 56) * level));
+  }
+  return host;
+}
+
 }  // namespace
 
 std::optional<DataDescription> describe_data(const std::filesystem::path& file,
@@ -227,12 +237,15 @@ std::optional<DataDescription> describe_data(const std::filesystem::path& file,
   const std::optional<FileArray> array =
       read_array(file, ReadPart::header, {true, squeezed(shape)});
   if (!array) return std::nullopt;
-  if (const auto& own = array->texture; own && hints.type.value_or(own->type) == own->type)
-    return DataDescription{own->type, own->extent, own->layers, own->format, {}, own->levels};
   if (const auto& own = array->texture) {
+    DataDescription described{own->type, own->extent, own->layers, own->format, {}, own->levels};
+    if (hints.type.value_or(own->type) == own->type) return described;
     const ImageShape image =
         choose_reading(*array, {.type = hints.type, .channel_axis = -1}, file).image;
-    return DataDescription{image.type, image.extent, image.layers, own->format, {}, own->levels};
+    described.type = image.type;
+    described.extent = image.extent;
+    described.layers = image.layers;
+    return described;
   }
   const auto [image, channel_axis] = choose_reading(*array, hints, file);
   return DataDescription{image.type, image.extent, image.layers,
@@ -316,13 +329,8 @@ std::vector<std::string> data_readings(const Problem& problem) {
 HostImage load_input(const Input& input, std::uint64_t seed) {
   check_host_memory(source_layout(input.image).size_bytes, "image.extent");
   check_file_count(input);
+  if (input.data.empty()) return random_image(input, seed);
   HostImage host{.image = input.image};
-  const Format format = input.image.format;
-  for (int level = 0;
-       input.data.empty() && level < (input.builds_levels() ? 1 : input.image.levels); ++level) {
-    const std::int64_t blocks = volume(box_of_blocks(format, level_box(input.image, level)));
-    host.levels.push_back(random_texels(format, blocks, seed + (std::uint64_t{1} << 56) * level));
-  }
   for (int index = 0; index < std::ssize(input.data); ++index) {
     const FilePart part = file_part(input, index);
     std::optional<FileArray> array = read_part(part, ReadPart::all);

@@ -88,10 +88,9 @@ std::size_t CompileCrew::most_processes(const Problem& problem) const {
   return std::clamp<std::size_t>(room, 1, compile_jobs());
 }
 
-bool CompileCrew::prime(WorkerProcess& worker, const Problem& problem, Request request) {
+bool CompileCrew::prime(WorkerProcess& worker, const Problem& problem, const Request& request) {
   const std::size_t most = most_processes(problem);
-  if (most < 2 || request.variants.size() < 2 || request.problem == troubled_problem_) return true;
-  request.kind = RequestKind::find_new;
+  if (request.problem == troubled_problem_) return true;
   std::vector<std::string> unseen;
   const auto note = [&](const Reply& reply) {
     if (reply.member) unseen.push_back(request.variants.at(*reply.member));

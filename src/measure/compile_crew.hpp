@@ -19,10 +19,10 @@ class CompileCrew {
   /// How many processes are worth having for this problem, the measuring worker included.
   [[nodiscard]] std::size_t most_processes(const Problem& problem) const;
 
-  /// Shares out those of the request's variants that were never launched, between `worker` and the
+  /// Shares out the variants that a `find_new` request finds, between `worker` and the
   /// crew, and waits until all are compiled. This only saves time, so it reports no fault. It
   /// returns false if `worker` was lost.
-  bool prime(WorkerProcess& worker, const Problem& problem, Request request);
+  bool prime(WorkerProcess& worker, const Problem& problem, const Request& request);
 
  private:
   const WorkerOptions& options_;

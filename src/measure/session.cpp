@@ -91,18 +91,18 @@ struct Session::State {
     throw;
   }
 
-  void compile_on_all_cores(const Job& job) try {
-    if (crew.most_processes(job.problem) < 2) return;
+  void prime(const Problem& problem, std::span<const Variant> variants) try {
+    if (crew.most_processes(problem) < 2 || variants.size() < 2) return;
     const TraceRange range("wait for the compilers");
-    Request request = job.request;
+    std::vector wanted(variants.begin(), variants.end());
     // A user's kernel is judged by its plain variant, which is so needed too.
-    if (job.problem.kernel) {
-      const std::string plain =
-          to_json_text(job.problem, complete_variant(job.problem, {}, record.info));
-      if (std::ranges::count(request.variants, plain) == 0) request.variants.push_back(plain);
+    if (problem.kernel) {
+      const Variant plain = complete_variant(problem, {}, record.info);
+      if (std::ranges::count(wanted, plain) == 0) wanted.push_back(plain);
     }
     if (!worker) start_worker();
-    if (!crew.prime(*worker, job.problem, std::move(request))) worker.reset();
+    if (!crew.prime(*worker, problem, request_of(RequestKind::find_new, problem, wanted)))
+      worker.reset();
   } catch (...) {
     worker.reset();
     throw;
@@ -154,7 +154,7 @@ struct Session::State {
   std::vector<Case> measure(Job job) {
     job.cases.resize(job.variants.size());
     if (job.variants.size() > 1) {
-      if (job.request.policy.verify) compile_on_all_cores(job);
+      if (job.request.policy.verify) prime(job.problem, job.variants);
       const std::optional<Fault> fault = ask_to_measure(job.request, [&](const Reply& reply) {
         if (reply.member && *reply.member < job.cases.size() && !job.cases[*reply.member]) {
           finish(job, *reply.member, parse_case(reply.text));
@@ -209,6 +209,10 @@ std::size_t Session::compile_width(const Problem& problem) const {
 
 bool Session::compiles_ahead() const {
   return device().kind == DeviceKind::gpu && backend_of(device()).dialect.compiles_in_parallel;
+}
+
+void Session::prime(const Problem& problem, std::span<const Variant> variants) {
+  state_->prime(problem, variants);
 }
 
 // A fault in either of these comes again in `measure`, which finds the variant to blame.

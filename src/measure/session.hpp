@@ -39,6 +39,9 @@ class Session {
 
   /// How many variants can be compiled side by side, by threads or by processes.
   [[nodiscard]] std::size_t compile_width(const Problem& problem) const;
+  /// Has several processes compile the variants, where the driver needs that. `measure` does so
+  /// too, but only for its own variants.
+  void prime(const Problem& problem, std::span<const Variant> variants);
   /// Compiles the variants as one batch, for later calls of `measure` on any of them.
   void compile(const Problem& problem, std::span<const Variant> variants);
   /// Whether the worker can compile one batch while it measures another. A CPU device can't, since

@@ -129,7 +129,6 @@ class Run {
     if (!worker.on_fault) worker.on_fault = tell_;
     Session session(lane.device, worker);
     if (state.record && state.record->copy_gb_per_s) session.adopt(*state.record);
-    note_device(session, state);
     for (int pass = 0, turns = 1; pass < plan_.passes || turns > 0; ++pass) {
       if (pass > 0) session.restart();
       turns = 0;

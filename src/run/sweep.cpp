@@ -63,8 +63,8 @@ bool is_noisy(const Case& measured) {
 }
 
 std::optional<Best> sweep_problem(ProblemRun& run, const SweepOptions& options) {
-  const std::vector<Variant> due = variants_due(run);
   run.session.find_ceilings();
+  const std::vector<Variant> due = variants_due(run);
   const auto record = [&](std::size_t /*member*/, const Case& measured) {
     const Case* earlier = recorded_case(run, measured.id);
     Case pooled = earlier != nullptr ? *earlier : measured;

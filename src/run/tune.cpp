@@ -56,11 +56,19 @@ class ProblemTune {
     VariantSearch search(variants_for(input), input, lessons_,
                          {.strategy = options_.strategy, .seed = run_.problem.seed});
     search.learn(log_);
-    log_.evaluate(opening(search, input));
+    std::vector<Variant> openers = new_openers(search);
+    // A few openers would leave cores idle, so the first batch is compiled together with them.
+    std::vector<Variant> batch = search.suggest(std::max<std::int64_t>(
+        std::min(wanted_batch(), affordable(input)) - std::ssize(openers), 0));
+    std::vector<Variant> both = openers;
+    std::ranges::copy(batch, std::back_inserter(both));
+    run_.session.prime(run_.problem, both);
     is_broken_ = input == 0 && kernel_is_broken(search);
     if (is_broken_) return SearchEnd::exhausted;
+    log_.evaluate(untried(openers));
+    batch = untried(batch);
+    if (batch.empty()) batch = next_batch(search, input, 0);
     // While a GPU measures one batch the host compiles the next, which is so chosen a batch early.
-    std::vector<Variant> batch = next_batch(search, input, 0);
     while (!batch.empty()) {
       report_progress(search, input);
       std::vector<Variant> next;
@@ -98,7 +106,7 @@ class ProblemTune {
   /// Whether the user's kernel fails to compile in one way under its first and its last settings.
   /// Every other variant would then only repeat the error.
   bool kernel_is_broken(const VariantSearch& search) {
-    if (!run_.problem.kernel || search.variants().empty() || log_.leader() != nullptr) return false;
+    if (!run_.problem.kernel || search.variants().empty()) return false;
     const Variant first = search.variants().front();
     Variant last = search.variants().back();
     last.methods = first.methods;
@@ -129,25 +137,19 @@ class ProblemTune {
     return variants;
   }
 
-  /// The first batch. It holds the openers, which are tried whatever the budget: each storage, and
-  /// the user's baseline.
-  std::vector<Variant> opening(VariantSearch& search, std::size_t input) {
-    const auto is_new = [&](const Variant& variant) { return log_.find(variant) == nullptr; };
-    const std::vector<Variant> firsts = search.openers();
-    std::ranges::copy(firsts, std::back_inserter(openers_));
-    std::vector<Variant> batch = search.suggest(std::ranges::count_if(firsts, is_new));
-    if (const auto baseline = baseline_variant(run_.problem, device_)) {
-      openers_.push_back(*baseline);
-      if (is_new(*baseline) && std::ranges::count(batch, *baseline) == 0)
-        batch.push_back(*baseline);
-    }
-    // A few openers would leave cores idle.
-    const auto size = std::ssize(batch);
-    const auto more = std::min<std::int64_t>(wanted_batch() - size, affordable(input) - size);
-    for (Variant& variant : search.suggest(std::max<std::int64_t>(more, 0))) {
-      if (std::ranges::count(batch, variant) == 0) batch.push_back(std::move(variant));
-    }
-    return batch;
+  [[nodiscard]] std::vector<Variant> untried(std::vector<Variant> variants) const {
+    std::erase_if(variants, [&](const Variant& variant) { return log_.find(variant) != nullptr; });
+    return variants;
+  }
+
+  /// What is still to be tried whatever the budget: each storage, and the user's baseline.
+  std::vector<Variant> new_openers(VariantSearch& search) {
+    std::vector<Variant> openers = search.openers();
+    search.suggest(untried(openers).size());  // Its first suggestions are these.
+    const std::optional<Variant> baseline = baseline_variant(run_.problem, device_);
+    if (baseline && std::ranges::count(openers, *baseline) == 0) openers.push_back(*baseline);
+    std::ranges::copy(openers, std::back_inserter(openers_));
+    return untried(openers);
   }
 
   [[nodiscard]] std::int64_t wanted_batch() const {

@@ -121,7 +121,7 @@ def test_the_cache_spares_the_compiler_and_survives_damage(textune, stand_in, tm
 
     cold = sweep_and_list_entries()
     assert sweep_and_list_entries() == cold
-    victim = min(cold)
+    victim = max(cold, key=lambda path: path.stat().st_size)  # It is a compiled program.
     whole = victim.read_bytes()
     victim.write_bytes(whole[:-100] + bytes(100))
     sweep_and_list_entries()
@@ -131,6 +131,7 @@ def test_the_cache_spares_the_compiler_and_survives_damage(textune, stand_in, tm
 def test_a_profiler_sees_each_phase_and_its_case(textune, build, stand_in, tmp_path):
     profiler = {"NVTX_INJECTION64_PATH": str(build / "stand-in/libnvtx-recorder.so")}
     env = {**stand_in(nvtx_log=tmp_path / "ranges"), **profiler}
+    env["TEXTUNE_CACHE_DIR"] = str(tmp_path / "cache")
     (case,) = swept(textune, tmp_path, *ONE_TEXTURE, env=env)["cases"]
     depths, names = defaultdict(int), []
     for line in (tmp_path / "ranges").read_text().splitlines():

@@ -142,7 +142,8 @@ def test_a_wide_gap_whose_intervals_overlap_is_too_noisy_rather_than_a_tie(repor
             bare_case(name, "array", texture_ms, settings, interval_ms=interval_ms),
         ]
 
-    cases = pair("f32", 0.25, [0.2, 1.25]) + pair("f16", 0.5, [0.5, 0.5]) + pair("u8", 2, [1, 3])
+    # Some of f16's samples were disturbed, but global loads are far slower even at their best.
+    cases = pair("f32", 0.85, [0.2, 1.25]) + pair("f16", 0.5, [0.5, 1.5]) + pair("u8", 2, [1, 3])
     page = report(
         results(
             cases,
@@ -156,8 +157,8 @@ def test_a_wide_gap_whose_intervals_overlap_is_too_noisy_rather_than_a_tie(repor
     unrecorded, _, recorded = (row[-1] for row in rows_of(page, "problems"))
     assert unrecorded.startswith("Too noisy to tell: a texture is 0.80x to 5.00x as fast")
     assert recorded == "Too noisy to tell: use a pointer."
-    assert "4.00× too noisy" in plot_text(tmp_path, "versus")
-    assert "? 4.00" in plot_text(tmp_path, "heat-map")
+    assert "1.18× too noisy" in plot_text(tmp_path, "versus")
+    assert "? 1.18" in plot_text(tmp_path, "heat-map")
 
 
 def test_set_up_counts_where_the_problem_gives_its_reuse(report, tmp_path):

@@ -15,7 +15,8 @@ import textune as api
 
 OVERRIDES = """--type 2d --extent 32x24 --layers 1 --levels 1 --format f32 --filter linear
     --address wrap --anisotropy 1 --pattern warp --angle -10 --scale 2 --max-error 0.01 --reuse 5
-    --cache warm --seed 3 --normalized --fixed-sizes --data image.npy --set variant.block=8x8"""
+    --cache warm --seed 3 --normalized --fixed-sizes --data image.npy --set variant.block=8x8
+    --output-format f32"""
 RUN = "--device opencl:0 --shard 0/1 --resume --timeout 120"
 GATE = """--threshold 1000% --thresholds limits.json --json --markdown gate.md --junit gate.xml"""
 PLANES = "--data planes.npy --channel-axis first"
@@ -27,6 +28,7 @@ SCRIPT = [
     ("completion bash", "complete "),
     (f"check spec.json {OVERRIDES} --device opencl:0", "global"),
     ("check spec.json --extent 32x24 --target sm_90 --dump kernels", "global"),
+    ("check spec.json --extent 32x24 --target sm_90 -o code.json", 'code.json:"registers"'),
     (f"sample spec.json {OVERRIDES} --at at.csv --via ideal --device opencl:0", "0.25"),
     ("sweep quick --dry-run --json", '"problems"'),
     (f"sweep spec.json {OVERRIDES} {RUN} --processes 1 --samples 5 --explain -o a.json", "Use "),
@@ -64,9 +66,9 @@ SCRIPT = [
     ("export a.json --format csv -o a.csv", "a.csv:time_ms"),
     (f"check spec.json {PLANES} --device opencl:0", "f32x3"),
     (f"sample spec.json {PLANES} --at at.csv", "1,1,1"),
-    (f"sweep spec.json {PLANES} --timeout 30s --dry-run", "f32x3"),
-    (f"tune spec.json {PLANES} --device opencl:0 --budget 1", "f32x3"),
-    ("replay space.csv --minimise time_ms --json", '"best_row": 1'),
+    (f"sweep spec.json {PLANES} --timeout 30s --brief --dry-run", "f32x3"),
+    (f"tune spec.json {PLANES} --device opencl:0 --budget 1 --brief --whole-budget", "f32x3"),
+    ("replay space.csv --minimise time_ms --warm-start space.csv --json", '"best_row": 1'),
     ("replay space.csv --maximise time_ms --json", '"best_row": 2'),
     (f"compare steady.json steady.json {LENIENT} --json", '"passed"'),
     (

@@ -164,7 +164,8 @@ TEST(ModelSearch, StartsNearTheBestOfAPriorEvenWhereThatIsSparseOrLacksAParamete
   EXPECT_LT(mean_score(grid(bowl), Strategy::model, 4), 0.8);
   EXPECT_EQ(warm_score(prior_of(grid(bowl), {0, 1, 2}), 4), 1);
   EXPECT_EQ(warm_score(prior_of(grid(bowl), {1, 2}), 4), 1);
-  EXPECT_GT(warm_score(prior_of(grid(bowl), {0, 1, 2}, 37), 4), 0.85);
+  EXPECT_GT(warm_score(prior_of(grid(bowl), {0, 1, 2}, 37), 4),
+            mean_score(grid(bowl), Strategy::model, 8));
 }
 
 TEST(ModelSearch, OverrulesAPriorThatMisleads) {
