@@ -14,24 +14,24 @@ struct MipLevel {
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(256)
 
-#define PLACE_2D_WITHIN(x_mask, y_mask)                                                                           \
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;                                     \
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;                                     \
-  if (x >= size.x || y >= size.y) return;                                                  \
-  const float u = m.xx * (x & (x_mask)) + (m.xy * (y & (y_mask)) + m.x0);          \
-  const float v = m.yx * (x & (x_mask)) + (m.yy * (y & (y_mask)) + m.y0);          \
+#define PLACE_2D_WITHIN(x_mask, y_mask)                                   \
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;                    \
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;                    \
+  if (x >= size.x || y >= size.y) return;                                 \
+  const float u = m.xx * (x & (x_mask)) + (m.xy * (y & (y_mask)) + m.x0); \
+  const float v = m.yx * (x & (x_mask)) + (m.yy * (y & (y_mask)) + m.y0); \
   const int at = y * size.x + x
 
 #define PLACE_2D PLACE_2D_WITHIN(-1, -1)
 
-#define PLACE_3D                                                                           \
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;                                     \
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;                                     \
-  const int z = blockIdx.z * blockDim.z + threadIdx.z;                                     \
-  if (x >= size.x || y >= size.y || z >= size.z) return;                                   \
-  const float u = m.xx * x + (m.xy * y + (m.xz * z + m.x0));                               \
-  const float v = m.yx * x + (m.yy * y + (m.yz * z + m.y0));                               \
-  const float s = m.zx * x + (m.zy * y + (m.zz * z + m.z0));                               \
+#define PLACE_3D                                             \
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;       \
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;       \
+  const int z = blockIdx.z * blockDim.z + threadIdx.z;       \
+  if (x >= size.x || y >= size.y || z >= size.z) return;     \
+  const float u = m.xx * x + (m.xy * y + (m.xz * z + m.x0)); \
+  const float v = m.yx * x + (m.yy * y + (m.yz * z + m.y0)); \
+  const float s = m.zx * x + (m.zy * y + (m.zz * z + m.z0)); \
   const int at = (z * size.y + y) * size.x + x
 
 __device__ inline float mix(float a, float b, float f) { return a + f * (b - a); }
@@ -62,7 +62,9 @@ KERNEL bilinear_hardware(cudaTextureObject_t in, float* out, int2 size, Affine2 
   out[at] = tex2D<float>(in, u, v);
 }
 
-__device__ inline unsigned to_byte(float value) { return __float2uint_rn(255 * __saturatef(value)); }
+__device__ inline unsigned to_byte(float value) {
+  return __float2uint_rn(255 * __saturatef(value));
+}
 
 KERNEL bilinear_bytes_hardware(cudaTextureObject_t in, unsigned* out, int2 size, Affine2 m) {
   PLACE_2D;
@@ -87,7 +89,8 @@ KERNEL bilinear_bytes_global(const unsigned* in, int2 extent, int pitch, unsigne
   out[at] = texel;
 }
 
-KERNEL trilinear_global(const float* in, int3 extent, int2 pitch, float* out, int3 size, Affine3 m) {
+KERNEL trilinear_global(const float* in, int3 extent, int2 pitch, float* out, int3 size,
+                        Affine3 m) {
   PLACE_3D;
   int z0, z1;
   const float c = linear_taps(s, extent.z, z0, z1);
@@ -120,7 +123,8 @@ KERNEL cubic_global(const float* in, int2 extent, int pitch, float* out, int2 si
     const int start = min(max(row + j - 1, 0), extent.y - 1) * pitch;
     float line = 0;
 #pragma unroll
-    for (int i = 0; i < 4; ++i) line += wx[i] * in[start + min(max(column + i - 1, 0), extent.x - 1)];
+    for (int i = 0; i < 4; ++i)
+      line += wx[i] * in[start + min(max(column + i - 1, 0), extent.x - 1)];
     sum += wy[j] * line;
   }
   out[at] = sum;
@@ -159,11 +163,13 @@ KERNEL mip_global(const float* in, const float* chain, const MipLevel* __restric
   lod = fminf(fmaxf(lod, 0.0f), count - 1);
   const int finer = (int)lod;
   float value = level_value(in, chain, levels, finer, u, v);
-  if (lod != finer) value = mix(value, level_value(in, chain, levels, finer + 1, u, v), lod - finer);
+  if (lod != finer)
+    value = mix(value, level_value(in, chain, levels, finer + 1, u, v), lod - finer);
   out[at] = value;
 }
 
-KERNEL mip_hardware(cudaTextureObject_t in, float* out, int2 size, Affine2 m, int2 view, float lod) {
+KERNEL mip_hardware(cudaTextureObject_t in, float* out, int2 size, Affine2 m, int2 view,
+                    float lod) {
   PLACE_2D_WITHIN(view.x, view.y);
   out[at] = tex2DLod<float>(in, u, v, lod);
 }

@@ -96,7 +96,8 @@ def good_configurations(textune: Path, work: Path) -> set[str]:
         return sorted(cases, key=lambda case: case["time_ms"])
 
     everything = timed("all", PINS, "tune", "--strategy", "exhaustive")
-    fastest = timed("fastest", {"sweep": [case["variant"] for case in everything[:24]]}, "sweep")
+    contenders = {"sweep": [case["variant"] for case in everything[:24]]}
+    fastest = timed("fastest", contenders, "sweep", "--processes", "12")
     limit_ms = 1.05 * fastest[0]["time_ms"]
     good = {key_of(case["variant"]) for case in fastest if case["time_ms"] <= limit_ms}
     print(f"{len(good)} of {len(everything)} configurations are within 5% of the best.\n")

@@ -51,7 +51,8 @@ FUNCTION Fetches fetches_at(SOURCE(image), Level level, int axis, float x, int f
   if (filter == POINT) f.at[0] = floorf(f.at[0]) + 0.5f;
 #if ANY_CUBIC
   // Two weights of one sign make one linear fetch. Catmull-Rom's outer weights are negative.
-  // No divisor is under 1/6, and the texture unit rounds the quotient far more than a quick division.
+  // No divisor is under 1/6, and the texture unit rounds the quotient far more than a quick
+  // division.
   const Span span = span_at(PASS(image), level, axis, x, filter, BORDER);
   const float first = (float)span.first + 0.5f;
   if (filter == CUBIC) {

@@ -81,7 +81,7 @@ KernelPool::Batches KernelPool::new_batches(const std::vector<KernelSource>& ker
         std::ranges::find_if(kinds, [&](const auto& known) { return kernel.goes_with(known[0]); });
     (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(kernel);
   }
-  std::ranges::stable_partition(kinds, [](const auto& kind) { return kind[0].alone; });
+  std::stable_partition(kinds.begin(), kinds.end(), [](const auto& kind) { return kind[0].alone; });
   Batches batches;
   for (std::vector<KernelSource>& kind : kinds) {
     // Neighbours stay together, since they often share a sampler.

@@ -129,10 +129,12 @@ def test_a_time_budget_pays_for_the_start_up_and_says_when_only_the_openers_ran(
     """The spec arrives through a pipe, and later than the budget allows."""
     os.mkfifo(tmp_path / "slow.json")
     spec = write_spec({**WARP, "variant": GLOBAL})
-    with subprocess.Popen(["sh", "-c", f"exec >slow.json; sleep 3; cat {spec}"], cwd=tmp_path):
-        with (tmp_path / "slow.json").open() as pipe:
-            flags = ["--budget", "2s", "--brief", "-o", "out.json"]
-            done = textune("tune", "-", *flags, env=stand_in(), stdin=pipe)
+    with (
+        subprocess.Popen(["sh", "-c", f"exec >slow.json; sleep 3; cat {spec}"], cwd=tmp_path),
+        (tmp_path / "slow.json").open() as pipe,
+    ):
+        flags = ["--budget", "2s", "--brief", "-o", "out.json"]
+        done = textune("tune", "-", *flags, env=stand_in(), stdin=pipe)
     results = json.loads((tmp_path / "out.json").read_text())
     assert len(evaluated(results)) == 1
     assert results["best"][0]["search_end"] == "openers"

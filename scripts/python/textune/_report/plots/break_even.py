@@ -83,8 +83,8 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
         yield Plot("break-even", TITLE, caption, _curves(shown, last))
     else:
         caption = (
-            "The share of problems whose best texture variant is ahead after so many launches, once "
-            "creating, copying and converting are counted."
+            "The share of problems whose best texture variant is ahead after so many launches, "
+            "once creating, copying and converting are counted."
         )
         yield Plot("break-even", TITLE, caption, _share_paid(races, last))
 

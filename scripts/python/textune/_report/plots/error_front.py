@@ -15,8 +15,8 @@ from textune._report.grouping import grouped
 TITLE = "Time against error"
 CAPTION = (
     "The largest error of one fetch, against float64, in the units of the sampled value. The front "
-    "joins the fastest variant and each slower one that at least halves the error. Whiskers are 95% "
-    "intervals."
+    "joins the fastest variant and each slower one that at least halves the error. Whiskers are "
+    "95% intervals."
 )
 
 

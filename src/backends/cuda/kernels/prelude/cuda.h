@@ -22,7 +22,7 @@ typedef long long i64;
 #define UNIT_LOAD(pointer) (*(pointer))
 #define UNIT_STORE(pointer, value) (*(pointer) = (value))
 #define READ_ONLY_LOAD(pointer) __ldg(pointer)
-#define QUICK_DIVIDE(a, b) ((a) * textune_reciprocal(b))
+#define QUICK_DIVIDE(a, b) ((a)*textune_reciprocal(b))
 #define GLOBAL_ELEMENT(Type, pointer, index) ((pointer) + (index))
 
 FUNCTION int thread_x() { return threadIdx.x; }
@@ -40,8 +40,8 @@ FUNCTION int global_z() { return blockIdx.z * blockDim.z + threadIdx.z; }
 FUNCTION void sync_threads() { __syncthreads(); }
 
 FUNCTION int floor_to_int(float x) { return __float2int_rd(x); }
-// The outer bytes convert in one instruction each, at a low rate. The inner two take two at the full
-// rate, so that neither unit holds the other up.
+// The outer bytes convert in one instruction each, at a low rate. The inner two take two at the
+// full rate, so that neither unit holds the other up.
 FUNCTION float4 bytes_to_floats(u32 bytes) {
   return make_float4((float)(bytes & 255), (float)__byte_perm(bytes, 0, 0x4441),
                      (float)__byte_perm(bytes, 0, 0x4442), (float)(bytes >> 24));
