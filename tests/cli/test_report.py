@@ -299,3 +299,30 @@ def test_the_labels_of_marks_that_lie_together_do_not_overlap():
     boxes = [text.get_window_extent() for text in panel.texts]
     assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
     assert {label.get_rotation() for label in panel.get_xticklabels()} == {90}
+
+
+def test_long_names_keep_what_tells_the_rows_apart_and_stay_inside_the_picture(report, tmp_path):
+    usual = {f"sampler.{key}": "a_long_value" for key in "abcdefg"}
+    other = dict.fromkeys(usual, "another_value") | {"pattern.name": "footprint"}
+    cases = []
+    for pattern, settings in (("warp", usual), ("footprint", other)):
+        for angle in (11, 22):
+            name = "/".join([pattern, *(f"{k}={v}" for k, v in settings.items()), f"angle={angle}"])
+            own = settings | {"pattern.angle": angle}
+            cases += [bare_case(name, storage, 1, own) for storage in ("global", "array")]
+    report(
+        results(cases), swept({"pattern.angle": [1.23456789, 2.3456789], "pattern.scale": [1, 2]})
+    )
+    assert {"warp angle=11", "footprint angle=22"} <= set(plot_text(tmp_path, "versus"))
+    for plot in (tmp_path / "plots").glob("*.png"):
+        picture = Image.open(plot).convert("L")
+        for x in (0, picture.width - 1):
+            assert picture.crop((x, 0, x + 1, picture.height)).getextrema() == (255, 255), plot.name
+
+
+def test_devices_are_compared_only_on_problems_that_differ_at_most_in_size(report, tmp_path):
+    on_cpu = swept({"pattern.angle": [0], "image.extent": [[64, 64]]}, devices=(CPU,))
+    report(on_cpu, swept({"pattern.angle": [45]}))
+    assert not (tmp_path / "plots/devices.svg").exists()
+    report(on_cpu, swept({"pattern.angle": [0, 45]}))
+    assert {"64×64", "1024×1024"} <= set(plot_text(tmp_path, "devices"))

@@ -53,7 +53,8 @@ class Plot:
 
 def use_style() -> None:
     matplotlib.rcdefaults()  # The user's settings might send labels through TeX.
-    matplotlib.rc("text", parse_math=False)
+    # A figure is laid out once for all formats, so its text must be as wide in each of them.
+    matplotlib.rc("text", parse_math=False, hinting="none")
     matplotlib.rc("font", size=9.5)
     matplotlib.rc("axes", titlesize=9.5, axisbelow=True, grid=True, edgecolor="#999999")
     matplotlib.rc("axes.spines", top=False, right=False)
@@ -91,7 +92,7 @@ def panel_figure(
     panels = [figure.add_subplot(rows, columns, place + 1) for place in range(len(names))]
     for panel, name in zip(panels, names, strict=True):
         if name != in_common(contests):
-            panel.set_title(plain(name, 108 // columns, lines=3))
+            panel.set_title(plain(name, 90 // columns, lines=3))
     return figure, panels
 
 
@@ -109,7 +110,7 @@ def panel_plot(
     if not contests:
         return
     shown = spread(contests, most)
-    figure, panels = panel_figure(title, shown, labels(shown), columns)
+    figure, panels = panel_figure(title, shown, spread(labels(contests), most), columns)
     keys: dict[str, Artist] = {}
     for contest, panel in zip(shown, panels, strict=True):
         keys.update(draw_panel(panel, contest))

@@ -70,9 +70,14 @@ def labels(contests: Sequence[Contest], without: tuple[str, ...] = ()) -> list[s
         keys = [key for key in ESSENTIALS if not key.endswith(without)]
     names = [describe(contest, keys) or contest.problem_id for contest in contests]
     if len(keys) > 6:  # An id is shorter then, as it leaves out defaults.
-        names = [_id_without(contest, without) for contest in contests]
-    if "device" not in without and len({contest.device for contest in contests}) > 1:
-        names = [f"{c.device.name}: {name}" for name, c in zip(names, contests, strict=True)]
+        names = _shortened([_id_parts(contest, without) for contest in contests])
+    devices = {contest.device for contest in contests}
+    if "device" not in without and len(devices) > 1:
+        ids_differ = len({device.id for device in devices}) == len(devices)
+        names = [
+            f"{contest.device.id if ids_differ else contest.device.name}, {name}"
+            for name, contest in zip(names, contests, strict=True)
+        ]
     uses = Counter(names)
     return [
         name if uses[name] == 1 else f"{name} ({contest.source}, {contest.device.id})"
@@ -86,8 +91,20 @@ def in_common(contests: Sequence[Contest]) -> str:
     return describe(contests[0], shared) if len(shared) > 1 else ""
 
 
-def _id_without(contest: Contest, without: tuple[str, ...]) -> str:
+def _id_parts(contest: Contest, without: tuple[str, ...]) -> list[str]:
     keys = {key.rsplit(".", 1)[-1] for key in without}
     extent = contest.axes.get("image.extent", "").replace("×", "x") if "extent" in keys else None
-    parts = contest.problem_id.split("/")
-    return " ".join(part for part in parts if part.split("=")[0] not in keys and part != extent)
+    pattern, *parts = contest.problem_id.split("/")
+    return [pattern, *(part for part in parts if part.split("=")[0] not in keys and part != extent)]
+
+
+def _shortened(ids: Sequence[list[str]]) -> list[str]:
+    """Keeps each id's pattern, and the parts that set it apart from the others of that pattern."""
+    shared = {
+        pattern: set.intersection(*map(set, alike if len(alike) > 1 else ids))
+        for pattern, alike in grouped(ids, lambda parts: parts[0]).items()
+    }
+    return [
+        " ".join([pattern, *(part for part in parts if part not in shared[pattern])])
+        for pattern, *parts in ids
+    ]

@@ -49,10 +49,10 @@ def _turn_crowded_ticks(panel: Axes) -> bool:
 
 
 def _place_notes(panel: Axes) -> None:
-    taken: list[Bbox] = []
-    for label in panel.texts:
-        if not isinstance(label, Annotation) or label.get_label() != MOVABLE:
-            continue
+    notes = [t for t in panel.texts if isinstance(t, Annotation) and t.get_label() == MOVABLE]
+    marks = (panel.transData.transform(label.xy) for label in notes)
+    taken = [Bbox([mark, mark]).padded(3) for mark in marks]
+    for label in notes:
         for place in PLACES:
             label.set(position=place, ha="left" if place[0] > 0 else "right")
             box = label.get_window_extent().padded(1)

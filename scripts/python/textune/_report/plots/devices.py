@@ -18,9 +18,14 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     devices = list(grouped(timed, lambda contest: contest.device))[: len(SERIES)]
     if len(devices) < 2:
         return
-    problems = list(grouped((c for c in timed if c.device in devices), _problem).values())
+    timed = [contest for contest in timed if contest.device in devices]
     # Default sizes follow the device, so two runs of one spec may have no problem in common.
-    shared = [row for row in problems if len({c.device for c in row}) > 1] or problems
+    # Each size then gets a row of its own.
+    shared = _on_several_devices(timed) or [
+        [contest] for row in _on_several_devices(timed, ("extent", "levels")) for contest in row
+    ]
+    if not shared:
+        return
     rows = spread(shared, MOST_ROWS)
     figure = canvas.new_figure(TITLE, timed, 1.3 + max(0.4, 0.12 * len(devices)) * len(rows))
     times, ratios = figure.subplots(1, 2, sharey=True)
@@ -47,5 +52,13 @@ def draw(contests: Sequence[Contest]) -> Iterator[Plot]:
     yield Plot("devices", TITLE, caption, figure)
 
 
-def _problem(contest: Contest) -> tuple[tuple[str, str], ...]:
-    return tuple(sorted(contest.axes.items()))
+def _on_several_devices(
+    contests: Sequence[Contest], ignored: tuple[str, ...] = ()
+) -> list[list[Contest]]:
+    """The groups that ran on several devices, and differ only in axes that end in `ignored`."""
+
+    def problem(contest: Contest) -> frozenset[tuple[str, str]]:
+        return frozenset(item for item in contest.axes.items() if not item[0].endswith(ignored))
+
+    rows = grouped(contests, problem).values()
+    return [row for row in rows if len({contest.device for contest in row}) > 1]
