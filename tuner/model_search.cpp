@@ -38,6 +38,7 @@ class ModelSearch final : public Search {
         blind_order_(blind_order(space, random_)),
         belief_(belief_about(space, options.priors)),
         surrogate_(space, belief_, history_, random_) {
+    if (!belief_.opening.empty()) sceptic_.emplace(space, history_, random_);
     for (const Point& point : space.points) ++families_[point.family].size;
   }
 
@@ -70,13 +71,27 @@ class ModelSearch final : public Search {
     std::size_t tries = 0;
   };
 
+  /// A model that has the same timings, but was told of no prior.
+  struct Sceptic {
+    Sceptic(const Space& space, const History& history, std::mt19937_64& random)
+        : belief(belief_about(space, {})), surrogate(space, belief, history, random) {}
+    Belief belief;
+    Surrogate surrogate;
+  };
+
+  /// A prior that is right about most points stays trusted even if it hides the best ones, so the
+  /// sceptic chooses every other point.
+  Surrogate& surrogate_in_turn() {
+    return sceptic_ && history_.entries().size() % 2 == 1 ? sceptic_->surrogate : surrogate_;
+  }
+
   std::size_t choose() override {
     const std::optional<int> family = family_owed_a_try();
     for (const std::size_t point : belief_.opening) {
       if (!is_taken(point) && (!family || space_.points[point].family == *family)) return point;
     }
     if (history_.entries().size() >= blind_tries && history_.has_success()) {
-      if (const auto point = surrogate_.most_promising(family)) return *point;
+      if (const auto point = surrogate_in_turn().most_promising(family)) return *point;
     }
     return *std::ranges::find_if(blind_order_, [&](std::size_t point) {
       return !is_taken(point) && (!family || space_.points[point].family == *family);
@@ -112,6 +127,7 @@ class ModelSearch final : public Search {
   History history_;
   Belief belief_;
   Surrogate surrogate_;
+  std::optional<Sceptic> sceptic_;
 };
 
 }  // namespace

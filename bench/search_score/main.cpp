@@ -21,7 +21,7 @@ struct Settings {
   int seeds = 30;
   bool derived = false;
   std::filesystem::path prior;
-  bool misleads = false;  ///< The prior is the space itself, with its best points made its worst.
+  bool misleads = false;  ///< The prior is the space itself, with its best 5% made its worst.
   tuner::Strategy strategy = tuner::Strategy::model;
   std::vector<std::filesystem::path> files;
 };
@@ -65,7 +65,14 @@ std::vector<tuner::Prior> priors_for(const RecordedFile& searched, const Setting
     return {prior_from(read_recorded_file(settings.prior, {}), settings.prior, searched)};
   if (!settings.misleads) return {};
   tuner::Prior prior = prior_from(searched, {}, searched);
-  for (std::optional<double>& cost : prior.costs) cost = cost ? 1 / *cost : 1e-30;
+  std::vector<double> costs;
+  for (const std::optional<double>& cost : prior.costs) {
+    if (cost) costs.push_back(*cost);
+  }
+  std::ranges::sort(costs);
+  for (std::optional<double>& cost : prior.costs) {
+    if (cost && *cost <= costs[costs.size() / 20]) cost = 2 * costs.back();
+  }
   return {prior};
 }
 

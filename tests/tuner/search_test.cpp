@@ -175,6 +175,14 @@ TEST(ModelSearch, OverrulesAPriorThatMisleads) {
   EXPECT_GT(warm_score(prior_of(grid(reversed), {0, 1, 2}), 60), 0.99);
 }
 
+TEST(ModelSearch, FindsTheBestWhereAnOtherwiseTruePriorHidesIt) {
+  const auto hiding = [](int family, double x, double y) {
+    const double cost = bowl(family, x, y).value();
+    return cost < 2.5 ? 100 : cost;
+  };
+  EXPECT_GT(warm_score(prior_of(grid(hiding), {0, 1, 2}), 30), 0.99);
+}
+
 TEST(ModelSearch, APriorThatTellsNothingChangesNothing) {
   const RecordedSpace recorded = grid(bowl);
   const Prior flat = prior_of(grid([](int, double, double) { return Cost{}; }), {0, 1, 2});
