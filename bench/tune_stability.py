@@ -55,7 +55,8 @@ def main() -> None:
         arguments.textune,
         arguments.work / "together.json",
         {**PROBLEM, "variant": {"sweep": [json.loads(variant) for variant in named]}},
-        *("sweep", "--processes", "5", "--samples", "40"),
+        # A sweep interleaves only 12 variants at a time, so many short passes even out the drift.
+        *("sweep", "--processes", "20", "--samples", "10"),
     )
     cases = {json.dumps(case["variant"]): case for case in together["cases"]}
     best_ms = min(case["time_ms"] for case in cases.values())

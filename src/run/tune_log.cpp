@@ -38,8 +38,7 @@ std::optional<double> Evaluation::cost_ms() const {
 TuneLog::TuneLog(ProblemRun& run) : run_(run) {
   for (const Case& kept : run.cases) {
     if (!kept.evaluation) continue;
-    evaluations_.push_back({parse_variant(run.problem, kept.variant), kept,
-                            undisturbed_objective_ms(run.problem, kept)});
+    keep(parse_variant(run.problem, kept.variant), kept);
     evaluating_s_ = std::max(evaluating_s_, kept.elapsed_s.value_or(0));
   }
   earlier_s_ = evaluating_s_ + run.start_up_s;
@@ -52,24 +51,20 @@ double TuneLog::evaluation_s() const {
 void TuneLog::evaluate(std::span<const Variant> batch) {
   if (batch.empty()) return;
   std::vector<Variant> group(batch.begin(), batch.end());
-  std::optional<std::ptrdiff_t> pacer;
-  if (const Evaluation* best = leader()) {
-    pacer = best - evaluations_.data();
-    group.push_back(best->variant);
-  }
+  const std::vector<std::size_t> pacers = pacing_.start_batch();
+  for (const std::size_t pacer : pacers) group.push_back(evaluations_[pacer].variant);
   const Stopwatch watch;
-  const std::size_t first_new = evaluations_.size();
   const std::vector<Case> cases =
       run_.session.measure(run_.problem, group, racing_policy, [&](std::size_t i, const Case& one) {
         if (i < batch.size()) add(batch[i], one);
       });
   evaluating_s_ += watch.elapsed_s();
-  if (!pacer) return;
-  const double drift = drift_shown_by(evaluations_[*pacer], cases.back());
-  for (std::size_t i = first_new; i < evaluations_.size(); ++i) {
-    if (std::optional<double>& drift_corrected_ms = evaluations_[i].drift_corrected_ms)
-      *drift_corrected_ms /= drift;
-  }
+  std::vector<std::optional<double>> pacers_ms;
+  for (std::size_t i = 0; i < pacers.size(); ++i)
+    pacers_ms.push_back(retimed_ms(pacers[i], cases[batch.size() + i]));
+  pacing_.end_batch(pacers_ms);
+  for (std::size_t i = 0; i < evaluations_.size(); ++i)
+    evaluations_[i].drift_corrected_ms = pacing_.cost(i);
 }
 
 const Evaluation* TuneLog::find(const Variant& variant) const {
@@ -90,20 +85,23 @@ void TuneLog::add(const Variant& variant, Case result) {
   result.evaluation = static_cast<int>(count()) + 1;
   result.elapsed_s = elapsed_s();
   run_.record(result);
+  keep(variant, std::move(result));
+}
+
+void TuneLog::keep(const Variant& variant, Case result) {
   const std::optional<double> measured_ms = undisturbed_objective_ms(run_.problem, result);
+  pacing_.add(measured_ms, may_win(result));
   evaluations_.push_back({variant, std::move(result), measured_ms});
 }
 
-double TuneLog::drift_shown_by(Evaluation& pacer, const Case& again) {
-  if (!may_win(again)) {
-    // A variant that fails now and then must not win.
-    pacer.result = with_search_position(pacer.result, again);
-    run_.record(pacer.result);
-    return 1;
-  }
-  const double now_ms = undisturbed_objective_ms(run_.problem, again).value_or(0);
-  const double before_ms = pacer.drift_corrected_ms.value_or(0);
-  return now_ms > 0 && before_ms > 0 ? now_ms / before_ms : 1;
+std::optional<double> TuneLog::retimed_ms(std::size_t pacer, const Case& again) {
+  if (may_win(again)) return undisturbed_objective_ms(run_.problem, again);
+  // A variant that fails now and then must not win.
+  Case& result = evaluations_[pacer].result;
+  result = with_search_position(result, again);
+  run_.record(result);
+  pacing_.withdraw(pacer);
+  return std::nullopt;
 }
 
 Case with_search_position(const Case& earlier, Case later) {

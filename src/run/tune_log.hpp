@@ -8,6 +8,7 @@
 
 #include "run/run_loop.hpp"
 #include "setup/stopwatch.hpp"
+#include "tuner/pacing.hpp"
 
 namespace textune {
 
@@ -29,7 +30,7 @@ class TuneLog {
  public:
   explicit TuneLog(ProblemRun& run);
 
-  /// Times the batch interleaved with the leader so far, and stops early on those that can't win.
+  /// Times the batch interleaved with the pacers, and stops early on those that can't win.
   void evaluate(std::span<const Variant> batch);
 
   [[nodiscard]] const std::vector<Evaluation>& evaluations() const { return evaluations_; }
@@ -46,11 +47,11 @@ class TuneLog {
 
  private:
   void add(const Variant& variant, Case result);
-  /// The factor by which the device was slower in this batch than `drift_corrected_ms` assumes.
-  /// `pacer` is the earlier leader, and `again` is its timing in this batch.
-  double drift_shown_by(Evaluation& pacer, const Case& again);
+  void keep(const Variant& variant, Case result);
+  std::optional<double> retimed_ms(std::size_t pacer, const Case& again);
 
   ProblemRun& run_;
+  tuner::Pacing pacing_;  ///< Its points are the evaluations.
   std::vector<Evaluation> evaluations_;
   Stopwatch watch_;
   double earlier_s_ = 0;
