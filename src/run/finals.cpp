@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "run/best.hpp"
@@ -103,6 +104,8 @@ Field choose_finalists(const ProblemRun& run, const TuneLog& log) {
     }
   };
   admit(front_runners(run.problem, sound, 5));
+  // One disturbed timing of the anchor flatters a whole batch, which could fill all those places.
+  admit(front_runners(run.problem, only(sound, std::mem_fn(&Evaluation::has_paced)), 2));
   admit(front_runners(run.problem, global, 2));
   admit(front_runners(run.problem, only(global, needs_no_copy), 1));
   admit(best_of_each_storage(sound));

@@ -95,6 +95,7 @@ void TuneLog::keep(const Variant& variant, Case result) {
 }
 
 std::optional<double> TuneLog::retimed_ms(std::size_t pacer, const Case& again) {
+  evaluations_[pacer].has_paced = true;
   if (may_win(again)) return undisturbed_objective_ms(run_.problem, again);
   // A variant that fails now and then must not win.
   Case& result = evaluations_[pacer].result;

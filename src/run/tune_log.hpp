@@ -19,6 +19,7 @@ struct Evaluation {
   /// The objective, corrected for the drift in the device's speed since the first batch. It is
   /// absent if the variant wasn't timed.
   std::optional<double> drift_corrected_ms;
+  bool has_paced = false;  ///< It was timed again with a later batch.
 
   /// Returns `drift_corrected_ms`, or nothing if the variant's status rules out a win.
   [[nodiscard]] std::optional<double> cost_ms() const;
